@@ -1,0 +1,1 @@
+"""What deserves attention: the scan, the cognitive core, concerns and their intents."""

@@ -1,0 +1,1 @@
+"""Talk to Feishu and the language model: typed values in and out, typed errors."""

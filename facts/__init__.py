@@ -1,0 +1,1 @@
+"""What happened: the append-only Fact log, and the current state of work items."""

@@ -1,0 +1,1 @@
+"""Whom to contact, when and how. Messages leave from here and nowhere else."""

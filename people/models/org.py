@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+from typing import TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from people.models.changes import Watched
+
+Node = TypeVar("Node", bound=models.Model)
+
+
+def upwards(node: Node | None, link: str) -> Iterator[Node]:
+    """The node and all above it. It ends even on a circle, which two edits at the same moment could make."""
+    seen = set()
+    while node is not None and node.pk not in seen:
+        seen.add(node.pk)
+        yield node
+        node = getattr(node, link)
+
+
+class Department(Watched):
+    name = models.CharField(_("name"), max_length=100, unique=True)
+    parent = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="children", verbose_name=_("part of")
+    )
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name = _("department")
+        verbose_name_plural = _("departments")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if self in upwards(self.parent, "parent"):
+            raise ValidationError({"parent": _("A department cannot be part of itself.")})
+
+    def lineage(self) -> list["Department"]:
+        """This department first, its top-level department last."""
+        return list(upwards(self, "parent"))

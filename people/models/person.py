@@ -1,0 +1,128 @@
+import secrets
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.utils.translation import gettext_lazy as _
+
+from people.models.changes import Change, Watched
+from people.models.layers import Channel, Identity, InteractionPolicy, Org, OwnHours, Profile, WorkScope
+from people.models.org import upwards
+
+
+def new_person_id() -> str:
+    return f"p_{secrets.token_hex(8)}"
+
+
+class Person(Identity, Org, Profile, WorkScope, InteractionPolicy, OwnHours, Watched):
+    """Only what is true of the person. Whether anyone is following them up belongs to concerns."""
+
+    person_id = models.CharField(_("person id"), primary_key=True, max_length=64, default=new_person_id, editable=False)
+    report_to = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="direct_reports", verbose_name=_("reports to")
+    )
+    delegate = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("delegate"),
+        help_text=_("Hears of their team's matters while they are on leave."),
+    )
+    collaborators = models.ManyToManyField("self", blank=True, verbose_name=_("works with"))
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, verbose_name=_("console login")
+    )
+
+    class Meta:
+        db_table = "people"
+        ordering = ["display_name", "person_id"]
+        verbose_name = _("person")
+        verbose_name_plural = _("people")
+
+    def __str__(self) -> str:
+        return self.display_name
+
+    def clean(self) -> None:
+        if self in upwards(self.report_to, "report_to"):
+            message = _("This would make a circle: %(name)s would end up reporting to themselves.")
+            raise ValidationError({"report_to": message % {"name": self}})
+        if self.delegate == self:
+            raise ValidationError({"delegate": _("Nobody can be their own delegate.")})
+        if (self.work_hours_start is None) != (self.work_hours_end is None):
+            raise ValidationError(_("Give both the start and the end of their own hours, or neither."))
+
+    @property
+    def has_left(self) -> bool:
+        return self.status == self.Status.LEFT
+
+
+class ChannelBinding(Watched):
+    person = models.ForeignKey(Person, models.CASCADE, related_name="channel_bindings", verbose_name=_("person"))
+    channel = models.CharField(_("channel"), max_length=20, choices=Channel, default=Channel.FEISHU)
+    channel_id = models.CharField(_("id in that channel"), max_length=100, help_text=_("For Feishu, the open_id."))
+    # Feishu reveals it only with a message, and a chat cannot be read back without it.
+    chat_id = models.CharField(max_length=100, blank=True, editable=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["channel", "channel_id"], name="one_person_per_channel_id"),
+            models.UniqueConstraint(fields=["person", "channel"], name="one_binding_per_channel"),
+        ]
+        verbose_name = _("channel binding")
+        verbose_name_plural = _("channel bindings")
+
+    def __str__(self) -> str:
+        return f"{self.channel}:{self.channel_id}"
+
+
+class EscalationStop(Watched):
+    """One place in a person's own escalation path, which replaces the line of their managers."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="escalation_path", verbose_name=_("person"))
+    position = models.PositiveSmallIntegerField(_("order"), default=1)
+    contact = models.ForeignKey(Person, models.PROTECT, related_name="+", verbose_name=_("goes to"))
+
+    class Meta:
+        ordering = ["position", "pk"]
+        constraints = [models.UniqueConstraint(fields=["person", "contact"], name="once_in_an_escalation_path")]
+        verbose_name = _("step of the escalation path")
+        verbose_name_plural = _("own escalation path")
+
+    def __str__(self) -> str:
+        return f"{self.position}. {self.contact}"
+
+    def clean(self) -> None:
+        if self.contact_id == self.person_id:
+            raise ValidationError({"contact": _("Nobody can be in their own escalation path.")})
+
+
+class Leave(Watched):
+    """Dates only: Qinghai never holds the reason."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="leaves", verbose_name=_("person"))
+    starts_at = models.DateTimeField(_("from"))
+    ends_at = models.DateTimeField(_("until"))
+
+    class Meta:
+        ordering = ["starts_at"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(ends_at__gt=models.F("starts_at")),
+                name="leave_ends_after_it_starts",
+                violation_error_message=_("Leave must end after it starts."),
+            )
+        ]
+        verbose_name = _("leave")
+        verbose_name_plural = _("leave")
+
+    def __str__(self) -> str:
+        return str(self.person)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        with transaction.atomic():
+            super().save(*args, **kwargs)
+            # A delegate steps in and out at these moments, though nobody edits anything then.
+            Change.objects.bulk_create([Change(due_at=self.starts_at), Change(due_at=self.ends_at)])

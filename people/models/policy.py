@@ -1,0 +1,138 @@
+from datetime import time
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from people.models.changes import Watched
+from people.models.org import Department
+from people.models.person import Person
+
+SENSITIVE_PHRASES = ("辞退", "裁员", "开除", "调薪", "涨薪", "降薪", "薪酬调整", "劳动仲裁")
+
+SPAN = [MinValueValidator(0), MaxValueValidator(1000)]
+WAIT = [MinValueValidator(0.01), MaxValueValidator(1000)]
+COUNT = [MinValueValidator(1)]
+
+
+def default_sensitive_phrases() -> list[str]:
+    return list(SENSITIVE_PHRASES)
+
+
+def validate_phrases(phrases: Any) -> None:
+    # An empty phrase is part of every text, and would send every matter to the boss.
+    if not isinstance(phrases, list) or not all(isinstance(each, str) and each.strip() for each in phrases):
+        raise ValidationError(_("Give a list of phrases, none of them empty."))
+
+
+class Policy(Watched):
+    """The company's settings: one row. docs/rules.md says what each does."""
+
+    class Mode(models.TextChoices):
+        DRAFT = "draft", _("Draft: decide and write, but send nothing unprompted")
+        LIVE = "live", _("Live")
+        PAUSED = "paused", _("Paused: send nothing at all")
+
+    class Calendar(models.TextChoices):
+        CHINA = "china", _("China's working days, with make-up days")
+        WEEKDAYS = "weekdays", _("Monday to Friday")
+        EVERY_DAY = "every_day", _("Every day")
+
+    mode = models.CharField(_("mode"), max_length=10, choices=Mode, default=Mode.DRAFT)
+    live_departments = models.ManyToManyField(
+        Department,
+        blank=True,
+        related_name="+",
+        verbose_name=_("live departments"),
+        help_text=_("For a pilot: other departments' matters stay drafts. Empty means the whole company."),
+    )
+
+    calendar = models.CharField(_("calendar"), max_length=10, choices=Calendar, default=Calendar.CHINA)
+    work_hours_start = models.TimeField(_("start of work"), default=time(9))
+    work_hours_end = models.TimeField(
+        _("end of work"), default=time(19), help_text=_("The same as the start means round the clock.")
+    )
+    lunch_break_start = models.TimeField(_("start of the lunch break"), null=True, blank=True)
+    lunch_break_end = models.TimeField(_("end of the lunch break"), null=True, blank=True)
+
+    notice_overdue = models.BooleanField(_("notice overdue tasks and commitments"), default=True)
+    notice_reviews = models.BooleanField(_("notice waiting merge requests"), default=True)
+    notice_approvals = models.BooleanField(_("notice waiting approvals"), default=True)
+    notice_incidents = models.BooleanField(_("notice incidents"), default=True)
+    overdue_grace_hours = models.FloatField(_("working hours of grace past a due date"), default=2, validators=SPAN)
+    day_off_grace_hours = models.FloatField(
+        _("working hours of grace if due on a day off or in leave"), default=10, validators=SPAN
+    )
+    activity_quiet_hours = models.FloatField(_("working hours of peace after activity"), default=10, validators=SPAN)
+    review_wait_hours = models.FloatField(_("working hours a review may wait"), default=20, validators=SPAN)
+    approval_wait_hours = models.FloatField(_("working hours an approval may wait"), default=10, validators=SPAN)
+    backlog_days = models.PositiveSmallIntegerField(_("days after which old work is backlog"), default=30)
+
+    cooldown_same_topic_hours = models.FloatField(
+        _("hours between two messages on one matter"), default=4, validators=SPAN
+    )
+    daily_outreach_limit = models.PositiveSmallIntegerField(_("cards a person a day"), default=5, validators=COUNT)
+    merge_window_minutes = models.FloatField(_("minutes to gather matters into one card"), default=10, validators=SPAN)
+
+    reply_timeout_hours = models.FloatField(_("working hours to answer"), default=4, validators=WAIT)
+    take_quiet_hours = models.FloatField(
+        _("working hours of quiet after a manager takes a matter"), default=20, validators=WAIT
+    )
+    approval_expiry_hours = models.FloatField(
+        _("working hours before a request for approval lapses"), default=10, validators=WAIT
+    )
+
+    emergency_override = models.BooleanField(_("critical incidents may wake people"), default=True)
+    emergency_timeout_minutes = models.FloatField(_("minutes to answer in an emergency"), default=30, validators=WAIT)
+    daily_emergency_limit = models.PositiveSmallIntegerField(
+        _("emergency cards a person a day"), default=10, validators=COUNT
+    )
+
+    sensitive_phrases = models.JSONField(
+        _("sensitive phrases"), default=default_sensitive_phrases, blank=True, validators=[validate_phrases]
+    )
+    sensitive_recipient = models.ForeignKey(
+        Person,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("who hears of sensitive topics"),
+        help_text=_("Empty means the boss."),
+    )
+
+    class Meta:
+        verbose_name = _("company policy")
+        verbose_name_plural = _("company policy")
+
+    def __str__(self) -> str:
+        return str(self._meta.verbose_name)
+
+    def clean(self) -> None:
+        start, end = self.lunch_break_start, self.lunch_break_end
+        if (start or end) and not (start and end and start < end):
+            raise ValidationError(_("A lunch break needs a start, and an end that is later."))
+        if start and end and start <= self.work_hours_start < self.work_hours_end <= end:
+            raise ValidationError(_("The lunch break leaves no time for work."))
+
+    @classmethod
+    def current(cls) -> "Policy":
+        return cls.objects.get_or_create(pk=1)[0]
+
+
+class CalendarDay(Watched):
+    """A day on which the company departs from its calendar."""
+
+    day = models.DateField(_("day"), unique=True)
+    is_working_day = models.BooleanField(_("people work"), default=False)
+    note = models.CharField(_("note"), max_length=100, blank=True)
+
+    class Meta:
+        ordering = ["-day"]
+        verbose_name = _("calendar exception")
+        verbose_name_plural = _("calendar exceptions")
+
+    def __str__(self) -> str:
+        return self.day.isoformat()

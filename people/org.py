@@ -1,0 +1,64 @@
+"""Questions about the org chart."""
+
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from people.models import Department, Person, Policy
+from people.models.org import upwards
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A place in someone's chain, and who fills it today: the manager, or their delegate during leave."""
+
+    manager: Person
+    person: Person
+
+
+def managers_of(person: Person) -> list[Person]:
+    return list(upwards(person, "report_to"))[1:]
+
+
+def chain_of(person: Person) -> list[Seat]:
+    path = [stop.contact for stop in person.escalation_path.select_related("contact")] or managers_of(person)
+    return [Seat(manager, _stand_in(manager, about=person)) for manager in path]
+
+
+def resolve_escalation_chain(person_id: str) -> list[str]:
+    """Who hears of this person's matters today, nearest first."""
+    return list(dict.fromkeys(seat.person.pk for seat in chain_of(Person.objects.get(pk=person_id))))
+
+
+def _stand_in(manager: Person, about: Person) -> Person:
+    delegate = manager.delegate
+    # Nobody is told about themselves, and a delegate who is away too is no help: the matter waits for the manager.
+    if delegate and delegate != about and is_on_leave(manager) and not (delegate.has_left or is_on_leave(delegate)):
+        return delegate
+    return manager
+
+
+def is_on_leave(person: Person) -> bool:
+    now = timezone.now()
+    return person.leaves.filter(starts_at__lte=now, ends_at__gt=now).exists()
+
+
+def team_of(manager: Person) -> set[str]:
+    """The ids of everyone under a manager, at any depth."""
+    team: set[str] = set()
+    level = {manager.pk}
+    while level := set(Person.objects.filter(report_to__in=level).values_list("pk", flat=True)) - team - {manager.pk}:
+        team |= level
+    return team
+
+
+def departments_of(person: Person) -> list[Department]:
+    """Their own department first, their top-level department last."""
+    return person.department.lineage() if person.department else []
+
+
+def sensitive_recipient(policy: Policy) -> Person | None:
+    named = policy.sensitive_recipient
+    if named and not named.has_left:
+        return named
+    return Person.objects.filter(org_level=Person.OrgLevel.BOSS, status=Person.Status.ACTIVE).first()

@@ -1,0 +1,93 @@
+"""One person's working time, and arithmetic in it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from people.calendar import Calendar, company_calendar
+from people.models import Person, Policy
+
+Span = tuple[datetime, datetime]
+
+DAY = timedelta(days=1)
+# Someone with no working time in this long (endless leave, hours inside the lunch break) is waited for until then.
+HORIZON = timedelta(days=3 * 366)
+
+
+@dataclass(frozen=True)
+class WorkingTime:
+    """Hours whose end is not after their start run into the next day: a night shift, or round the clock."""
+
+    zone: ZoneInfo = field(default_factory=lambda: ZoneInfo("Asia/Shanghai"))
+    start: time = time(9)
+    end: time = time(19)
+    calendar: Calendar = field(default_factory=Calendar)
+    lunch_break: tuple[time, time] | None = None
+    leaves: Sequence[Span] = ()
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+    def at(self, day: date, clock: time) -> datetime:
+        # In UTC, because subtracting two times of one zone ignores a change to summer time between them.
+        return datetime.combine(day, clock, self.zone).astimezone(UTC)
+
+    def end_of_work(self, day: date) -> datetime:
+        return self.at(day if self.start < self.end else day + DAY, self.end)
+
+    def on_leave(self, moment: datetime) -> bool:
+        return any(start <= moment < end for start, end in self.leaves)
+
+    def next_working(self, moment: datetime) -> datetime:
+        """The moment itself if they are at work, else when they next are."""
+        return next((start for start, _ in self._spans(moment)), moment + HORIZON)
+
+    def after(self, moment: datetime, hours: float) -> datetime:
+        """When that many working hours have passed."""
+        left = timedelta(hours=hours)
+        if not left:
+            return moment
+        for start, end in self._spans(moment):
+            if left <= end - start:
+                return start + left
+            left -= end - start
+        return moment + HORIZON
+
+    def _spans(self, moment: datetime) -> Iterator[Span]:
+        first = self.day_of(moment) - DAY
+        for day in (first + n * DAY for n in range(HORIZON.days)):
+            start, end = max(moment, self.at(day, self.start)), self.end_of_work(day)
+            if start < end and self.calendar.is_working_day(day):
+                yield from _without((start, end), [*self.leaves, *self._lunches(day)])
+
+    def _lunches(self, day: date) -> list[Span]:
+        if self.lunch_break is None:
+            return []
+        start, end = self.lunch_break
+        return [(self.at(each, start), self.at(each, end)) for each in (day, day + DAY)]
+
+
+def _without(span: Span, gaps: Iterable[Span]) -> Iterator[Span]:
+    start, end = span
+    for gap_start, gap_end in sorted(gaps):
+        if gap_start >= end:
+            break
+        if start < gap_start:
+            yield start, gap_start
+        start = max(start, gap_end)
+    if start < end:
+        yield start, end
+
+
+def working_time(person: Person, policy: Policy, calendar: Calendar | None = None) -> WorkingTime:
+    """Pass `calendar` when asking about many people, so that it is read once."""
+    lunch_start, lunch_end = policy.lunch_break_start, policy.lunch_break_end
+    return WorkingTime(
+        zone=ZoneInfo(person.timezone),
+        start=person.work_hours_start or policy.work_hours_start,
+        end=person.work_hours_end or policy.work_hours_end,
+        calendar=calendar or company_calendar(policy),
+        lunch_break=(lunch_start, lunch_end) if lunch_start and lunch_end else None,
+        leaves=[(leave.starts_at, leave.ends_at) for leave in person.leaves.all()],
+    )

@@ -1,0 +1,126 @@
+"""Settings come from the environment, or from a `.env` file in the current folder. See docs/operating.md."""
+
+from pathlib import Path
+
+import environ
+
+from qinghai.home import secret_key
+
+BASE_DIR = Path(__file__).resolve().parent.parent
+
+env = environ.Env()
+env.read_env(Path.cwd() / ".env")
+
+QINGHAI_HOME = Path(env.str("QINGHAI_HOME", "") or "~/.qinghai").expanduser().resolve()
+QINGHAI_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+SECRET_KEY = env.str("QINGHAI_SECRET_KEY", "") or secret_key(QINGHAI_HOME)
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("QINGHAI_HOSTS", default=[])]
+CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in ALLOWED_HOSTS]
+
+FEISHU_APP_ID = env.str("FEISHU_APP_ID", "")
+FEISHU_APP_SECRET = env.str("FEISHU_APP_SECRET", "")
+FEISHU_BASE_URL = (env.str("FEISHU_BASE_URL", "") or "https://open.feishu.cn").rstrip("/")
+FEISHU_EVENTS = env.str("FEISHU_EVENTS", "") or "websocket"
+
+OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
+OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
+QINGHAI_MODEL = env.str("QINGHAI_MODEL", "")
+QINGHAI_MODEL_SECONDS = env.float("QINGHAI_MODEL_SECONDS", 60)
+QINGHAI_MODEL_DAILY_TOKENS = env.int("QINGHAI_MODEL_DAILY_TOKENS", 2_000_000)
+QINGHAI_MODEL_EXTRA_BODY = env.json("QINGHAI_MODEL_EXTRA_BODY", {})
+
+DATABASE_URL = env.str("DATABASE_URL", "")
+if DATABASE_URL:
+    DATABASES = {"default": env.db_url_config(DATABASE_URL) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+else:
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": QINGHAI_HOME / "qinghai.sqlite3"}}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # SQLite has no row locks. Taking the write lock as each transaction begins gives the same guarantees.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.05}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_TIMEZONE = "Asia/Shanghai"
+CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+CELERY_BEAT_SCHEDULE = {
+    "scan": {"task": "qinghai.scan", "schedule": 30 * 60},
+    "sweep": {"task": "qinghai.sweep", "schedule": 5},
+}
+
+INSTALLED_APPS = [
+    "console",
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_celery_beat",
+    "rest_framework",
+    "rest_framework.authtoken",
+    "connectors",
+    "people",
+    "facts",
+    "concerns",
+    "outreach",
+    "qinghai",
+    "sandbox",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "qinghai.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+# Served straight from the installed packages, so there is no collectstatic step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+LANGUAGE_CODE = "zh-hans"
+LANGUAGES = [("zh-hans", "简体中文"), ("en", "English")]
+LOCALE_PATHS = [BASE_DIR / "console" / "locale"]
+TIME_ZONE = "Asia/Shanghai"
+USE_TZ = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("QINGHAI_LOG_LEVEL", "WARNING")},
+}

@@ -1,0 +1,30 @@
+"""The real settings, with a throwaway data folder and nothing pointing at an outside service."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+home = tempfile.mkdtemp(prefix="qinghai-tests-")
+atexit.register(shutil.rmtree, home, ignore_errors=True)
+NOWHERE = "http://127.0.0.1:9"
+os.environ.update(
+    QINGHAI_HOME=home,
+    # Tests use PostgreSQL and Redis only when asked to by name, never those in a developer's .env.
+    DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
+    REDIS_URL="",
+    FEISHU_APP_ID="",
+    FEISHU_APP_SECRET="",
+    FEISHU_BASE_URL=NOWHERE,
+    OPENAI_BASE_URL=NOWHERE,
+    OPENAI_API_KEY="",
+    QINGHAI_MODEL="",
+)
+
+from qinghai.settings import *  # noqa: E402, F403
+from qinghai.settings import DATABASE_URL, DATABASES  # noqa: E402
+
+if not DATABASE_URL:
+    # A file, not memory, so that tests with two connections lock as production does.
+    DATABASES["default"]["TEST"] = {"NAME": f"{home}/test.sqlite3"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
