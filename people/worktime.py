@@ -1,7 +1,7 @@
 """One person's working time, and arithmetic in it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -80,14 +80,21 @@ def _without(span: Span, gaps: Iterable[Span]) -> Iterator[Span]:
         yield start, end
 
 
-def working_time(person: Person, policy: Policy, calendar: Calendar | None = None) -> WorkingTime:
-    """Pass `calendar` when asking about many people, so that it is read once."""
+def working_time(person: Person | None, policy: Policy, calendar: Calendar | None = None) -> WorkingTime:
+    """With no person, the company's. Pass `calendar` when asking about many people, so that it is read once."""
     lunch_start, lunch_end = policy.lunch_break_start, policy.lunch_break_end
-    return WorkingTime(
-        zone=ZoneInfo(person.timezone),
-        start=person.work_hours_start or policy.work_hours_start,
-        end=person.work_hours_end or policy.work_hours_end,
+    company = WorkingTime(
+        start=policy.work_hours_start,
+        end=policy.work_hours_end,
         calendar=calendar or company_calendar(policy),
         lunch_break=(lunch_start, lunch_end) if lunch_start and lunch_end else None,
+    )
+    if person is None:
+        return company
+    return replace(
+        company,
+        zone=ZoneInfo(person.timezone),
+        start=person.work_hours_start or company.start,
+        end=person.work_hours_end or company.end,
         leaves=[(leave.starts_at, leave.ends_at) for leave in person.leaves.all()],
     )

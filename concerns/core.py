@@ -1,0 +1,77 @@
+"""The cognitive core: the only place that decides to start reaching out."""
+
+from dataclasses import asdict
+from datetime import datetime, timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from concerns import decisions, lifecycle
+from concerns.assessment import assess
+from concerns.detectors import Signal, detect
+from concerns.intents import begin_turn, intend
+from concerns.models import Concern, Decision, Intent
+from concerns.reasons import Reason
+from facts.models import WorkItem
+from people.calendar import Calendar
+from people.models import Policy
+from people.worktime import working_time
+
+# Ordinary states of an item. Writing them down would bury the decisions that someone may ask about.
+UNREMARKABLE = (Reason.NOT_DUE, Reason.ITEM_DONE, Reason.ITEM_CANCELLED)
+
+
+def judge(item: WorkItem, policy: Policy, calendar: Calendar | None = None) -> Signal | Reason:
+    """A signal if the item is worth disturbing someone for right now; otherwise why not."""
+    found = detect(item, policy, working_time(item.owner, policy, calendar), timezone.now())
+    return found if isinstance(found, Reason) else assess(item).objection or found
+
+
+def notice(item: WorkItem, policy: Policy, calendar: Calendar | None = None) -> Signal | None:
+    """For an item with no open concern: a signal, or nothing with the reason on record."""
+    verdict = judge(item, policy, calendar)
+    if isinstance(verdict, Signal):
+        if not _settlements(item).exists():
+            return verdict
+        verdict = Reason.ALREADY_SETTLED
+    if verdict not in UNREMARKABLE:
+        decisions.record_for_item(item, verdict)
+    return None
+
+
+def _settlements(item: WorkItem) -> QuerySet[Concern]:
+    by_a_person = (Reason.SAID_DONE, Reason.DISMISSED, Reason.BACKLOG_IGNORED)
+    return item.concerns.filter(
+        Q(reason__in=by_a_person, closed_revision=item.revision) | Q(reason=Reason.SENSITIVE, owner=item.owner)
+    )
+
+
+def evaluate(item: WorkItem) -> Intent | None:
+    """Open a concern if the item needs one, and return the first thing to say. The item's row must be locked."""
+    policy = Policy.current()
+    if lifecycle.open_concerns().filter(item=item).exists() or not (signal := notice(item, policy)):
+        return None
+    assert item.owner, "an item with no owner fails the assessment"
+    concern = Concern.objects.create(
+        item=item,
+        owner=item.owner,
+        holder=item.owner,
+        topic=signal.topic,
+        assessment=asdict(assess(item)),
+        state=Concern.State.CONTACTING,
+        reason=signal.topic,
+    )
+    decisions.record(concern, Decision.Action.OPENED, signal.topic, item.owner)
+    turn = begin_turn(concern, item.owner, signal.topic)
+    if is_backlog(signal, policy, as_of=item.first_seen_at):
+        lifecycle.shelve(concern)
+        return None
+    return intend(turn, Intent.Kind.ASK, item.owner, signal.topic)
+
+
+def is_backlog(signal: Signal, policy: Policy, as_of: datetime) -> bool:
+    """N8: too long late to chase without a manager's word, which once given stands."""
+    return (
+        as_of - signal.late_since > timedelta(days=policy.backlog_days)
+        and not signal.item.decisions.filter(reason=Reason.BACKLOG_FOLLOWED).exists()
+    )

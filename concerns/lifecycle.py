@@ -1,0 +1,84 @@
+"""The Concern state machine. Every function here but `lock` expects a concern that `lock` returned."""
+
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from concerns import decisions
+from concerns.intents import retire
+from concerns.models import Concern, Decision, Intent
+from concerns.reasons import Reason
+from people.models import Person
+
+State, Action = Concern.State, Decision.Action
+
+NEXT_STATES = {
+    State.BACKLOG: {State.CONTACTING, State.CLOSED},
+    State.CONTACTING: set(State),
+    State.WAITING: set(State) - {State.BACKLOG},
+    State.QUIET: set(State) - {State.BACKLOG},
+    State.STALLED: set(State) - {State.BACKLOG},
+    # Only to take back an answer that we misunderstood.
+    State.CLOSED: {State.WAITING},
+}
+
+
+def open_concerns() -> QuerySet[Concern]:
+    return Concern.objects.exclude(state=State.CLOSED)
+
+
+def lock(concern_id: int) -> Concern:
+    """Take locks in one order everywhere: a recipient or an item first, then concerns by id."""
+    return Concern.objects.select_for_update(no_key=True).get(pk=concern_id)
+
+
+def shelve(concern: Concern) -> None:
+    _move(concern, State.BACKLOG, Reason.BACKLOG)
+    decisions.record(concern, Action.WAITED, Reason.BACKLOG)
+
+
+def contact(concern: Concern, intent: Intent) -> None:
+    concern.holder = intent.recipient
+    _move(concern, State.CONTACTING, intent.reason)
+
+
+def wait(concern: Concern, holder: Person, reason: str, since: datetime, until: datetime) -> None:
+    concern.holder = holder
+    for_an_answer = reason in (Reason.AWAITING_ANSWER, Reason.AWAITING_APPROVAL)
+    _move(concern, State.WAITING if for_an_answer else State.QUIET, reason, wait_from=since, due_at=until)
+    decisions.record(concern, Action.WAITED, reason, holder, until)
+
+
+def stall(concern: Concern, reason: str) -> None:
+    _move(concern, State.STALLED, reason)
+    decisions.record(concern, Action.STALLED, reason)
+
+
+def close(concern: Concern, reason: str, by: Person | None = None) -> None:
+    retire(concern.intents.all(), reason)
+    _move(concern, State.CLOSED, reason)
+    decisions.record(concern, Action.CLOSED, reason, by)
+
+
+def look_again(concern: Concern, at: datetime | None) -> None:
+    concern.due_at = at
+    concern.save(update_fields=["due_at"])
+
+
+def look_again_at_all() -> None:
+    """After a change to people or policy. A closed concern can still have a sensitive notice to deliver."""
+    with_a_notice = Intent.objects.filter(kind=Intent.Kind.SENSITIVE, status__in=Intent.UNSENT).values("concern")
+    (open_concerns() | Concern.objects.filter(pk__in=with_a_notice)).update(due_at=timezone.now())
+
+
+def _move(
+    concern: Concern, state: State, reason: str, wait_from: datetime | None = None, due_at: datetime | None = None
+) -> None:
+    if state not in NEXT_STATES[State(concern.state)]:
+        raise ValueError(f"Concern {concern.pk} cannot go from {concern.state} to {state}.")
+    concern.state, concern.reason, concern.wait_from, concern.due_at = state, reason, wait_from, due_at
+    closed = state == State.CLOSED
+    concern.closed_at = timezone.now() if closed else None
+    concern.closed_revision = concern.item.revision if closed else None
+    concern.save()

@@ -1,0 +1,93 @@
+"""Every reason Qinghai can give for acting, waiting or keeping quiet. Each label stands as a sentence by itself."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Reason(models.TextChoices):
+    # Why a matter needs attention.
+    OVERDUE = "overdue", _("It is past due, with no recent activity.")
+    REVIEW_WAITING = "review_waiting", _("The review has been waiting for a long time.")
+    APPROVAL_WAITING = "approval_waiting", _("The approval has been waiting for a long time.")
+    INCIDENT = "incident", _("An incident is open.")
+
+    # Why it does not, or no longer does.
+    ITEM_DONE = "item_done", _("The source says it is done.")
+    ITEM_CANCELLED = "item_cancelled", _("The source says it is cancelled.")
+    NOT_DUE = "not_due", _("It is not late.")
+    WITHIN_GRACE = "within_grace", _("It is only a little late.")
+    RECENT_ACTIVITY = "recent_activity", _("Someone has worked on it recently.")
+    RULE_OFF = "rule_off", _("Noticing this kind of matter is switched off.")
+    LOW_IMPACT = "low_impact", _("Its priority is too low to disturb anyone.")
+    LOW_URGENCY = "low_urgency", _("It is not pressing.")
+    NEEDS_NOBODY = "needs_nobody", _("Nobody needs to do anything.")
+    LOW_CONFIDENCE = "low_confidence", _("The source is not sure enough of it.")
+    NOBODY_TO_ASK = "nobody_to_ask", _("It has no owner to ask.")
+    ALREADY_SETTLED = "already_settled", _("It was settled before, and is not raised again.")
+    REASSIGNED = "reassigned", _("It has a new owner.")
+    BACKLOG = "backlog", _("It has been late for so long that a manager chooses whether to follow it.")
+    BACKLOG_IGNORED = "backlog_ignored", _("A manager chose not to follow this old matter.")
+    SAID_DONE = "said_done", _("It was reported done.")
+    DISMISSED = "dismissed", _("A manager stopped the follow-up.")
+    SENSITIVE = "sensitive", _("A sensitive personnel topic came up.")
+
+    # Why someone is contacted.
+    BACKLOG_FOLLOWED = "backlog_followed", _("A manager chose to follow this old matter.")
+    NO_ANSWER = "no_answer", _("No answer came in time.")
+    UNREACHABLE = "unreachable", _("The person before could not be reached.")
+    NOT_MINE = "not_mine", _("The person asked said it is not theirs.")
+    NEEDS_HELP = "needs_help", _("The person asked is blocked and needs help.")
+    CIRCLE = "circle", _("The people involved are waiting for each other.")
+    NEW_MANAGER = "new_manager", _("The matter now falls to a different manager.")
+    DATE_PASSED = "date_passed", _("The new date has passed.")
+    TIME_TO_ASK_AGAIN = "time_to_ask_again", _("The agreed quiet time is over.")
+    NAMED_BLOCKER = "named_blocker", _("A colleague is waiting for this person.")
+    HANDED_OVER = "handed_over", _("A manager handed the matter to this person.")
+    IMPORTANT = "important", _("The manager is told whenever someone is asked about an important matter.")
+    BLOCKER_ASKED = "blocker_asked", _("The manager is told whenever someone is asked to unblock a colleague.")
+    REPEATED_DELAY = "repeated_delay", _("The date has been moved three times or more.")
+    OTHER_DEPARTMENT = "other_department", _("Asking someone in another department needs approval.")
+    DELICATE = "delicate", _("Asking about people, budget or a delicate topic needs approval.")
+    UNBLOCKED = "unblocked", _("The colleague who was waited for has finished.")
+    APPROVAL_REFUSED = "approval_refused", _("Approval to ask was refused.")
+    APPROVAL_LAPSED = "approval_lapsed", _("Approval to ask was not given in time.")
+
+    # Why a message waits.
+    GATHERING = "gathering", _("Waiting a little, so that several matters can share one card.")
+    OUTSIDE_HOURS = "outside_hours", _("Outside their working hours.")
+    ON_LEAVE = "on_leave", _("They are on leave.")
+    COOLDOWN = "cooldown", _("They heard about this matter only recently.")
+    DAILY_LIMIT = "daily_limit", _("They have had their cards for today.")
+    CARD_SPACING = "card_spacing", _("Another card has only just gone to them, or is on its way.")
+    TEAM_HOLD = "team_hold", _("A manager has put the team's matters on hold.")
+    UNREAD_ANSWER = "unread_answer", _("An answer has arrived and is still being read.")
+    PAUSED = "paused", _("Sending is paused.")
+    DRAFT_MODE = "draft_mode", _("Written as a draft and not sent.")
+    MODEL_UNAVAILABLE = "model_unavailable", _("The model has not written a usable message yet.")
+    CHANNEL_UNAVAILABLE = "channel_unavailable", _("Feishu has not accepted the message yet.")
+
+    # Why a concern waits.
+    AWAITING_ANSWER = "awaiting_answer", _("Waiting for an answer.")
+    AWAITING_APPROVAL = "awaiting_approval", _("Waiting for approval.")
+    NEW_DATE = "new_date", _("Quiet until after the new date.")
+    TAKEN = "taken", _("Quiet while a manager handles it.")
+    PEACE = "peace", _("Quiet, to leave time for the work now that it is unblocked.")
+
+    # Why someone cannot be reached.
+    OPTED_OUT = "opted_out", _("They do not take unprompted messages.")
+    HAS_LEFT = "has_left", _("They have left the company.")
+    NO_CHANNEL = "no_channel", _("They have no Feishu account on record.")
+    CHANNEL_REFUSED = "channel_refused", _("Feishu refused the message for good.")
+
+    # Why a message is dropped or a card is void.
+    ANSWERED = "answered", _("An answer has come.")
+    MOVED_ON = "moved_on", _("The matter has moved on.")
+    LEFT_CHAIN = "left_chain", _("The matter is no longer theirs to hear of.")
+    OVERTAKEN = "overtaken", _("An escalation has told them already.")
+    WENT_LIVE = "went_live", _("Sending was switched on, so the follow-up starts afresh.")
+    MISREAD = "misread", _("The answer had been misunderstood.")
+
+    # Why a concern is stalled.
+    CHAIN_EXHAUSTED = "chain_exhausted", _("There is nobody further to turn to.")
+    DELIVERY_UNKNOWN = "delivery_unknown", _("It is not known whether the message arrived; an admin must settle it.")
+    NO_SENSITIVE_RECIPIENT = "no_sensitive_recipient", _("Nobody is set up to hear of sensitive topics.")

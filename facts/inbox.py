@@ -1,0 +1,45 @@
+"""Facts that wait to be acted on."""
+
+from collections.abc import Iterable
+
+from celery import current_app
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from facts.models import Fact, InboxEntry
+
+MAX_FAILURES = 5
+
+
+def put(fact: Fact) -> None:
+    InboxEntry.objects.create(fact=fact, due_at=timezone.now())
+    nudge()
+
+
+def nudge() -> None:
+    """Ask the workers to look now. If the broker loses this, the periodic sweep finds the same rows."""
+    transaction.on_commit(lambda: current_app.send_task("qinghai.sweep"), robust=True)
+
+
+def take(fact: Fact) -> bool:
+    """Call this in the transaction that acts on the fact. It is true for one caller only."""
+    deleted, _ = InboxEntry.objects.filter(fact=fact).delete()
+    return bool(deleted)
+
+
+def record_failure(fact: Fact, error: Exception) -> None:
+    entry = InboxEntry.objects.filter(fact=fact)
+    entry.update(failures=F("failures") + 1, error=repr(error))
+    entry.filter(failures__gte=MAX_FAILURES).update(due_at=None)
+
+
+def try_again(entries: QuerySet[InboxEntry]) -> None:
+    entries.update(failures=0, due_at=timezone.now())
+    nudge()
+
+
+def has_unread_answer(person_ids: Iterable[str]) -> bool:
+    return InboxEntry.objects.filter(
+        fact__person__in=person_ids, fact__fact_type__in=[Fact.Type.MESSAGE, Fact.Type.PRESS], due_at__isnull=False
+    ).exists()

@@ -1,0 +1,50 @@
+"""Keeping work items in step with their sources."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from facts.log import write_fact
+from facts.models import Fact, WorkItem
+from people.models import Person
+
+# A change to any other field is bookkeeping, and does not reopen a matter that someone has settled.
+SUBSTANCE = {"kind", "title", "owner", "due_at", "due_on", "priority", "state"}
+
+
+@transaction.atomic
+def put_item(item_id: str, fields: Mapping[str, Any], *, source: str) -> tuple[WorkItem, bool]:
+    """Create the item, or change just the fields given. They must be valid. Telling us nothing new leaves no fact."""
+    item, created = WorkItem.objects.select_for_update(no_key=True).get_or_create(pk=item_id, defaults=fields)
+    changes = {name: value for name, value in fields.items() if created or getattr(item, name) != value}
+    if not changes:
+        return item, created
+    if not created:
+        _change(item, changes)
+    content = {name: value.pk if isinstance(value, Person) else value for name, value in changes.items()}
+    write_fact(Fact.Type.ITEM, source=source, item=item, person=item.owner, content=content)
+    return item, created
+
+
+def _change(item: WorkItem, changes: Mapping[str, Any]) -> None:
+    if "owner" in changes or changes.get("state") == WorkItem.State.OPEN:
+        item.waiting_since = timezone.now()
+    if SUBSTANCE & changes.keys():
+        item.revision += 1
+    for name, value in changes.items():
+        setattr(item, name, value)
+    item.save()
+
+
+@transaction.atomic
+def record_activity(person: Person, item: WorkItem | None, *, source: str, at: datetime | None = None) -> Fact:
+    """A commit, a comment or a progress note."""
+    at = at or timezone.now()
+    if item:
+        older = Q(last_activity_at=None) | Q(last_activity_at__lt=at)
+        WorkItem.objects.filter(older, pk=item.pk).update(last_activity_at=at)
+    return write_fact(Fact.Type.ACTIVITY, source=source, person=person, item=item, occurred_at=at, content={})

@@ -1,0 +1,147 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from concerns.models import Concern, Intent, Turn
+from facts.models import Fact
+from people.models import Person
+from people.models.changes import Watched
+
+
+def new_key() -> str:
+    return secrets.token_hex(16)
+
+
+class Message(models.Model):
+    """A row of the outbox. It is kept after sending, as evidence of what was said."""
+
+    class Status(models.TextChoices):
+        COMPOSING = "composing", _("Being written")
+        READY = "ready", _("Being sent")
+        SENT = "sent", _("Sent")
+        DRAFT = "draft", _("Draft")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+        FAILED = "failed", _("Failed")
+        UNKNOWN = "unknown", _("Unknown")
+
+    class Lane(models.TextChoices):
+        ORDINARY = "ordinary", _("Ordinary")
+        EMERGENCY = "emergency", _("Emergency")
+        REPLY = "reply", _("Reply")
+
+    IN_FLIGHT = (Status.COMPOSING, Status.READY)
+
+    recipient = models.ForeignKey(Person, models.PROTECT, related_name="messages", verbose_name=_("to"))
+    lane = models.CharField(_("lane"), max_length=10, choices=Lane)
+    is_draft = models.BooleanField(_("draft"), default=False)
+    status = models.CharField(_("status"), max_length=10, choices=Status, db_index=True)
+    key = models.CharField(_("idempotency key"), max_length=50, unique=True, default=new_key)
+
+    preface = models.TextField(_("preface"), blank=True)
+    text = models.TextField(_("text"), blank=True)
+    # As first sent. Empty for a message that goes as text.
+    card = models.JSONField(null=True)
+    in_reply_to = models.OneToOneField(Fact, models.PROTECT, null=True, related_name="reply")
+
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    due_at = models.DateTimeField(_("next try"), null=True, db_index=True)
+    failures = models.PositiveIntegerField(_("failures"), default=0)
+    error = models.TextField(_("last error"), blank=True)
+    # Set before an attempt, and cleared only when Feishu's answer proves that it did not take the message.
+    in_doubt_since = models.DateTimeField(_("in doubt since"), null=True)
+    # What the gate counts by: when it was sent, drafted, or perhaps sent.
+    left_at = models.DateTimeField(_("left"), null=True)
+    channel_message_id = models.CharField(_("id in Feishu"), max_length=100, blank=True, db_index=True)
+
+    was_useful = models.BooleanField(_("found useful"), null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["recipient", "left_at"])]
+        verbose_name = _("message")
+        verbose_name_plural = _("messages")
+
+    def __str__(self) -> str:
+        return f"#{self.pk} → {self.recipient}"
+
+
+class Section(models.Model):
+    """One matter on a card. `title` and `details` come from code, and `wording` from its author."""
+
+    class Author(models.TextChoices):
+        MODEL = "model", _("Written by the model")
+        PLAIN = "plain", _("Plain statement")
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="sections")
+    intent = models.ForeignKey(Intent, models.PROTECT, related_name="sections")
+    title = models.TextField(_("title"))
+    details = models.TextField(_("details"), blank=True)
+    wording = models.TextField(_("wording"), blank=True)
+    author = models.CharField(_("author"), max_length=10, choices=Author, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name = _("matter on the card")
+        verbose_name_plural = _("matters on the card")
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Answer(models.Model):
+    """What a person's press or words meant for one matter. The words themselves stay in the fact."""
+
+    class Meaning(models.TextChoices):
+        DONE = "done", _("Done")
+        LATER = "later", _("A new date")
+        BLOCKED = "blocked", _("Blocked")
+        NOT_MINE = "not_mine", _("Not mine")
+        TAKE = "take", _("Taken on")
+        DISMISS = "dismiss", _("Stop following")
+        HAND_TO = "hand_to", _("Handed to a colleague")
+        APPROVE = "approve", _("Approved")
+        REJECT = "reject", _("Refused")
+        UNCLEAR = "unclear", _("A reply with no clear answer")
+
+    concern = models.ForeignKey(Concern, models.CASCADE, related_name="answers")
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="answers")
+    # Empty for a manager's decision in the console, as `fact` is.
+    question = models.ForeignKey(Intent, models.PROTECT, null=True, related_name="answers")
+    fact = models.ForeignKey(Fact, models.PROTECT, null=True, related_name="answers")
+    person = models.ForeignKey(Person, models.PROTECT, related_name="answers", verbose_name=_("person"))
+    meaning = models.CharField(_("answer"), max_length=10, choices=Meaning)
+    until = models.DateTimeField(_("until"), null=True)
+    phrase = models.TextField(_("the date as they said it"), blank=True)
+    colleague = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", verbose_name=_("colleague"))
+    is_delicate = models.BooleanField(default=False)
+    given_at = models.DateTimeField(_("given"), default=timezone.now)
+    recorded_at = models.DateTimeField(default=timezone.now)
+    is_retracted = models.BooleanField(_("was misunderstood"), default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name = _("answer")
+        verbose_name_plural = _("answers")
+
+    def __str__(self) -> str:
+        return f"{self.person}: {self.get_meaning_display()}"
+
+
+class TeamHold(Watched):
+    """A manager's pause on the ordinary matters of everyone under them (G7). It is lifted, never deleted."""
+
+    manager = models.ForeignKey(Person, models.PROTECT, related_name="holds", verbose_name=_("manager"))
+    until = models.DateTimeField(_("until"))
+    note = models.CharField(_("why"), max_length=200, blank=True)
+    created_at = models.DateTimeField(_("set"), default=timezone.now, editable=False)
+    lifted_at = models.DateTimeField(_("lifted"), null=True, editable=False)
+
+    class Meta:
+        ordering = ["-pk"]
+        verbose_name = _("team hold")
+        verbose_name_plural = _("team holds")
+
+    def __str__(self) -> str:
+        return str(self.manager)
