@@ -1,0 +1,29 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class ModelCall(models.Model):
+    """One request to the language model. What was said in it is never kept."""
+
+    class Outcome(models.TextChoices):
+        OK = "ok", _("answered")
+        REFUSED = "refused", _("answer refused")
+        MODERATED = "moderated", _("stopped by the provider's moderation")
+        DOWN = "down", _("model unavailable")
+
+    purpose = models.CharField(_("purpose"), max_length=100)
+    model = models.CharField(_("model"), max_length=200)
+    tokens_in = models.PositiveIntegerField(_("tokens in"), default=0)
+    tokens_out = models.PositiveIntegerField(_("tokens out"), default=0)
+    estimated = models.BooleanField(_("tokens are estimated"), default=False)
+    duration = models.DurationField(_("duration"))
+    outcome = models.CharField(_("outcome"), max_length=20, choices=Outcome)
+    called_at = models.DateTimeField(_("called at"), default=timezone.now, db_index=True)
+
+    class Meta:
+        verbose_name = _("model call")
+        verbose_name_plural = _("model calls")
+
+    def __str__(self) -> str:
+        return f"{self.purpose}: {self.get_outcome_display()}"

@@ -1,0 +1,1 @@
+"""Reading what people type and writing what they are sent. See docs/language.md."""

@@ -1,0 +1,63 @@
+"""Deadlines as people say them. The model only picks out the phrase; the arithmetic is here."""
+
+import re
+import unicodedata
+from datetime import UTC, datetime, timedelta
+
+from outreach.language.clock import END_OF_WORK, time_on
+from outreach.language.days import COUNT, FROM_NOW, LATER, count_of, named_days
+from people.worktime import WorkingTime
+
+FURTHEST = timedelta(days=366)
+LEAD_IN = (
+    r"^(?:最晚|最迟|大概|大约|预计|估计|争取|截止到?|等到|改到|推迟到|延到|要到|到|在|于|就"
+    r"|(?:by|before|on|at|until|around|about|no later than) )+"
+)
+TRAIL_OFF = r"(?:左右|为止|的时候|吧|哈|哦|啊|呀| at the latest|[ .,!~。])+$"
+BY = r"[之以]?前$"
+HOUR = r"(?:小时|钟头)"
+# Words, minutes for each one counted, and minutes besides.
+SPANS = (
+    (rf"{COUNT}(?:个?{HOUR}| ?(?:hours?|hrs?|h))", 60, 0),
+    (rf"{COUNT}个半{HOUR}", 60, 30),
+    (rf"{COUNT}(?:分钟| ?(?:minutes?|mins?))", 1, 0),
+    (rf"{COUNT}刻钟", 15, 0),
+    (rf"(?:半个?{HOUR}|half an hour)", 0, 30),
+)
+# English may put the time before the day.
+TIME_FIRST = rf"(?P<time>{END_OF_WORK}|noon|[0-9:]+ ?[ap]m|[0-9]+:[0-9]+) (?:on )?(?P<day>.+)"
+
+
+def resolve_deadline(phrase: str, said_at: datetime, hours: WorkingTime) -> datetime | None:
+    """The moment meant, always after `said_at`. None when it is vague, past, or not understood in full."""
+    said_at = said_at.astimezone(UTC)
+    phrase = _tidy(phrase)
+    moment = _span(phrase, said_at) or _moment(phrase, said_at, hours)
+    return moment if moment and said_at < moment <= said_at + FURTHEST else None
+
+
+def _tidy(phrase: str) -> str:
+    phrase = " ".join(unicodedata.normalize("NFKC", phrase).lower().split())
+    # Spaces mean nothing beside Chinese.
+    phrase = re.sub(r"(?<=[^ -~]) | (?=[^ -~])", "", phrase)
+    phrase = re.sub(TRAIL_OFF, "", re.sub(LEAD_IN, "", phrase))
+    return re.sub(rf"^{TIME_FIRST}$", r"\g<day> \g<time>", phrase)
+
+
+def _span(phrase: str, said_at: datetime) -> datetime | None:
+    for pattern, each, besides in SPANS:
+        if match := re.fullmatch(FROM_NOW + pattern + LATER, phrase):
+            return said_at + timedelta(minutes=besides + (each * count_of(match) if each else 0))
+    return None
+
+
+def _moment(phrase: str, said_at: datetime, hours: WorkingTime) -> datetime | None:
+    today = hours.day_of(said_at)
+    readings = [(day, _time_words(rest)) for day, rest in named_days(phrase, today, hours.calendar)]
+    if words := _time_words(phrase):
+        readings.append((today, words))
+    return next(filter(None, (time_on(day, words, said_at, hours) for day, words in readings)), None)
+
+
+def _time_words(words: str) -> str:
+    return re.sub(BY, "", re.sub(r"^(?:at|by|before) ", "", words))

@@ -1,0 +1,119 @@
+"""What a draft must pass before a person sees it. Reasons go back to the model, so none quotes private text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+from outreach.language.brief import Brief
+from outreach.language.dates import unfounded_times
+from outreach.language.prompts import WRITING
+
+LONGEST_CHINESE = 160
+LONGEST_ENGLISH = 400
+PRIVATE_RUN = 8
+PROMPT_RUN = 24
+HAN = r"[\u4e00-\u9fff]"
+
+# Refused even when a title brought it in: cards must stay text.
+LINK = (
+    r"[a-z]://|www\.|mailto:|@|\b[0-9]{1,3}(?:\.[0-9]{1,3}){3}\b|[a-z0-9]\.[a-z]{2,}/"
+    r"|[a-z0-9]\.(?:com|cn|net|org|io|co|cc|me|ai|app|dev|top|xyz|info|ly|example|test)(?![a-z])"
+)
+MARKUP = r"[<>{}`\\]|\*\S.*\*|__|~~|\]\(|&#?\w+;|^\s*(?:#+|[-*+]|[0-9]\.) "
+
+# Refused unless the words are the brief's own, as in a task called "JSON export".
+OFF_LIMITS = {
+    "It shows reasoning, or is about the task of writing. Give only the message.": (
+        r"json|\b[a-z]+_[a-z_]+\b|\b(?:kind|purpose|title|facts|history|reader|asks|unreached|text)[\"']?:"
+        r"|提示词|系统提示|语言模型|作为(?:一个|一名)? ?(?:ai|人工智能)|字段|草稿|思考过程|(?:思考|分析|推理|输出):"
+        r"|让我(?:先|来)?(?:想|思考|分析)|我(?:需要|应该|要|来|将)(?:先)?(?:写|生成|撰写|起草|输出|用.{0,8}语气)"
+        r"|用户(?:要求|希望|想要|让我|提供)|(?:根据|按照)(?:简报|提示|指令|要求)|以下是|消息如下|收件人|读者"
+        r"|(?:不|别)(?:再|去|用|要|该|应该)?打扰[他她]|(?:无需|不必|不用|不需要|暂不|决定不)(?:发送|发消息)"
+        r"|(?:无法|不能)(?:生成|撰写|完成(?:这个|该|此)请求|协助)|^(?:好的|嗯|首先),"
+        r"|\b(?:as an ai|language model|system prompt|the (?:user|reader|brief|prompt|recipient)|let me think"
+        r"|(?:reasoning|thinking|thought|analysis|draft)(?=:)|no message|here(?:'s| is) (?:the|a|my) (?:message|draft)"
+        r"|i(?: should| need to| will| must|'ll) (?:write|draft|compose|output|generate)"
+        r"|i (?:can't|cannot) (?:help|assist|comply)"
+        r"|(?:won't|not|don't) (?:disturb|bother|message) (?:him|her|them))\b"
+    ),
+    "It mentions trust, risk flags or a manager's notes.": (
+        r"信任(?:度|等级|级别|程度|水平|评级)|可信度|风险(?:标记|标签)|(?:主管|经理|领导|上级|管理者)的?(?:备注|笔记|评语|评价)"
+        r"|trust(?:worthiness| level| score| rating)|level of trust|risk flag|manager(?:'s|s'|s)? notes?"
+    ),
+}
+NO_ANSWER = (
+    r"(?:没有?|未|不|无)(?:能|予|曾|人|有|见|收到|得到|等到|[他她]的?|对方的?|任何|及时)*(?:回复|回应|答复|响应|回音|回信|理|回)"
+    r"|(?:n't|not|never|no|without|yet to|failed to)(?: \w+){0,2} "
+    r"(?:answer|repl[yi]|respon[ds]|heard? (?:back|from)|(?:got|get|gotten) back)|unanswered|unresponsive|ignor"
+)
+
+
+def check_draft(text: str, brief: Brief, private: Sequence[str]) -> None:
+    """Raises ValueError with every reason to refuse the draft."""
+    if reasons := [*_form(text, brief), *_content(_plain(text), brief), *_leaks(text, brief, private)]:
+        raise ValueError(" ".join(reasons))
+
+
+def _form(text: str, brief: Brief) -> Iterator[str]:
+    longest = LONGEST_ENGLISH if brief.in_english else LONGEST_CHINESE
+    if len(text) > longest:
+        yield f"It is longer than {longest} characters."
+    # A joiner is part of many emoji; the other invisible characters can hide or reorder text.
+    if any(unicodedata.category(char) in ("Cc", "Cf", "Cs") and char not in "\n\u200d" for char in text):
+        yield "It has invisible characters."
+    text = _plain(text)
+    if re.search(LINK, text):
+        yield "It has a link or a mention."
+    if re.search(MARKUP, text, re.MULTILINE):
+        yield "It has markup."
+    if not _in_their_language(text, brief):
+        yield f"It is not a message in {'English' if brief.in_english else 'Chinese'}."
+    questions = (text.replace(_plain(brief.title), "") if "?" in _plain(brief.title) else text).count("?")
+    if questions != brief.asks:
+        yield "It must put exactly one question, with one question mark." if brief.asks else "It must ask nothing."
+
+
+def _in_their_language(text: str, brief: Brief) -> bool:
+    # Names and titles stay in whichever language they came in.
+    given = _plain(" ".join([*brief.statements, *brief.reader.values(), "清海 Qinghai"]))
+    chinese, words = re.findall(HAN, text), re.findall(r"[a-z]+", text)
+    if re.search(r"[\u0400-\u06ff\u3040-\u30ff\uac00-\ud7af]", "".join(set(text) - set(given))):
+        return False
+    if brief.in_english:
+        return len(words) >= 3 and all(run in given for run in re.findall(f"{HAN}+", text))
+    foreign = [word for word in words if word not in given]
+    return len(chinese) >= 4 and len(foreign) <= len(chinese) / 8
+
+
+def _content(text: str, brief: Brief) -> Iterator[str]:
+    statements = [_plain(statement) for statement in brief.statements]
+    given = "\n".join(statements)
+    for reason, pattern in OFF_LIMITS.items():
+        if any(words not in given for words in re.findall(pattern, text, re.ASCII)):
+            yield reason
+    if invented := unfounded_times(text, statements):
+        yield f"It has a date or time that the brief lacks ({', '.join(invented[:3])})."
+    if brief.unreached and _says_unanswered(text, brief):
+        yield "They could not be reached: do not speak of answering or not answering."
+
+
+def _says_unanswered(text: str, brief: Brief) -> bool:
+    return bool(re.search(NO_ANSWER, text.replace(_plain(brief.title), "") if brief.title else text))
+
+
+def _leaks(text: str, brief: Brief, private: Sequence[str]) -> Iterator[str]:
+    if (_runs([text], PROMPT_RUN) - _runs(brief.statements, PROMPT_RUN)) & _runs([WRITING], PROMPT_RUN):
+        yield "It repeats the instructions or their example."
+    hints = [brief.reader.get(name, "") for name in ("communication_style", "tone_hint")]
+    if (_runs([text], PRIVATE_RUN) - _runs(brief.statements, PRIVATE_RUN)) & _runs([*private, *hints], PRIVATE_RUN):
+        yield "It repeats words that the reader may not see. Keep closer to the wording of purpose."
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("\u200d", "")
+
+
+def _runs(texts: Iterable[str], length: int) -> set[str]:
+    """Runs of letters and digits, so that changing punctuation, spacing or case hides nothing."""
+    letters = ("".join(filter(str.isalnum, _plain(text))) for text in texts)
+    return {each[start : start + length] for each in letters for start in range(len(each) - length + 1)}

@@ -1,0 +1,77 @@
+"""The words of a message, written by the model and let through by the guard."""
+
+import json
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Literal
+
+from django.conf import settings
+from pydantic import BaseModel
+
+from connectors.llm import Moderated, ask
+from outreach.language.brief import Brief
+from outreach.language.guard import check_draft
+from outreach.language.prompts import WRITING
+
+__all__ = ["Brief", "Draft", "write"]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`needs_approval` and `sensitive_kind` are the model's reading of the title, and may only raise a level."""
+
+    text: str
+    needs_approval: bool = False
+    sensitive_kind: str = ""
+
+
+class Wording(BaseModel):
+    text: str
+    needs_approval: bool = False
+    sensitive_kind: Literal["", "pay", "dismissal"] | None = ""
+
+
+def write(
+    brief: Brief,
+    *,
+    private: Sequence[str],
+    seconds: float | None = None,
+    on_refusal: Callable[[str], None] | None = None,
+) -> Draft:
+    """`private` is what the message must not repeat. The model never sees it."""
+    deadline = time.monotonic() + (settings.QINGHAI_MODEL_SECONDS if seconds is None else seconds)
+
+    def draft(shown: Brief) -> Draft:
+        wording = ask(
+            f"write_{brief.kind}",
+            WRITING,
+            json.dumps(asdict(shown), ensure_ascii=False, default=list),
+            Wording,
+            check=lambda wording: check_draft(wording.text.strip(), brief, private),
+            seconds=deadline - time.monotonic(),
+            on_refusal=on_refusal,
+        )
+        return Draft(wording.text.strip(), wording.needs_approval, wording.sensitive_kind or "")
+
+    try:
+        return draft(brief)
+    except Moderated:
+        if not brief.title:
+            raise
+        return draft(_untitled(brief))
+
+
+def _untitled(brief: Brief) -> Brief:
+    """The title is free text from outside, so it is the likeliest thing for moderation to object to."""
+
+    def without(sentence: str) -> str:
+        return sentence.replace(brief.title, "this matter" if brief.in_english else "这件事")
+
+    return replace(
+        brief,
+        title="",
+        purpose=without(brief.purpose),
+        facts=[without(fact) for fact in brief.facts],
+        history=[without(step) for step in brief.history],
+    )

@@ -1,0 +1,187 @@
+"""An OpenAI-compatible server on loopback that says whatever its script says, faults included."""
+
+import json
+import socket
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Request:
+    body: dict[str, Any]
+    headers: Mapping[str, str]
+    hung_up: threading.Event = field(default_factory=threading.Event)
+    """Set when a hanging or dripping request's connection is closed."""
+
+    @property
+    def system(self) -> str:
+        return self._said_by("system")
+
+    @property
+    def user(self) -> str:
+        return self._said_by("user")
+
+    def _said_by(self, role: str) -> str:
+        return "\n".join(message["content"] for message in self.body["messages"] if message["role"] == role)
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    body: dict[str, Any] | str
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Stall:
+    dripping: bool
+
+
+Content = dict[str, Any] | str
+Reply = Content | Response | Stall
+Script = Callable[[Request], Reply]
+
+
+def completion(content: Content, *, finish_reason: str = "stop", usage: tuple[int, int] | None = None) -> Response:
+    choice = {"index": 0, "message": {"role": "assistant", "content": _text(content)}, "finish_reason": finish_reason}
+    counted = {"usage": {"prompt_tokens": usage[0], "completion_tokens": usage[1]}} if usage else {}
+    return Response(200, {"object": "chat.completion", "choices": [choice], **counted})
+
+
+def hang() -> Stall:
+    return Stall(dripping=False)
+
+
+def drip() -> Stall:
+    return Stall(dripping=True)
+
+
+def rate_limited(retry_after: float | str = 30) -> Response:
+    return Response(429, {"error": {"message": "Rate limit reached"}}, {"Retry-After": str(retry_after)})
+
+
+def server_error(status: int = 500) -> Response:
+    return Response(status, {"error": {"message": "The server had an error"}})
+
+
+def moderated() -> Response:
+    return Response(400, {"error": {"message": "Content Exists Risk", "type": "invalid_request_error"}})
+
+
+def cut_off(content: Content = '{"text": "') -> Response:
+    return completion(content, finish_reason="length")
+
+
+def empty() -> Response:
+    return completion("  ")
+
+
+def error_with_200() -> Response:
+    return server_error(200)
+
+
+def with_reasoning(content: Content, reasoning: str = "Let me think.") -> Response:
+    return completion(f"<think>{reasoning}</think>\n{_text(content)}")
+
+
+def in_turn(*replies: Reply) -> Script:
+    """A script that gives these replies in order, and then keeps giving the last."""
+    waiting = iter(replies)
+    return lambda _request: next(waiting, replies[-1])
+
+
+def _text(content: Content) -> str:
+    return content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
+
+
+class ScriptedModel:
+    """Until it is given a script it answers 500, as it does when the script raises."""
+
+    def __init__(self, script: Script = lambda _request: server_error()) -> None:
+        self.script = script
+        self.requests: list[Request] = []
+        self.stopping = threading.Event()
+
+    def __enter__(self) -> Self:
+        self.stopping.clear()
+        self._server = _Server(self)
+        self._address = ("127.0.0.1", self._server.server_address[1])
+        self.base_url = f"http://127.0.0.1:{self._address[1]}/v1"
+        self._thread = threading.Thread(target=self._serve, name="scripted-model", daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.stopping.set()
+        # A last connection wakes the thread at once, where shutdown() would wait for its next poll.
+        socket.create_connection(self._address).close()
+        self._thread.join()
+        self._server.server_close()
+
+    def _serve(self) -> None:
+        while not self.stopping.is_set():
+            self._server.handle_request()
+
+
+class _Server(ThreadingTCPServer):
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self, model: ScriptedModel) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.model = model
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: _Server
+    disable_nagle_algorithm = True
+
+    def do_POST(self) -> None:
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.path != "/v1/chat/completions":
+            self._send(server_error(404))
+            return
+        request = Request(json.loads(body), {name.lower(): value for name, value in self.headers.items()})
+        self.server.model.requests.append(request)
+        try:
+            reply = self.server.model.script(request)
+        except Exception:
+            self._send(server_error())
+            raise
+        if isinstance(reply, Stall):
+            self._stall(reply)
+            request.hung_up.set()
+        else:
+            self._send(reply if isinstance(reply, Response) else completion(reply))
+
+    def _send(self, response: Response) -> None:
+        body = _text(response.body).encode()
+        with suppress(ConnectionError):
+            self._begin(response.status, {"Content-Length": str(len(body)), **response.headers})
+            self.wfile.write(body)
+
+    def _begin(self, status: int, headers: Mapping[str, str]) -> None:
+        self.send_response(status)
+        for name, value in {"Content-Type": "application/json", **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+
+    def _stall(self, stall: Stall) -> None:
+        self.connection.settimeout(0.02)
+        with suppress(OSError):
+            if stall.dripping:
+                self._begin(200, {})
+            while not self.server.model.stopping.is_set():
+                if stall.dripping:
+                    self.wfile.write(b"\n")
+                with suppress(TimeoutError):
+                    if not self.connection.recv(1):
+                        return
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass

@@ -1,0 +1,245 @@
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
+import pytest
+import requests
+import time_machine
+from pydantic import BaseModel
+
+from connectors import llm
+from connectors.models import ModelCall
+from sandbox import model as replies
+from sandbox.model import Response, ScriptedModel, in_turn
+
+GOOD = {"count": 3}
+SECRET = "我想辞职"
+
+
+class Tally(BaseModel):
+    count: int
+
+
+def ask(**options):
+    return llm.ask("tally", "Count the things.", SECRET, Tally, **options)
+
+
+def outcomes():
+    return list(ModelCall.objects.order_by("pk").values_list("outcome", flat=True))
+
+
+def test_it_sends_only_what_every_provider_accepts(model):
+    model.script = in_turn(GOOD)
+
+    assert ask() == Tally(count=3)
+
+    [request] = model.requests
+    assert set(request.body) == {"model", "messages"}
+    assert [message["role"] for message in request.body["messages"]] == ["system", "user"]
+    assert "JSON" in request.system
+    assert '"count"' in request.system
+    assert request.user == SECRET
+
+
+def test_a_deployment_can_add_its_own_switches(model, settings):
+    settings.QINGHAI_MODEL_EXTRA_BODY = {"enable_thinking": False}
+    model.script = in_turn(GOOD)
+    ask()
+    assert model.requests[0].body["enable_thinking"] is False
+
+
+def test_a_local_server_needs_no_key(model, settings):
+    settings.OPENAI_API_KEY = ""
+    model.script = in_turn(GOOD)
+    assert ask().count == 3
+
+
+def test_half_an_emoji_does_not_stop_a_request(model):
+    model.script = in_turn(GOOD)
+    assert llm.ask("tally", "Count.", "好了\ud83d", Tally).count == 3
+
+
+def test_without_a_model_nothing_is_sent(model, settings):
+    settings.QINGHAI_MODEL = ""
+    assert not llm.is_configured()
+    with pytest.raises(llm.ModelDown, match="QINGHAI_MODEL"):
+        ask()
+    assert not model.requests
+
+
+def choice(**message):
+    return Response(200, {"choices": [{"message": message, "finish_reason": "stop"}]})
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        replies.with_reasoning(GOOD, 'Perhaps {"count": 9}?'),
+        'Perhaps {"count": 9}?</think>{"count": 3}',
+        'Here it is:\n```json\n{"count": 3}\n```',
+        choice(content='{"count": 3}', reasoning_content='{"count": 9}'),
+        choice(content=[{"type": "thinking", "text": '{"count": 9}'}, {"type": "text", "text": '{"count": 3}'}]),
+    ],
+)
+def test_reasoning_and_wrapping_are_dropped(model, reply):
+    model.script = in_turn(reply)
+    assert ask().count == 3
+    assert outcomes() == ["ok"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        replies.empty(),
+        choice(content=None),
+        replies.cut_off(GOOD),
+        replies.completion(GOOD, finish_reason="model_context_window_exceeded"),
+        '<think>Perhaps {"count": 9}',
+        'Perhaps {"count": 9}, or {"count": 3}',
+        '{"count": 3',
+        SECRET,
+        {"count": SECRET},
+    ],
+)
+def test_bad_output_is_asked_for_once_more_and_then_fails(model, reply):
+    model.script = in_turn(reply)
+    with pytest.raises(llm.BadAnswer) as failure:
+        ask()
+    assert SECRET not in str(failure.value)
+    assert outcomes() == ["refused", "refused"]
+
+
+def test_a_refusal_is_explained_to_the_model(model):
+    def check(tally):
+        if tally.count > 5:
+            raise ValueError("Too many.")
+
+    model.script = in_turn({"count": 9}, GOOD)
+    reasons = []
+
+    assert ask(check=check, on_refusal=reasons.append).count == 3
+
+    first, second = model.requests
+    assert "Too many." in second.system
+    assert second.user == first.user
+    assert reasons == ["Too many."]
+    assert outcomes() == ["refused", "ok"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (replies.server_error(503), "503"),
+        (Response(401, {"error": {"message": "Incorrect API key: scripted-key"}}), "OPENAI_API_KEY"),
+        (Response(400, {"error": {"message": f"Cannot read {SECRET}"}}), "400"),
+        (replies.server_error(402), "credit"),
+        (replies.error_with_200(), "200"),
+        (Response(200, "<html>Sign in</html>"), "200"),
+        (Response(200, {"choices": []}), "200"),
+        (replies.completion("", finish_reason="network_error"), "network_error"),
+    ],
+)
+def test_an_outage_names_its_cause_and_is_not_retried(model, reply, cause):
+    model.script = in_turn(reply)
+    with pytest.raises(llm.ModelDown, match=cause) as failure:
+        ask()
+    assert SECRET not in str(failure.value)
+    assert "scripted-key" not in str(failure.value)
+    assert len(model.requests) == 1
+    assert outcomes() == ["down"]
+    assert llm.tokens_today() == 0
+
+
+def test_a_server_that_is_gone_is_an_outage(model, settings):
+    with ScriptedModel() as gone:
+        settings.OPENAI_BASE_URL = gone.base_url
+    with pytest.raises(llm.ModelDown, match="connection"):
+        ask()
+
+
+@time_machine.travel(datetime(2026, 3, 18, 2, tzinfo=UTC), tick=False)
+@pytest.mark.parametrize(
+    ("header", "seconds"), [(7, 7), ("Wed, 18 Mar 2026 02:01:00 GMT", 60), (999_999, 3600), ("soon", None)]
+)
+def test_a_rate_limit_says_how_long_to_wait(model, header, seconds):
+    model.script = in_turn(replies.rate_limited(header))
+    with pytest.raises(llm.ModelDown, match="429") as failure:
+        ask()
+    assert failure.value.retry_after == seconds
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        replies.moderated(),
+        Response(400, {"error": {"code": "data_inspection_failed"}}),
+        Response(400, {"error": {"code": "1301"}}),
+        Response(400, {"error": {"message": "The request was considered high risk"}}),
+        Response(200, {"error": {"code": 1301}}),
+        replies.completion("", finish_reason="sensitive"),
+        replies.completion(GOOD, finish_reason="content_filter"),
+    ],
+)
+def test_a_moderated_request_is_not_sent_again(model, reply):
+    model.script = in_turn(reply)
+    with pytest.raises(llm.Moderated):
+        ask()
+    assert outcomes() == ["moderated"]
+
+
+@time_machine.travel(datetime(2026, 3, 18, 2, tzinfo=UTC), tick=False)
+@pytest.mark.parametrize("fault", [replies.hang(), replies.drip()])
+def test_the_deadline_closes_a_stalled_connection_even_with_the_clock_frozen(model, fault):
+    model.script = in_turn(GOOD, fault)
+    ask()  # The SDK's first request is slow.
+    with pytest.raises(llm.ModelDown, match="in time"):
+        ask(seconds=1)
+    assert model.requests[1].hung_up.wait(30)
+
+
+def test_the_deadline_covers_both_attempts(model, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 100.0 * len(model.requests))
+    monkeypatch.setattr("connectors.llm.client.time", clock)
+    model.script = in_turn("junk", GOOD)
+    with pytest.raises(llm.ModelDown, match="in time"):
+        ask(seconds=60)
+
+
+def test_a_call_is_recorded_without_its_text(model):
+    model.script = in_turn(replies.completion(GOOD, usage=(120, 8)), GOOD)
+    ask()
+    ask()
+
+    counted, estimated = ModelCall.objects.order_by("pk")
+    assert (counted.purpose, counted.model) == ("tally", "scripted")
+    assert (counted.tokens_in, counted.tokens_out, counted.estimated) == (120, 8, False)
+    assert estimated.estimated
+    assert estimated.tokens_in > estimated.tokens_out > 0
+    assert SECRET not in str(list(ModelCall.objects.values()))
+
+
+def test_the_budget_lasts_until_midnight_in_shanghai(model, settings):
+    settings.QINGHAI_MODEL_DAILY_TOKENS = 100
+    model.script = in_turn(replies.completion(GOOD, usage=(90, 10)))
+    with time_machine.travel(datetime(2026, 3, 18, 15, 59, tzinfo=UTC), tick=False) as clock:
+        ask()
+        with pytest.raises(llm.OverBudget):
+            ask()
+        assert (llm.tokens_today(), len(model.requests)) == (100, 1)
+
+        clock.shift(60)
+        assert llm.tokens_today() == 0
+        assert ask().count == 3
+
+
+def test_stopping_the_scripted_model_releases_a_hung_request():
+    arrived = threading.Event()
+    with ThreadPoolExecutor() as pool:
+        with ScriptedModel(lambda _request: arrived.set() or replies.hang()) as server:
+            url = f"{server.base_url}/chat/completions"
+            waiting = pool.submit(requests.post, url, json.dumps({"messages": []}), timeout=30)
+            assert arrived.wait(30)
+        with pytest.raises(requests.ConnectionError):
+            waiting.result()
