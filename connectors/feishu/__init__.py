@@ -1,0 +1,1 @@
+"""Feishu: sending through the REST API, and listening on the long connection."""

@@ -1,0 +1,90 @@
+"""What the bot does in a chat. Each function raises a FeishuError on failure; retrying is up to the caller."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+from urllib.parse import quote
+
+from connectors.feishu.errors import MaybeTaken
+from connectors.feishu.transport import call, configured_app
+
+MESSAGES = "/im/v1/messages"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    message_id: str
+    chat_id: str
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class ChatMessage:
+    message_id: str
+    created_at: datetime
+    content: str
+
+
+def send(open_id: str, msg_type: Literal["text", "interactive"], content: dict[str, Any], uuid: str) -> Receipt:
+    """Feishu delivers one message per `uuid` (at most 50 characters), but remembers it for only an hour."""
+    body = {"receive_id": open_id, "msg_type": msg_type, "content": serialize(content), "uuid": uuid}
+    sent = call("POST", MESSAGES, query={"receive_id_type": "open_id"}, body=body)
+    with _reading_answer():
+        return Receipt(sent["message_id"], sent["chat_id"], _created_at(sent))
+
+
+def patch_card(message_id: str, card: dict[str, Any]) -> None:
+    call("PATCH", f"{MESSAGES}/{quote(message_id, safe='')}", body={"content": serialize(card)})
+
+
+def sent_since(chat_id: str, since: datetime) -> list[ChatMessage]:
+    """The bot's own messages from the second of `since` onwards, oldest first. Each `content` is JSON text."""
+    app_id = configured_app().app_id
+    query = {
+        "container_id_type": "chat",
+        "container_id": chat_id,
+        "start_time": str(int(since.timestamp())),
+        "page_size": "50",
+        # Without this a card is listed as a digest that lacks its buttons' values.
+        "card_msg_content_type": "user_card_content",
+    }
+    messages = []
+    while True:
+        page = call("GET", MESSAGES, query=query)
+        with _reading_answer():
+            messages += [
+                ChatMessage(item["message_id"], _created_at(item), _respelled(item["body"]["content"]))
+                for item in page.get("items") or []
+                if item.get("sender", {}).get("id") == app_id
+            ]
+            if not page.get("has_more"):
+                return messages
+            query["page_token"] = page["page_token"]
+
+
+def serialize(content: Any) -> str:
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+
+
+def _respelled(content: str) -> str:
+    """Spells JSON as `send` does, so that a search for what was sent does not depend on Feishu's escapes."""
+    try:
+        return serialize(json.loads(content))
+    except ValueError:
+        # A recalled message is listed as a plain sentence.
+        return content
+
+
+def _created_at(message: dict[str, Any]) -> datetime:
+    return datetime.fromtimestamp(int(message["create_time"]) / 1000, UTC)
+
+
+@contextmanager
+def _reading_answer() -> Iterator[None]:
+    try:
+        yield
+    except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
+        raise MaybeTaken(f"Feishu reported success in an unexpected form: {error!r}") from error

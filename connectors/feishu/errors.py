@@ -1,0 +1,81 @@
+"""Feishu's failures, sorted by what the caller should do next."""
+
+
+class FeishuError(Exception):
+    def __init__(self, message: str, code: int | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class TryLater(FeishuError):
+    """Feishu certainly did not take the request. `retry_after` is the wait it asked for, in seconds."""
+
+    def __init__(self, message: str, code: int | None = None, retry_after: float | None = None) -> None:
+        super().__init__(message, code)
+        self.retry_after = retry_after
+
+
+class MaybeTaken(FeishuError):
+    """No usable answer came, so the message may or may not have been delivered."""
+
+
+class Unreachable(FeishuError):
+    """This recipient is refused, and trying again will not help."""
+
+
+class BadContent(FeishuError):
+    """The card or text was rejected."""
+
+
+class CardGone(FeishuError):
+    """The card can no longer be updated."""
+
+
+class MalformedEvent(ValueError):
+    """An event of a kind we read lacks a field, or has one of the wrong shape."""
+
+
+CAUSES: dict[int, tuple[type[FeishuError], str]] = {
+    11232: (TryLater, "Feishu is throttling all messages"),
+    230006: (TryLater, "The app's bot capability is off"),
+    230020: (TryLater, "Too many requests for this chat"),
+    230027: (TryLater, "The app lacks a permission"),
+    99991400: (TryLater, "The app is over its request rate"),
+    99991401: (TryLater, "This server's address is not on the app's IP allow list"),
+    99991403: (TryLater, "The month's API quota is used up"),
+    99991663: (TryLater, "The access token was refused"),
+    99991665: (TryLater, "The access token was refused"),
+    99991672: (TryLater, "The app lacks a scope"),
+    230049: (MaybeTaken, "Feishu is still sending this message"),
+    230002: (Unreachable, "The bot is not in this chat"),
+    230013: (Unreachable, "The person is outside the app's availability range, or has left"),
+    230018: (Unreachable, "The group's settings forbid the message"),
+    230029: (Unreachable, "The person has resigned"),
+    230034: (Unreachable, "The recipient's id is not valid"),
+    230035: (Unreachable, "The bot is blocked or barred from writing to this person"),
+    230053: (Unreachable, "The person turned off the bot's messages"),
+    232009: (Unreachable, "The group has been dissolved"),
+    99992351: (Unreachable, "Feishu does not know this open_id"),
+    99992361: (Unreachable, "This open_id belongs to another app"),
+    230001: (BadContent, "A parameter or the content is not valid"),
+    230022: (BadContent, "The content was judged sensitive"),
+    230025: (BadContent, "The content is too large"),
+    230028: (BadContent, "The content failed the data-leak check"),
+    230099: (BadContent, "The card was rejected"),
+    99992402: (BadContent, "A field of the request is not valid"),
+    230011: (CardGone, "The message was recalled"),
+    230031: (CardGone, "The card is over 14 days old"),
+    230110: (CardGone, "The message was deleted"),
+    99992354: (CardGone, "Feishu does not know this message"),
+}
+
+
+def refusal(status: int, code: int, detail: str, retry_after: float | None) -> FeishuError:
+    """The error for an answer with this HTTP status and non-zero code."""
+    if status >= 500:
+        return MaybeTaken(f"Feishu failed with HTTP {status} ({code}: {detail})", code)
+    # An unlisted code proves that nothing was sent only if the HTTP status blames the request.
+    unlisted = (TryLater, "Feishu refused the request") if status >= 400 else (MaybeTaken, "Feishu reported a fault")
+    error, cause = CAUSES.get(code, unlisted)
+    message = f"{cause} ({code}: {detail})"
+    return TryLater(message, code, retry_after) if error is TryLater else error(message, code)

@@ -1,0 +1,134 @@
+"""One authorised REST call through the SDK, with every failure turned into a FeishuError."""
+
+import json
+import ssl
+import time
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import requests
+from django.conf import settings
+from urllib3.exceptions import ConnectTimeoutError
+
+from connectors.feishu.errors import BadContent, FeishuError, MaybeTaken, TryLater, refusal
+
+TIMEOUT_SECONDS = 10
+TOKEN_MARGIN_SECONDS = 600
+TOKEN_REFUSED = {99991663, 99991665}
+
+
+@dataclass(frozen=True)
+class App:
+    base_url: str
+    app_id: str
+    secret: str = field(repr=False)
+
+
+# The SDK's own cache ignores host and secret, and keeps a token that Feishu has refused.
+_tokens: dict[App, tuple[str, float]] = {}
+
+
+def configured_app() -> App:
+    if not (settings.FEISHU_APP_ID and settings.FEISHU_APP_SECRET):
+        raise TryLater("Feishu is not configured: set FEISHU_APP_ID and FEISHU_APP_SECRET")
+    return App(settings.FEISHU_BASE_URL, settings.FEISHU_APP_ID, settings.FEISHU_APP_SECRET)
+
+
+def call(method: str, path: str, *, query: dict[str, str] | None = None, body: dict[str, str] | None = None) -> Any:
+    """The `data` of Feishu's answer."""
+    app = configured_app()
+    try:
+        return _request(app, method, path, query, body, _token(app)).get("data")
+    except TryLater as error:
+        if error.code not in TOKEN_REFUSED:
+            raise
+    _tokens.pop(app, None)
+    return _request(app, method, path, query, body, _token(app)).get("data")
+
+
+def _token(app: App) -> str:
+    token, good_until = _tokens.get(app, ("", 0.0))
+    if token and time.time() < good_until:
+        return token
+    credentials = {"app_id": app.app_id, "app_secret": app.secret}
+    try:
+        answer = _request(app, "POST", "/auth/v3/tenant_access_token/internal", body=credentials)
+    except FeishuError as error:
+        retry_after = error.retry_after if isinstance(error, TryLater) else None
+        raise TryLater(f"No access token: {error}", error.code, retry_after) from error
+    match answer:
+        case {"tenant_access_token": str(token), "expire": int(seconds)} if token:
+            _tokens[app] = token, time.time() + seconds - TOKEN_MARGIN_SECONDS
+            return token
+    raise TryLater("No access token: Feishu's answer held none")
+
+
+@lru_cache(maxsize=1)
+def _sdk(base_url: str) -> Any:
+    import lark_oapi
+
+    try:
+        return lark_oapi.Client.builder().domain(base_url).timeout(TIMEOUT_SECONDS).build()
+    except ValueError as error:
+        raise TryLater(f"FEISHU_BASE_URL is not usable: {error}") from error
+
+
+def _request(
+    app: App,
+    method: str,
+    path: str,
+    query: dict[str, str] | None = None,
+    body: dict[str, str] | None = None,
+    token: str = "",
+) -> dict[str, Any]:
+    import lark_oapi
+
+    # The SDK's typed calls discard the HTTP status when the body is not JSON, so the request is built by hand.
+    request = lark_oapi.BaseRequest()
+    request.http_method = lark_oapi.HttpMethod[method]
+    request.uri = f"/open-apis{path}"
+    request.queries = list((query or {}).items())
+    request.body = body
+    request.headers = {"Content-Type": "application/json; charset=utf-8"}
+    if token:
+        request.headers["Authorization"] = f"Bearer {token}"
+    sdk = _sdk(app.base_url)
+    try:
+        raw = sdk.request(request).raw
+    except UnicodeEncodeError as error:
+        raise BadContent("The content is not valid Unicode") from error
+    except requests.RequestException as error:
+        if _never_connected(error):
+            raise TryLater(f"Could not connect to {app.base_url}: {error}") from error
+        raise MaybeTaken(f"No answer from Feishu: {error}") from error
+    except Exception as error:
+        # The SDK raises whatever it trips over in a body of the wrong shape.
+        raise MaybeTaken(f"Feishu's answer could not be read: {type(error).__name__}") from error
+    return _answer(raw.status_code, raw.headers, raw.content)
+
+
+def _never_connected(error: requests.RequestException) -> bool:
+    reason = getattr(error.args[0], "reason", None) if error.args else None
+    # Proxy and TLS errors wrap their cause. In urllib3, refusals and DNS failures are ConnectTimeoutErrors too.
+    causes = [reason, *getattr(reason, "args", ())]
+    return any(isinstance(cause, ConnectTimeoutError | ssl.SSLCertVerificationError) for cause in causes)
+
+
+def _answer(status: int, headers: dict[str, str], content: bytes) -> dict[str, Any]:
+    try:
+        answer = json.loads(content)
+    except ValueError:
+        answer = None
+    if not isinstance(answer, dict) or not isinstance(answer.get("code"), int):
+        if status == 429:
+            raise TryLater("The app is over its request rate (HTTP 429)", retry_after=_retry_after(headers))
+        raise MaybeTaken(f"Feishu's answer could not be read: HTTP {status} without a result code")
+    if answer["code"] != 0:
+        raise refusal(status, answer["code"], str(answer.get("msg", "")), _retry_after(headers))
+    return answer
+
+
+def _retry_after(headers: dict[str, str]) -> float | None:
+    seconds = {name.lower(): value for name, value in headers.items()}.get("x-ogw-ratelimit-reset", "")
+    return float(seconds) if seconds.isdecimal() else None

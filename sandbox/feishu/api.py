@@ -1,0 +1,77 @@
+"""Routes HTTP requests to the tenant, and spoils the ones it was told to."""
+
+import json
+import threading
+from collections import deque
+from typing import Any
+
+from sandbox.feishu.long_connection import LongConnection
+from sandbox.feishu.refusal import Refusal
+from sandbox.feishu.tenant import Tenant
+from sandbox.feishu.web import Reply, Request
+
+DISCOVERY = "/callback/ws/endpoint"
+TOKEN = "/open-apis/auth/v3/tenant_access_token/internal"
+MESSAGES = "/open-apis/im/v1/messages"
+
+
+class Api:
+    def __init__(self, tenant: Tenant, long_connection: LongConnection) -> None:
+        self.tenant = tenant
+        self.long_connection = long_connection
+        self.lock = threading.Lock()
+        self.stopped = threading.Event()
+        self.replies_to_lose = 0
+        # Given in place of the real answers, in order. None stands for never answering.
+        self.scripted: dict[str, deque[Reply | None]] = {path: deque() for path in (DISCOVERY, TOKEN, MESSAGES)}
+
+    def respond(self, request: Request) -> Reply | None:
+        with self.lock:
+            if not (script := self.scripted.get(request.path)):
+                try:
+                    return self._route(request)
+                except Refusal as refusal:
+                    return Reply({"code": refusal.code, "msg": refusal.msg}, refusal.status, refusal.headers)
+            reply = script.popleft()
+        if reply is None:
+            self.stopped.wait()
+        return reply
+
+    def _route(self, request: Request) -> Reply | None:
+        route = request.method, request.path
+        parent, _, message_id = request.path.rpartition("/")
+        if route == ("POST", TOKEN):
+            return Reply({"code": 0, "msg": "ok"} | self.tenant.issue_token(_json(request)))
+        if route == ("POST", DISCOVERY):
+            return _success(self.long_connection.discover(_json(request)))
+        if route == ("POST", MESSAGES):
+            return self._send(request)
+        if route == ("GET", MESSAGES):
+            self.tenant.admit(request.token, "list")
+            return _success(self.tenant.list_messages(request.query))
+        if (request.method, parent) == ("PATCH", MESSAGES):
+            self.tenant.admit(request.token, "patch")
+            return _success(self.tenant.patch(message_id, _json(request), len(request.body)))
+        return Reply("404 page not found", 404)
+
+    def _send(self, request: Request) -> Reply | None:
+        self.tenant.admit(request.token, "send")
+        sent = self.tenant.send(request.query, _json(request), len(request.body))
+        if self.replies_to_lose:
+            self.replies_to_lose -= 1
+            return None
+        return _success(sent)
+
+
+def _success(data: dict[str, Any]) -> Reply:
+    return Reply({"code": 0, "msg": "success", "data": data})
+
+
+def _json(request: Request) -> dict[str, Any]:
+    try:
+        body = json.loads(request.body)
+    except ValueError:
+        body = None
+    if not isinstance(body, dict):
+        raise Refusal(9499, "Bad Request")
+    return body
