@@ -1,4 +1,10 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 
-urlpatterns = [path("admin/", admin.site.urls)]
+from console.api.views import healthz
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("api/", include("console.api.urls")),
+    path("admin/", admin.site.urls),
+]

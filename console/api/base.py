@@ -1,0 +1,69 @@
+"""What every route of the API shares."""
+
+from collections.abc import Mapping
+from typing import IO, Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.utils import translation
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import APIException, ParseError
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.parsers import BaseParser
+from rest_framework.permissions import BasePermission
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils import json
+from rest_framework.views import APIView
+
+MAX_BODY_BYTES = 64 * 1024
+
+
+class BodyTooLarge(APIException):
+    status_code = 413
+    default_detail = f"The body is too large: the limit is {MAX_BODY_BYTES} bytes."
+
+
+class JSONBodyParser(BaseParser):
+    media_type = "application/json"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        try:
+            return json.loads(stream.read().decode("utf-8-sig"))
+        except RecursionError:
+            raise ParseError("The body is nested too deeply.") from None
+        except ValueError as error:
+            raise ParseError(f"The body is not valid JSON in UTF-8: {error}") from None
+
+
+class IsAdmin(BasePermission):
+    message = "This token does not belong to an admin."
+
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return request.user.is_superuser
+
+
+class Pages(PageNumberPagination):
+    page_size = 100
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"results": data, "next": self.get_next_link()})
+
+
+class Endpoint(APIView):
+    authentication_classes = [TokenAuthentication]
+    permission_classes = [IsAdmin]
+    parser_classes = [JSONBodyParser]
+    renderer_classes = [JSONRenderer]
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with translation.override("en"):
+            return super().dispatch(request, *args, **kwargs)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        # Django never reads past the declared length, so this is the only check needed.
+        if int(request.headers.get("Content-Length") or 0) > MAX_BODY_BYTES:
+            raise BodyTooLarge

@@ -1,0 +1,141 @@
+"""What the API accepts. The simulator feeds its scenarios through `save_item` and `save_policy` too."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, TypeVar
+
+from django.core.exceptions import ValidationError as ModelValidationError
+from django.core.validators import URLValidator
+from django.db import models, transaction
+from django.utils import translation
+from rest_framework import serializers
+from rest_framework.serializers import ValidationError, as_serializer_error
+
+from console.api.fields import ClockField, DueField, LunchBreakField, NumberField, PastTimeField, PersonField
+from facts.items import put_item
+from facts.models import Fact, WorkItem
+from people.models import Department, Policy
+
+Row = TypeVar("Row", bound=models.Model)
+
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class StrictSerializer(serializers.ModelSerializer[Row]):
+    """Refuses a field it does not know, since a misspelt one would otherwise look accepted."""
+
+    serializer_field_mapping = {
+        **serializers.ModelSerializer.serializer_field_mapping,
+        models.FloatField: NumberField,
+        models.TimeField: ClockField,
+    }
+
+    def run_validation(self, data: Any = None) -> Any:
+        if not isinstance(data, Mapping):
+            raise ValidationError({"non_field_errors": ["The body must be a JSON object."]})
+        faults = {
+            UNSTORABLE.sub("?", str(name)): [fault]
+            for name, value in data.items()
+            if (fault := _fault_in(value) if name in self.fields else "Unknown field.")
+        }
+        if faults:
+            raise ValidationError(faults)
+        return super().run_validation(data)
+
+
+def _fault_in(value: object) -> str | None:
+    for part in value if isinstance(value, list) else [value]:
+        if isinstance(part, list | Mapping):
+            return "This value is nested too deeply."
+        if isinstance(part, str) and UNSTORABLE.search(part):
+            return "Text may not hold a NUL character or a lone surrogate."
+    return None
+
+
+class ItemSerializer(StrictSerializer[WorkItem]):
+    owner = PersonField(allow_null=True)
+    due = DueField(required=False, allow_null=True)
+    waiting_since = PastTimeField(required=False)
+
+    class Meta:
+        model = WorkItem
+        fields = [
+            *("id", "kind", "title", "owner", "due", "priority", "state", "url", "confidence"),
+            *("waiting_since", "first_seen_at", "last_activity_at"),
+        ]
+        read_only_fields = ["id"]
+        # DRF swaps the model's URL validator for one that allows more schemes.
+        extra_kwargs = {"url": {"validators": [URLValidator(["http", "https"])]}}
+
+    def validate_owner(self, owner: object) -> object:
+        if owner is None and self.instance is None:
+            raise ValidationError("A new item needs an owner.")
+        return owner
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "due" in attrs:
+            due = attrs.pop("due")
+            attrs["due_at"], attrs["due_on"] = (due, None) if isinstance(due, datetime) else (None, due)
+        return attrs
+
+
+class ActivitySerializer(StrictSerializer[Fact]):
+    person = PersonField()
+    at = PastTimeField(source="occurred_at", required=False, allow_null=True)
+
+    class Meta:
+        model = Fact
+        fields = ["item", "person", "at"]
+        read_only_fields = ["item"]
+
+
+class PolicySerializer(StrictSerializer[Policy]):
+    lunch_break = LunchBreakField(allow_null=True)
+    live_departments = serializers.SlugRelatedField(slug_field="name", many=True, queryset=Department.objects.all())
+    sensitive_phrases = serializers.ListField(child=serializers.CharField(max_length=100))
+    sensitive_recipient = PersonField(allow_null=True)
+
+    class Meta:
+        model = Policy
+        exclude = ["id", "lunch_break_start", "lunch_break_end"]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "lunch_break" in attrs:
+            attrs["lunch_break_start"], attrs["lunch_break_end"] = attrs.pop("lunch_break") or (None, None)
+        return attrs
+
+
+def check_item_id(item_id: str) -> None:
+    try:
+        WorkItem._meta.get_field("id").clean(item_id, None)
+    except ModelValidationError as error:
+        raise ValidationError({"id": error.messages}) from None
+
+
+@translation.override("en")
+def save_item(item_id: str, data: dict[str, Any], *, source: str) -> tuple[WorkItem, bool]:
+    """Create the item or change the fields given, and say whether it is new. Raises ValidationError."""
+    check_item_id(item_id)
+    known = WorkItem.objects.filter(pk=item_id).first()
+    serializer = ItemSerializer(known, data=data, partial=known is not None)
+    serializer.is_valid(raise_exception=True)
+    if str(data.get("id", item_id)) != item_id:
+        raise ValidationError({"id": ["The id in the body differs from the one in the address."]})
+    return put_item(item_id, serializer.validated_data, source=source)
+
+
+@translation.override("en")
+@transaction.atomic
+def save_policy(data: dict[str, Any]) -> Policy:
+    """Change the settings given, all or none. Raises ValidationError."""
+    policy = Policy.objects.select_for_update().get(pk=Policy.current().pk)
+    serializer = PolicySerializer(policy, data=data, partial=True)
+    serializer.is_valid(raise_exception=True)
+    serializer.save()
+    try:
+        # Some rules span a setting given now and one stored earlier. Raising here rolls the save back.
+        policy.full_clean()
+    except ModelValidationError as error:
+        raise ValidationError(as_serializer_error(error)) from None
+    return policy

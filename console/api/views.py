@@ -1,0 +1,84 @@
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from console.api.base import Endpoint, Pages
+from console.api.serializers import (
+    ActivitySerializer,
+    ItemSerializer,
+    PolicySerializer,
+    check_item_id,
+    save_item,
+    save_policy,
+)
+from facts.items import record_activity
+from facts.models import WorkItem
+from people.models import Policy
+
+
+class Items(Endpoint):
+    def get(self, request: Request) -> Response:
+        pages = Pages()
+        page = pages.paginate_queryset(WorkItem.objects.all(), request)
+        return pages.get_paginated_response(ItemSerializer(page, many=True).data)
+
+
+class Item(Endpoint):
+    def get(self, request: Request, item_id: str) -> Response:
+        return Response(ItemSerializer(_item(item_id)).data)
+
+    def put(self, request: Request, item_id: str) -> Response:
+        item, is_new = save_item(item_id, request.data, source=_source(request))
+        return Response(ItemSerializer(item).data, status=201 if is_new else 200)
+
+
+class Activity(Endpoint):
+    def post(self, request: Request, item_id: str) -> Response:
+        item = _item(item_id)
+        serializer = ActivitySerializer(data=request.data)
+        serializer.is_valid(raise_exception=True)
+        given = serializer.validated_data
+        fact = record_activity(given["person"], item, source=_source(request), at=given.get("occurred_at"))
+        return Response(ActivitySerializer(fact).data, status=201)
+
+
+class CompanyPolicy(Endpoint):
+    def get(self, request: Request) -> Response:
+        return Response(PolicySerializer(Policy.current()).data)
+
+    def patch(self, request: Request) -> Response:
+        return Response(PolicySerializer(save_policy(request.data)).data)
+
+
+def _item(item_id: str) -> WorkItem:
+    check_item_id(item_id)
+    if item := WorkItem.objects.filter(pk=item_id).first():
+        return item
+    raise NotFound(f'No work item has the id "{item_id}".')
+
+
+def _source(request: Request) -> str:
+    return f"api:{request.user.get_username()}"
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> HttpResponse:
+    if request.path.endswith("/"):
+        return JsonResponse({"detail": "The API has no such address."}, status=404)
+    if request.method in ("GET", "HEAD"):
+        return HttpResponsePermanentRedirect(request.get_full_path(force_append_slash=True))
+    # Most clients follow a redirect with a GET, which would look as if the write had worked.
+    return JsonResponse({"detail": "The address needs a trailing slash. Nothing was stored."}, status=404)
+
+
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        Policy.objects.exists()
+    except DatabaseError:
+        return JsonResponse({"status": "the database is not ready"}, status=503)
+    return JsonResponse({"status": "ok"})
