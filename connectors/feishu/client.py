@@ -48,7 +48,7 @@ def sent_since(chat_id: str, since: datetime) -> list[ChatMessage]:
         "container_id": chat_id,
         "start_time": str(int(since.timestamp())),
         "page_size": "50",
-        # Without this a card is listed as a digest that lacks its buttons' values.
+        # Without this a card is listed as a digest, not as the JSON that was sent.
         "card_msg_content_type": "user_card_content",
     }
     messages = []

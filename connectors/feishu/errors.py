@@ -53,7 +53,9 @@ CAUSES: dict[int, tuple[type[FeishuError], str]] = {
     230029: (Unreachable, "The person has resigned"),
     230034: (Unreachable, "The recipient's id is not valid"),
     230035: (Unreachable, "The bot is blocked or barred from writing to this person"),
+    230038: (Unreachable, "The person belongs to another tenant"),
     230053: (Unreachable, "The person turned off the bot's messages"),
+    230075: (Unreachable, "The chat is encrypted"),
     232009: (Unreachable, "The group has been dissolved"),
     99992351: (Unreachable, "Feishu does not know this open_id"),
     99992361: (Unreachable, "This open_id belongs to another app"),
@@ -61,6 +63,7 @@ CAUSES: dict[int, tuple[type[FeishuError], str]] = {
     230022: (BadContent, "The content was judged sensitive"),
     230025: (BadContent, "The content is too large"),
     230028: (BadContent, "The content failed the data-leak check"),
+    230054: (BadContent, "This chat does not take this type of message"),
     230099: (BadContent, "The card was rejected"),
     99992402: (BadContent, "A field of the request is not valid"),
     230011: (CardGone, "The message was recalled"),
@@ -74,6 +77,9 @@ def refusal(status: int, code: int, detail: str, retry_after: float | None) -> F
     """The error for an answer with this HTTP status and non-zero code."""
     if status >= 500:
         return MaybeTaken(f"Feishu failed with HTTP {status} ({code}: {detail})", code)
+    # This passing state shares its code and sub-code with cards that are wrong for good.
+    if code == 230099 and "card action is lock" in detail:
+        return TryLater(f"Someone is using the card ({code}: {detail})", code)
     # An unlisted code proves that nothing was sent only if the HTTP status blames the request.
     unlisted = (TryLater, "Feishu refused the request") if status >= 400 else (MaybeTaken, "Feishu reported a fault")
     error, cause = CAUSES.get(code, unlisted)

@@ -161,6 +161,7 @@ def test_a_bad_setting_is_named(feishu, settings, name, value):
         ({"code": 230020, "msg": "busy"}, 503, MaybeTaken),
         ({"code": 1, "msg": "unlisted"}, 200, MaybeTaken),
         ({"code": 1, "msg": "unlisted"}, 400, TryLater),
+        ({"code": 230099, "msg": "ErrCode: 11310; ErrMsg: card action is lock"}, 400, TryLater),
     ],
 )
 def test_odd_answers_count_as_taken_unless_they_prove_otherwise(feishu, body, status, error):
