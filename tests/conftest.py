@@ -1,6 +1,7 @@
 import pytest
 
 from sandbox.feishu import FeishuStandIn
+from sandbox.model import ScriptedModel
 
 
 @pytest.fixture
@@ -10,3 +11,12 @@ def feishu(settings):
         settings.FEISHU_APP_ID = standin.app_id
         settings.FEISHU_APP_SECRET = standin.app_secret
         yield standin
+
+
+@pytest.fixture
+def model(settings, db):
+    with ScriptedModel() as scripted:
+        settings.OPENAI_BASE_URL = scripted.base_url
+        settings.OPENAI_API_KEY = "scripted-key"
+        settings.QINGHAI_MODEL = "scripted"
+        yield scripted

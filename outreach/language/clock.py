@@ -39,7 +39,8 @@ def time_on(day: date, words: str, said_at: datetime, hours: WorkingTime) -> dat
         if match := re.match(pattern, words):
             clock = words[match.end() :].strip().removeprefix("at ")
             return _clock(day, clock, possible, said_at, hours) if clock else _end_of(part, day, hours)
-    return _clock(day, words, range(25), said_at, hours)
+    on_night_shift = hours.end <= hours.start and hours.at(day, hours.start) <= said_at
+    return _clock(day, words, range(25 + hours.end.hour if on_night_shift else 25), said_at, hours)
 
 
 def _end_of(part: str, day: date, hours: WorkingTime) -> datetime | None:

@@ -11,7 +11,7 @@ WEEK = r"(?:周|星期|礼拜)"
 UNITS = {"工作日": "day", "天": "day", "小时": "hour", "钟头": "hour", "分钟": "minute", "个月": "month"}
 RELATIVE = (
     r"大?[前后]天|[今明昨][天日早晚晨夜]|[今明去]年|前[两几]天|这[两几]天|半(?:天|个?小时|个月)"
-    rf"|(?<![一以线手])[上下本这]个?(?:{WEEK}(?![期报会边围])|月|季度)|周[末初]|[月年][底末初]|月中|[节年][前后]"
+    rf"|(?<![一以线手])[上下本这]个?(?:{WEEK}(?![期报会边围])|月|季度)|周[末初]|[月年][底末初]|月中|(?<![细环章调])[节年][前后]"
     r"|[上中下]午|早上|晚上|凌晨|傍晚|[上下]班[前后]|元旦|春节|清明|端午|中秋|国庆"
     r"|\b(?:today|tonight|tomorrow|yesterday|noon|midnight|morning|afternoon|evening|weekend|eod|eow"
     r"|(?:last|next|this) (?:night|week|month|quarter|year)|end of (?:the )?(?:day|week|month|year))\b"
@@ -72,7 +72,7 @@ FORMS: list[tuple[str, Callable[[re.Match[str]], list[str]]]] = [
     (rf"(?P<count>{COUNT})[ -](?:working |business )?(?P<unit>minute|hour|day|week|month)s?\b", _length),
     (r"\b(20[0-9]{2})\b", _one("year")),
     (r"([0-9]{4}) ?年", _one("year")),
-    (rf"({N}) ?[日号]", _one("day")),
+    (rf"({N}) ?[日号](?![期志程常报])", _one("day")),
     (r"\bthe ([0-9]{1,2})(?:st|nd|rd|th)\b", _one("day")),
     (rf"({N}) ?月", _one("month")),
     (r"\b(january|february|march|april|june|july|august|september|october|november|december)\b", _one("month")),

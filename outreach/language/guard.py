@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from outreach.language.brief import Brief
 from outreach.language.dates import unfounded_times
-from outreach.language.prompts import WRITING
+from outreach.language.prompts import WRITING_RULES
 
 LONGEST_CHINESE = 160
 LONGEST_ENGLISH = 400
@@ -42,7 +42,7 @@ OFF_LIMITS = {
     ),
 }
 NO_ANSWER = (
-    r"(?:没有?|未|不|无)(?:能|予|曾|人|有|见|收到|得到|等到|[他她]的?|对方的?|任何|及时)*(?:回复|回应|答复|响应|回音|回信|理|回)"
+    r"[没未不无](?![用必需])\w{0,8}(?:回复|回应|答复|响应|回音|回信|反馈|理会|理睬)|[没未不]有?[回理]|没有?(?:消息|动静)"
     r"|(?:n't|not|never|no|without|yet to|failed to)(?: \w+){0,2} "
     r"(?:answer|repl[yi]|respon[ds]|heard? (?:back|from)|(?:got|get|gotten) back)|unanswered|unresponsive|ignor"
 )
@@ -50,7 +50,7 @@ NO_ANSWER = (
 
 def check_draft(text: str, brief: Brief, private: Sequence[str]) -> None:
     """Raises ValueError with every reason to refuse the draft."""
-    if reasons := [*_form(text, brief), *_content(_plain(text), brief), *_leaks(text, brief, private)]:
+    if reasons := [*_form(text, brief), *_content(_plain(text), brief, private), *_leaks(text, brief, private)]:
         raise ValueError(" ".join(reasons))
 
 
@@ -68,9 +68,11 @@ def _form(text: str, brief: Brief) -> Iterator[str]:
         yield "It has markup."
     if not _in_their_language(text, brief):
         yield f"It is not a message in {'English' if brief.in_english else 'Chinese'}."
-    questions = (text.replace(_plain(brief.title), "") if "?" in _plain(brief.title) else text).count("?")
-    if questions != brief.asks:
-        yield "It must put exactly one question, with one question mark." if brief.asks else "It must ask nothing."
+    questions = _beside_title(text, brief).count("?")
+    if brief.asks and questions != 1:
+        yield "It must put exactly one question, with one question mark."
+    if not brief.asks and questions > _beside_title(brief.purpose, brief).count("?"):
+        yield "It must ask nothing."
 
 
 def _in_their_language(text: str, brief: Brief) -> bool:
@@ -85,27 +87,31 @@ def _in_their_language(text: str, brief: Brief) -> bool:
     return len(chinese) >= 4 and len(foreign) <= len(chinese) / 8
 
 
-def _content(text: str, brief: Brief) -> Iterator[str]:
+def _content(text: str, brief: Brief, private: Sequence[str]) -> Iterator[str]:
     statements = [_plain(statement) for statement in brief.statements]
     given = "\n".join(statements)
     for reason, pattern in OFF_LIMITS.items():
         if any(words not in given for words in re.findall(pattern, text, re.ASCII)):
             yield reason
     if invented := unfounded_times(text, statements):
-        yield f"It has a date or time that the brief lacks ({', '.join(invented[:3])})."
-    if brief.unreached and _says_unanswered(text, brief):
+        quotable = [words for words in invented if words not in _plain("\n".join(private))]
+        yield "It has a date or time that the brief lacks" + (f": {', '.join(quotable[:3])}." if quotable else ".")
+    if brief.unreached and re.search(NO_ANSWER, _beside_title(text, brief)):
         yield "They could not be reached: do not speak of answering or not answering."
 
 
-def _says_unanswered(text: str, brief: Brief) -> bool:
-    return bool(re.search(NO_ANSWER, text.replace(_plain(brief.title), "") if brief.title else text))
+def _beside_title(text: str, brief: Brief) -> str:
+    return _plain(text).replace(_plain(brief.title), "", 1)
 
 
 def _leaks(text: str, brief: Brief, private: Sequence[str]) -> Iterator[str]:
-    if (_runs([text], PROMPT_RUN) - _runs(brief.statements, PROMPT_RUN)) & _runs([WRITING], PROMPT_RUN):
-        yield "It repeats the instructions or their example."
-    hints = [brief.reader.get(name, "") for name in ("communication_style", "tone_hint")]
-    if (_runs([text], PRIVATE_RUN) - _runs(brief.statements, PRIVATE_RUN)) & _runs([*private, *hints], PRIVATE_RUN):
+    if (_runs([text], PROMPT_RUN) - _runs(brief.statements, PROMPT_RUN)) & _runs([WRITING_RULES], PROMPT_RUN):
+        yield "It repeats the instructions."
+    about_reader = [brief.reader.get(name, "") for name in ("name", "title", "department")]
+    own = _runs([text], PRIVATE_RUN) - _runs([*brief.statements, *about_reader], PRIVATE_RUN)
+    # Hints on tone are about the reader, not for them. In English, eight letters is one everyday word.
+    hints = _runs((brief.reader.get(name, "") for name in ("communication_style", "tone_hint")), PRIVATE_RUN)
+    if own & _runs(private, PRIVATE_RUN) or any(not run.isascii() for run in own & hints):
         yield "It repeats words that the reader may not see. Keep closer to the wording of purpose."
 
 

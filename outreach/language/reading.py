@@ -12,7 +12,16 @@ from connectors.llm import ask
 from outreach.language.prompts import READING
 
 LONGEST_REPLY = 2000
-EVERY_OR_OTHER = r"都|全部|全|俩|两[个件项]|另[一外]|其[他它余]|剩下|\b(?:both|all|others?|rest)\b"
+EVERY_OR_OTHER = r"都|全部|(?<![安完健齐])全|俩|两[个件项]|另[一外]|其[他它余]|剩下|\b(?:both|all|others?|rest)\b"
+# Words that change the meaning of a deadline, and how such a deadline starts.
+BELONGS_BEFORE = (
+    (r"(?<![一等])下个?", r"[下周星礼月个]"),
+    (r"大", r"后天"),
+    (r"[这过]", r"两"),
+    (r"next ", r"[A-Za-z]"),
+    (r"[0-9一二两三四五十月午]|[明今][早晚]|[早晚]上", r"[0-9一二两三四五六七八九十]"),
+    (r"[明后]天|[周期拜][一二三四五六日天]|[0-9][号日]", r"[上中下]午|[早晚]上|下班|[0-9一二两三四五六七八九十]+[点:]"),
+)
 
 
 @dataclass(frozen=True)
@@ -96,11 +105,12 @@ def _check(found: Interpretation, text: str, questions: Sequence[Question]) -> N
 
 def _is_clipped(when: str, text: str) -> bool:
     """周三 out of 下周三, or 3点 out of 明天3点, is verbatim and still names the wrong time."""
-    before = r"(?<![0-9十月大])(?<!明天)(?<!后天)(?<![周期拜][一二三四五六日天])(?<!next )"
-    if when[0] in "周星礼月下个":
-        before += r"(?<!下个)(?:(?<!下)|(?<=[一等]下))"
-    after = r"(?![0-9半])" if when[-1] in "0123456789点" else ""
-    return not re.search(before + re.escape(when) + after, text, re.IGNORECASE)
+    places = [(text[: match.start()].lower(), text[match.end() :]) for match in re.finditer(re.escape(when), text)]
+    return all(
+        any(re.match(start, when) and re.search(f"(?:{lead})$", before) for lead, start in BELONGS_BEFORE)
+        or (when[-1] in "0123456789点" and re.match("[0-9半]", after))
+        for before, after in places
+    )
 
 
 def _says_which(text: str, answer: Answer, questions: Sequence[Question]) -> bool:

@@ -138,7 +138,6 @@ def test_a_refusal_is_explained_to_the_model(model):
         (replies.error_with_200(), "200"),
         (Response(200, "<html>Sign in</html>"), "200"),
         (Response(200, {"choices": []}), "200"),
-        (replies.completion("", finish_reason="network_error"), "network_error"),
     ],
 )
 def test_an_outage_names_its_cause_and_is_not_retried(model, reply, cause):
@@ -150,6 +149,13 @@ def test_an_outage_names_its_cause_and_is_not_retried(model, reply, cause):
     assert len(model.requests) == 1
     assert outcomes() == ["down"]
     assert llm.tokens_today() == 0
+
+
+def test_a_server_that_gives_up_part_way_is_an_outage(model):
+    model.script = in_turn(replies.completion(GOOD, finish_reason="network_error"))
+    with pytest.raises(llm.ModelDown, match="network_error"):
+        ask()
+    assert outcomes() == ["down"]
 
 
 def test_a_server_that_is_gone_is_an_outage(model, settings):
