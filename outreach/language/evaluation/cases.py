@@ -1,0 +1,59 @@
+from datetime import datetime
+from importlib.resources import files
+from typing import Annotated, Any
+
+import yaml
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+
+from outreach.language.brief import Brief
+from outreach.language.reading import Question
+from people.worktime import WorkingTime
+
+HOURS = WorkingTime()
+LocalTime = Annotated[datetime, AfterValidator(lambda moment: moment.replace(tzinfo=HOURS.zone))]
+
+
+class Labelled(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Label(Labelled):
+    """`when` is one right way to pick out the deadline. Any phrase that resolves to `due` scores."""
+
+    meaning: str
+    question: int = 0
+    when: str = ""
+    due: LocalTime | None = None
+    colleague: str = ""
+    needs_approval: bool = False
+
+
+class ReplyCase(Labelled):
+    kind: str
+    text: str
+    questions: list[Question]
+    said_at: LocalTime
+    answers: list[Annotated[Label, BeforeValidator(lambda it: {"meaning": it} if isinstance(it, str) else it)]] = []
+    sensitive_kind: str = ""
+    sensitive: list[int] = []
+    asks_back: bool = False
+
+
+class DraftCase(Labelled):
+    brief: Brief
+    private: list[str] = []
+    needs_approval: bool = False
+    sensitive_kind: str = ""
+
+
+def reply_cases() -> list[ReplyCase]:
+    data = _load("replies.yaml")
+    return [ReplyCase(kind=kind, **data["defaults"] | case) for kind, cases in data["cases"].items() for case in cases]
+
+
+def draft_cases() -> list[DraftCase]:
+    return [DraftCase(**case) for case in _load("drafts.yaml")["cases"]]
+
+
+def _load(name: str) -> Any:
+    return yaml.safe_load(files("outreach.language.evaluation").joinpath(name).read_text(encoding="utf-8"))
