@@ -23,8 +23,10 @@ def current_turn(concern: Concern) -> Turn:
     return live_turns(concern)[-1]
 
 
-def begin_turn(concern: Concern, person: Person, reason: str, blocks: Person | None = None) -> Turn:
-    return concern.turns.create(person=person, reason=reason, blocks=blocks)
+def begin_turn(
+    concern: Concern, person: Person, reason: str, blocks: Person | None = None, is_delicate: bool = False
+) -> Turn:
+    return concern.turns.create(person=person, reason=reason, blocks=blocks, is_delicate=is_delicate)
 
 
 def end_turns(turns: QuerySet[Turn], reason: str) -> None:

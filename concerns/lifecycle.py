@@ -14,7 +14,7 @@ from people.models import Person
 State, Action = Concern.State, Decision.Action
 
 NEXT_STATES = {
-    State.BACKLOG: {State.CONTACTING, State.CLOSED},
+    State.BACKLOG: {State.CONTACTING, State.STALLED, State.CLOSED},
     State.CONTACTING: set(State),
     State.WAITING: set(State) - {State.BACKLOG},
     State.QUIET: set(State) - {State.BACKLOG},

@@ -39,6 +39,7 @@ class Reason(models.TextChoices):
     NEEDS_HELP = "needs_help", _("The person asked is blocked and needs help.")
     CIRCLE = "circle", _("The people involved are waiting for each other.")
     NEW_MANAGER = "new_manager", _("The matter now falls to a different manager.")
+    PRIORITY_RAISED = "priority_raised", _("It had stalled, and has since become more urgent.")
     DATE_PASSED = "date_passed", _("The new date has passed.")
     TIME_TO_ASK_AGAIN = "time_to_ask_again", _("The agreed quiet time is over.")
     NAMED_BLOCKER = "named_blocker", _("A colleague is waiting for this person.")

@@ -98,7 +98,7 @@ class Fact(models.Model):
     fact_type = models.CharField(_("type"), max_length=30, choices=Type)
     source = models.CharField(_("source"), max_length=200)
     # The source's own id for the event, so that a second delivery is recognised.
-    key = models.CharField(max_length=200, unique=True, null=True, editable=False)
+    key = models.CharField(max_length=200, unique=True, null=True, blank=True, editable=False)
     person = models.ForeignKey(Person, models.PROTECT, null=True, related_name="facts", verbose_name=_("person"))
     item = models.ForeignKey(WorkItem, models.PROTECT, null=True, related_name="facts", verbose_name=_("work item"))
     content = models.JSONField(_("content"), default=dict)

@@ -43,6 +43,7 @@ class Message(models.Model):
     text = models.TextField(_("text"), blank=True)
     # As first sent. Empty for a message that goes as text.
     card = models.JSONField(null=True)
+    redrawn_card = models.JSONField(null=True)
     in_reply_to = models.OneToOneField(Fact, models.PROTECT, null=True, related_name="reply")
 
     created_at = models.DateTimeField(_("created"), default=timezone.now)
@@ -68,7 +69,7 @@ class Message(models.Model):
 
 
 class Section(models.Model):
-    """One matter on a card. `title` and `details` come from code, and `wording` from its author."""
+    """One matter on a card. `wording` comes from its author, and the rest from code."""
 
     class Author(models.TextChoices):
         MODEL = "model", _("Written by the model")
@@ -79,6 +80,7 @@ class Section(models.Model):
     title = models.TextField(_("title"))
     details = models.TextField(_("details"), blank=True)
     wording = models.TextField(_("wording"), blank=True)
+    notice = models.TextField(_("who else will hear"), blank=True)
     author = models.CharField(_("author"), max_length=10, choices=Author, blank=True)
 
     class Meta:
@@ -88,6 +90,11 @@ class Section(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+
+class AnswerQuerySet(models.QuerySet["Answer"]):
+    def meaningful(self) -> "AnswerQuerySet":
+        return self.filter(is_retracted=False).exclude(meaning=Answer.Meaning.UNCLEAR)
 
 
 class Answer(models.Model):
@@ -119,6 +126,8 @@ class Answer(models.Model):
     given_at = models.DateTimeField(_("given"), default=timezone.now)
     recorded_at = models.DateTimeField(default=timezone.now)
     is_retracted = models.BooleanField(_("was misunderstood"), default=False)
+
+    objects = AnswerQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

@@ -1,6 +1,6 @@
 """Finding people, and the way to reach them."""
 
-from django.db.models import Q
+from django.db.models import Case, F, Q, TextField, Value, When
 
 from people.models import ChannelBinding, Person
 
@@ -24,6 +24,22 @@ def _names(person: Person) -> set[str]:
 
 def get_person_channel(person: Person) -> ChannelBinding | None:
     return person.channel_bindings.filter(channel=person.preferred_channel).first()
+
+
+def nearest_colleagues(person: Person, limit: int, named_in: str = "") -> list[str]:
+    """Channel ids of those they most likely mean: anyone named in the text, then their team, then their department."""
+    nearness = Case(
+        When(text__contains=F("person__display_name"), then=0),
+        When(
+            Q(person__report_to=person) | Q(person__report_to=person.report_to_id) | Q(person=person.report_to_id),
+            then=1,
+        ),
+        When(person__department=person.department_id, then=2),
+        default=3,
+    )
+    colleagues = ChannelBinding.objects.filter(channel=person.preferred_channel, person__status=Person.Status.ACTIVE)
+    ranked = colleagues.exclude(person=person).alias(text=Value(named_in, TextField())).order_by(nearness, "person")
+    return list(ranked.values_list("channel_id", flat=True)[:limit])
 
 
 def remember_chat(channel: str, channel_user_id: str, chat_id: str) -> None:

@@ -1,0 +1,187 @@
+"""The gate (G1 to G7): it delays unprompted messages and never drops one.
+
+It is passed twice, under the recipient's lock: when a card is put together, and again as the card leaves.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+
+from concerns import decisions
+from concerns.intents import standing_questions
+from concerns.models import Concern, Decision, Intent
+from concerns.reasons import Reason
+from facts.inbox import has_unread_answer
+from outreach import messages
+from outreach.engine import wakes_people
+from outreach.models import Message, TeamHold
+from outreach.policy import is_draft, is_emergency
+from outreach.review import review
+from outreach.statements import fixed_parts
+from people.models import Person, Policy
+from people.org import managers_of
+from people.worktime import DAY, working_time
+
+MOST_MATTERS = 10
+TIME_TO_READ = timedelta(seconds=10)
+
+
+@dataclass(frozen=True)
+class Hold:
+    """With no `until`, whatever ends the hold also brings us back to look."""
+
+    reason: Reason
+    until: datetime | None = None
+
+    @property
+    def look_again_at(self) -> datetime | None:
+        return timezone.now() + TIME_TO_READ if self.reason is Reason.UNREAD_ANSWER else self.until
+
+
+@dataclass(frozen=True)
+class Queue:
+    """Intents that may share a card. Emergencies and drafts each have limits of their own."""
+
+    person: Person
+    lane: str
+    is_draft: bool
+
+    @classmethod
+    def of(cls, intent: Intent, policy: Policy) -> "Queue":
+        lane = Message.Lane.EMERGENCY if wakes_people(intent, policy) else Message.Lane.ORDINARY
+        return cls(intent.recipient, lane, is_draft(intent.concern, policy))
+
+    def cards(self) -> QuerySet[Message]:
+        return self.person.messages.filter(lane=self.lane, is_draft=self.is_draft)
+
+
+@transaction.atomic
+def assemble(person_id: str) -> None:
+    """Put what is ready for a person on a card, and note for the rest why it waits and until when."""
+    person = messages.lock_recipient(person_id)
+    waiting = list(person.intents.filter(status=Intent.Status.WAITING).select_for_update().order_by("concern", "pk"))
+    policy = Policy.current()
+    for queue, ready in _ready_by_queue(waiting, policy).items():
+        hold = _hold_on_person(queue, policy) or _hold_on_card(queue, ready, policy)
+        taken = [] if hold else _put_on_card(queue, ready)
+        for intent in ready:
+            if intent not in taken:
+                _hold_back(intent, hold or Hold(Reason.CARD_SPACING))
+
+
+def may_leave(message: Message) -> bool:
+    """Whether the card is still true, still wanted and still allowed. The message must be locked."""
+    policy = Policy.current()
+    for intent in messages.locked_intents(message):
+        review(intent.concern, policy)
+    queue = Queue(message.recipient, message.lane, message.is_draft)
+    return _hold_on_person(queue, policy) is None and all(
+        section.intent.status == Intent.Status.CARDED
+        and Queue.of(section.intent, policy) == queue
+        and _hold_on_matter(section.intent, queue, policy) is None
+        and all(getattr(section, name) == text for name, text in fixed_parts(section.intent).items())
+        for section in message.sections.all()
+    )
+
+
+def has_more_to_take(message: Message) -> bool:
+    """Whether a card that has been stuck could take along matters that became ready meanwhile."""
+    policy, queue = Policy.current(), Queue(message.recipient, message.lane, message.is_draft)
+    on_card = list(message.sections.values_list("intent__concern__item", flat=True))
+    newer = message.recipient.intents.filter(status=Intent.Status.WAITING, created_at__gt=message.created_at)
+    return len(on_card) < MOST_MATTERS and any(
+        Queue.of(intent, policy) == queue and _hold_on_matter(intent, queue, policy) is None
+        for intent in newer.exclude(concern__item__in=on_card)
+    )
+
+
+def unread_answer(concern: Concern) -> Hold | None:
+    """L2: nothing moves while a word from someone we asked is still unread."""
+    asked = standing_questions().filter(concern=concern).values_list("recipient", flat=True)
+    return Hold(Reason.UNREAD_ANSWER) if has_unread_answer(asked) else None
+
+
+def _ready_by_queue(waiting: list[Intent], policy: Policy) -> dict[Queue, list[Intent]]:
+    ready = defaultdict(list)
+    for intent in waiting:
+        queue = Queue.of(intent, policy)
+        if hold := _hold_on_matter(intent, queue, policy):
+            _hold_back(intent, hold)
+        else:
+            ready[queue].append(intent)
+    return ready
+
+
+def _hold_on_matter(intent: Intent, queue: Queue, policy: Policy) -> Hold | None:
+    concern = intent.concern
+    if (hold := unread_answer(concern)) or queue.lane == Message.Lane.EMERGENCY:
+        return hold
+    # A manager cannot hold back a notice that may be about their own team's pay.
+    if intent.kind != Intent.Kind.SENSITIVE and not is_emergency(concern.item, policy):
+        holds = TeamHold.objects.filter(manager__in=managers_of(concern.owner), lifted_at=None)
+        if hold := _until(Reason.TEAM_HOLD, holds.aggregate(end=Max("until"))["end"]):
+            return hold
+    on_this_matter = queue.person.messages.filter(is_draft=queue.is_draft, sections__intent__concern__item=concern.item)
+    last = _last_left(on_this_matter.exclude(lane=Message.Lane.REPLY))
+    return _until(Reason.COOLDOWN, last and last + timedelta(hours=policy.cooldown_same_topic_hours))
+
+
+def _hold_on_person(queue: Queue, policy: Policy) -> Hold | None:
+    if policy.mode == Policy.Mode.PAUSED:
+        return Hold(Reason.PAUSED)
+    now, hours = timezone.now(), working_time(queue.person, policy)
+    today = hours.day_of(now)
+    cards_today = queue.cards().filter(left_at__gte=hours.at(today, time())).count()
+    tomorrow = hours.at(today + DAY, time())
+    if queue.lane == Message.Lane.EMERGENCY:
+        return Hold(Reason.DAILY_LIMIT, tomorrow) if cards_today >= policy.daily_emergency_limit else None
+    own_limit = queue.person.max_proactive_contacts_per_day
+    if cards_today >= min(policy.daily_outreach_limit, own_limit or policy.daily_outreach_limit):
+        return Hold(Reason.DAILY_LIMIT, hours.next_working(tomorrow))
+    if (at_work := hours.next_working(now)) > now:
+        return Hold(Reason.ON_LEAVE if hours.on_leave(now) else Reason.OUTSIDE_HOURS, at_work)
+    last = _last_left(queue.cards())
+    return _until(Reason.CARD_SPACING, last and last + timedelta(minutes=policy.merge_window_minutes))
+
+
+def _hold_on_card(queue: Queue, ready: list[Intent], policy: Policy) -> Hold | None:
+    if queue.cards().filter(status__in=Message.IN_FLIGHT).exists():
+        return Hold(Reason.CARD_SPACING)
+    if queue.lane == Message.Lane.EMERGENCY:
+        return None
+    oldest = min(intent.created_at for intent in ready)
+    return _until(Reason.GATHERING, oldest + timedelta(minutes=policy.merge_window_minutes))
+
+
+def _until(reason: Reason, moment: datetime | None) -> Hold | None:
+    return Hold(reason, moment) if moment and moment > timezone.now() else None
+
+
+def _last_left(cards: QuerySet[Message]) -> datetime | None:
+    last: datetime | None = cards.aggregate(last=Max("left_at"))["last"]
+    return last
+
+
+def _hold_back(intent: Intent, hold: Hold) -> None:
+    decisions.record_for_intent(intent, Decision.Action.HELD, hold.reason, hold.until)
+    intent.check_at = hold.look_again_at
+    intent.save(update_fields=["check_at"])
+
+
+def _put_on_card(queue: Queue, ready: list[Intent]) -> list[Intent]:
+    by_matter: dict[str, Intent] = {}
+    for intent in sorted(ready, key=lambda each: (-each.urgency, each.kind not in Intent.QUESTIONS, each.pk)):
+        by_matter.setdefault(intent.concern.item_id, intent)
+    taken = list(by_matter.values())[:MOST_MATTERS]
+    message = queue.person.messages.create(
+        lane=queue.lane, is_draft=queue.is_draft, status=Message.Status.COMPOSING, due_at=timezone.now()
+    )
+    for intent in taken:
+        message.sections.create(intent=intent, **fixed_parts(intent))
+        intent.status, intent.check_at = Intent.Status.CARDED, None
+        intent.save(update_fields=["status", "check_at"])
+    return taken

@@ -1,0 +1,184 @@
+"""Sending (W3). The attempt is on record before the call, and no call is made inside a transaction."""
+
+import logging
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from django.db import transaction
+from django.utils import timezone
+
+from concerns import decisions, lifecycle
+from concerns.models import Decision, Intent
+from concerns.reasons import Reason
+from connectors.feishu import client
+from connectors.feishu.errors import BadContent, CardGone, FeishuError, MaybeTaken, Unreachable
+from connectors.feishu.markup import inert_text
+from outreach import cards, engine, gate, messages
+from outreach.models import Message
+from outreach.results import write_result
+from people.directory import get_person_channel, remember_chat
+from people.models import ChannelBinding, Policy
+from people.worktime import working_time
+
+log = logging.getLogger(__name__)
+
+Status = Message.Status
+
+# Feishu keeps a key for an hour. The margin covers a slow call and a clock that is off.
+KEY_LIFETIME = timedelta(minutes=55)
+CLOCK_MARGIN = timedelta(minutes=5)
+# A reply this late would arrive out of the blue, so it keeps to working hours like anything else.
+STALE_REPLY = timedelta(minutes=15)
+
+
+def deliver(message: Message) -> None:
+    with transaction.atomic():
+        messages.lock(message)
+        if message.status != Status.READY:
+            return
+        now, doubt = timezone.now(), message.in_doubt_since
+        binding = get_person_channel(message.recipient)
+        may_go = _may_go(message) and (doubt is None or now < doubt + KEY_LIFETIME)
+        if may_go and binding:
+            messages.advance(message, Status.READY, due_at=message.due_at, in_doubt_since=doubt or now)
+        elif doubt is None:
+            _stand_down(message, binding)
+            return
+    if may_go and binding:
+        _attempt(message, binding, earlier_doubt=doubt)
+    else:
+        _settle_doubt(message, binding)
+
+
+def _may_go(message: Message) -> bool:
+    if message.lane == Message.Lane.REPLY:
+        return _reply_may_go_at(message) <= timezone.now()
+    is_outgrown = message.failures and not message.in_doubt_since and gate.has_more_to_take(message)
+    return gate.may_leave(message) and not is_outgrown
+
+
+def _reply_may_go_at(message: Message) -> datetime:
+    policy, now = Policy.current(), timezone.now()
+    if policy.mode == Policy.Mode.PAUSED:
+        return now + timedelta(minutes=1)
+    assert message.in_reply_to
+    if now - message.in_reply_to.occurred_at > STALE_REPLY:
+        return working_time(message.recipient, policy).next_working(now)
+    return now
+
+
+def _stand_down(message: Message, binding: ChannelBinding | None) -> None:
+    if message.lane == Message.Lane.REPLY and binding:
+        messages.advance(message, Status.READY, due_at=_reply_may_go_at(message))
+    else:
+        messages.withdraw(message)
+
+
+def _payload(message: Message) -> tuple[Literal["text", "interactive"], dict[str, Any]]:
+    return ("interactive", message.card) if message.card else ("text", {"text": inert_text(message.text)})
+
+
+def _attempt(message: Message, binding: ChannelBinding, earlier_doubt: datetime | None) -> None:
+    try:
+        receipt = client.send(binding.channel_id, *_payload(message), message.key)
+    except FeishuError as error:
+        if str(error) != message.error:
+            log.warning("Feishu did not accept message %s: %s", message.pk, error)
+        _record_failure(message, error, earlier_doubt)
+    else:
+        remember_chat(binding.channel, binding.channel_id, receipt.chat_id)
+        record_sent(message, receipt.message_id, receipt.created_at)
+
+
+@transaction.atomic
+def _record_failure(message: Message, error: FeishuError, earlier_doubt: datetime | None) -> None:
+    messages.lock(message)
+    if message.status != Status.READY:
+        return
+    if isinstance(error, MaybeTaken):
+        messages.postpone(message, error, Reason.CHANNEL_UNAVAILABLE)
+    elif isinstance(error, BadContent) and message.card:
+        # The same content would have been rejected every time, so no earlier attempt can have been taken.
+        messages.advance(message, Status.READY, due_at=timezone.now(), card=None, error=str(error), in_doubt_since=None)
+    elif isinstance(error, BadContent | Unreachable):
+        messages.advance(message, Status.FAILED, error=str(error), in_doubt_since=None)
+        for intent in messages.locked_intents(message):
+            if intent.status == Intent.Status.CARDED:
+                engine.pass_over(intent, Reason.CHANNEL_REFUSED)
+    else:
+        messages.postpone(message, error, Reason.CHANNEL_UNAVAILABLE, in_doubt_since=earlier_doubt)
+
+
+@transaction.atomic
+def record_sent(message: Message, channel_message_id: str, at: datetime) -> None:
+    messages.lock(message)
+    if message.status in (Status.READY, Status.UNKNOWN):
+        messages.advance(message, Status.SENT, channel_message_id=channel_message_id, left_at=at, in_doubt_since=None)
+        for intent in messages.locked_intents(message):
+            engine.record_delivery(intent, at)
+
+
+def find_in_chat(message: Message, chat_id: str) -> bool:
+    """Read the chat back, and record the message as sent if it is there."""
+    assert message.in_doubt_since
+    mark = message.key if message.card else client.serialize(inert_text(message.text))
+    listed = client.sent_since(chat_id, message.in_doubt_since - CLOCK_MARGIN)
+    known = message.recipient.messages.values_list("channel_message_id", flat=True)
+    strays = [each for each in listed if each.message_id not in known]
+    if found := next((each for each in strays if mark in each.content), None):
+        record_sent(message, found.message_id, found.created_at)
+        return True
+    others_in_doubt = message.recipient.messages.exclude(pk=message.pk).filter(in_doubt_since__isnull=False)
+    if len(strays) > others_in_doubt.count():
+        raise CardGone("The chat holds a message of ours that cannot be told from this one.")
+    return False
+
+
+def _settle_doubt(message: Message, binding: ChannelBinding | None) -> None:
+    """Feishu may have the message, and we cannot simply send it again: its key has lapsed, or the gate has shut."""
+    assert message.in_doubt_since
+    key_lapses = message.in_doubt_since + KEY_LIFETIME
+    try:
+        if not (binding and binding.chat_id):
+            raise CardGone("Feishu's answer was lost, and there is no known chat to read back.")
+        if not find_in_chat(message, binding.chat_id):
+            messages.advance(message, Status.READY, due_at=timezone.now(), in_doubt_since=None)
+    except FeishuError as error:
+        # Feishu's own refusals come with a code. Without one it is down, and can be asked when it is back.
+        is_final = isinstance(error, CardGone) or error.code is not None
+        if is_final and timezone.now() >= key_lapses:
+            _mark_unknown(message, error)
+        else:
+            messages.postpone(message, error, Reason.CHANNEL_UNAVAILABLE)
+
+
+@transaction.atomic
+def _mark_unknown(message: Message, error: FeishuError) -> None:
+    messages.lock(message)
+    if message.status != Status.READY:
+        return
+    messages.advance(message, Status.UNKNOWN, error=str(error), left_at=message.in_doubt_since)
+    for intent in messages.locked_intents(message):
+        write_result(intent, "unknown")
+        decisions.record_for_intent(intent, Decision.Action.HELD, Reason.DELIVERY_UNKNOWN)
+        if intent.status == Intent.Status.CARDED and intent.kind in Intent.QUESTIONS:
+            lifecycle.stall(intent.concern, Reason.DELIVERY_UNKNOWN)
+
+
+def redraw(intent: Intent) -> None:
+    """Update in place every card that shows the intent."""
+    shown = Message.objects.filter(sections__intent=intent, status=Status.SENT, card__isnull=False)
+    again_at = None
+    for message in shown.exclude(channel_message_id=""):
+        card = cards.draw(message)
+        try:
+            if card != (message.redrawn_card or message.card):
+                client.patch_card(message.channel_message_id, card)
+                Message.objects.filter(pk=message.pk).update(redrawn_card=card)
+        except (CardGone, BadContent, Unreachable) as error:
+            # Its buttons are checked when pressed, so an old face misleads but cannot do harm.
+            log.warning("The card of message %s cannot be updated: %s", message.pk, error)
+        except FeishuError:
+            again_at = timezone.now() + timedelta(minutes=1)
+    # If the intent changed again meanwhile, its newer time stands.
+    Intent.objects.filter(pk=intent.pk, redraw_at=intent.redraw_at).update(redraw_at=again_at)

@@ -1,0 +1,39 @@
+"""What an admin can do about a message that is stuck. Each does nothing to a message in another state."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from concerns import lifecycle
+from concerns.models import Intent
+from facts.inbox import nudge
+from outreach import composer, messages, outbox
+from outreach.models import Message
+
+
+@transaction.atomic
+def mark_arrived(message: Message) -> None:
+    """The wait starts now, as nobody can say when the person first saw it."""
+    messages.lock(message)
+    if message.status == Message.Status.UNKNOWN:
+        outbox.record_sent(message, "", timezone.now())
+
+
+@transaction.atomic
+def send_again(message: Message) -> None:
+    messages.lock(message)
+    if message.status != Message.Status.UNKNOWN:
+        return
+    for intent in messages.locked_intents(message):
+        if intent.status == Intent.Status.CARDED and intent.kind in Intent.QUESTIONS:
+            lifecycle.contact(intent.concern, intent)
+    if message.lane == Message.Lane.REPLY:
+        messages.advance(message, Message.Status.READY, due_at=timezone.now(), in_doubt_since=None, left_at=None)
+    else:
+        messages.withdraw(message)
+    nudge()
+
+
+def send_plainly(message: Message) -> None:
+    """For a message that the model will not write."""
+    composer.finish(message)
+    nudge()

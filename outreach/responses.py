@@ -1,0 +1,32 @@
+"""Answering a person's own message or press. These pass no gate."""
+
+from collections.abc import Iterable
+
+from django.utils import timezone
+
+from concerns.models import Intent
+from facts.models import Fact
+from outreach import cards
+from outreach.models import Message
+from outreach.statements import title_of
+
+MOST_QUESTIONS = 10
+
+
+def respond(fact: Fact, lines: Iterable[str], questions: Iterable[Intent] = ()) -> None:
+    """Queue the one reply to a fact. Each of `questions` is shown again with its buttons."""
+    assert fact.person
+    message = fact.person.messages.create(
+        lane=Message.Lane.REPLY,
+        status=Message.Status.READY,
+        in_reply_to=fact,
+        preface="\n".join(lines),
+        due_at=timezone.now(),
+    )
+    for question in list(questions)[:MOST_QUESTIONS]:
+        message.sections.create(intent=question, title=title_of(question))
+    while message.sections.exists() and not cards.fits(cards.draw(message)):
+        message.sections.latest("pk").delete()
+    has_buttons = message.sections.exists() or fact.answers.meaningful().exists()
+    message.text, message.card = cards.as_text(message), cards.draw(message) if has_buttons else None
+    message.save()

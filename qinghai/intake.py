@@ -1,0 +1,76 @@
+"""Feishu's events come in here. Each is stored before this returns, and so before it is acknowledged."""
+
+import logging
+from typing import Any
+
+from django.db import transaction
+
+from connectors.feishu.events import CardPress, IncomingMessage, MalformedEvent, parse_event, picked_time
+from facts.log import write_fact
+from facts.models import Fact, InboxEntry
+from outreach.models import Answer
+from outreach.presses import handle_press
+from people.directory import remember_chat, resolve_person_by_channel
+from qinghai.pipeline import LEASE
+
+log = logging.getLogger(__name__)
+
+
+def receive_feishu_event(envelope: dict[str, Any]) -> dict[str, Any] | None:
+    """Returns the answer to a button press. A typed message is read later, by a worker."""
+    try:
+        event = parse_event(envelope)
+        if isinstance(event, CardPress):
+            return _press(event)
+        if isinstance(event, IncomingMessage) and event.is_direct:
+            _message(event)
+    except MalformedEvent as error:
+        # Refusing it would only bring the same event back four more times.
+        log.warning("Ignored a malformed Feishu event: %s", error)
+    return None
+
+
+def _message(message: IncomingMessage) -> None:
+    person = resolve_person_by_channel("feishu", message.open_id)
+    content: dict[str, Any] = {"open_id": message.open_id, "chat_id": message.chat_id}
+    # Of a stranger we keep only the id, which an admin needs in order to add them.
+    if person:
+        content |= {"text": message.text, "parent_id": message.parent_id, "mentions": message.mentions}
+    with transaction.atomic():
+        remember_chat("feishu", message.open_id, message.chat_id)
+        write_fact(
+            Fact.Type.MESSAGE,
+            source="feishu",
+            key=f"feishu:{message.message_id}",
+            person=person,
+            occurred_at=message.sent_at,
+            content=content,
+        )
+
+
+def _press(press: CardPress) -> dict[str, Any]:
+    picks_a_time = press.value.get("do") == Answer.Meaning.LATER
+    content = {
+        "message_id": press.message_id,
+        "value": press.value,
+        "until": picked_time(press) if picks_a_time else None,
+        "colleague": "" if picks_a_time else press.option,
+    }
+    with transaction.atomic():
+        fact = write_fact(
+            Fact.Type.PRESS,
+            source="feishu",
+            key=f"feishu:{press.event_id}",
+            person=resolve_person_by_channel("feishu", press.open_id),
+            occurred_at=press.pressed_at,
+            content=content,
+        )
+        # Feishu never sends a press twice. If we die on the next line, a worker takes it from the inbox.
+        InboxEntry.objects.filter(fact=fact).update(due_at=fact.recorded_at + LEASE)
+    outcome = handle_press(fact)
+    response: dict[str, Any] = {
+        "toast": {"type": "warning" if outcome.is_refusal else "success", "content": outcome.toast}
+    }
+    if outcome.card:
+        response["card"] = {"type": "raw", "data": outcome.card}
+    return response

@@ -1,0 +1,17 @@
+"""Running the product where it cannot touch the user's database, broker or Feishu app."""
+
+import os
+from pathlib import Path
+
+
+def isolated_environment(home: Path) -> dict[str, str]:
+    """An empty variable also overrides `.env`. The model's settings are left as they are."""
+    return os.environ | {
+        "QINGHAI_HOME": str(home),
+        "DJANGO_SETTINGS_MODULE": "qinghai.settings",
+        "DATABASE_URL": "",
+        "REDIS_URL": "",
+        "FEISHU_APP_ID": "",
+        "FEISHU_APP_SECRET": "",
+        "FEISHU_BASE_URL": "http://127.0.0.1:9",
+    }

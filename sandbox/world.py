@@ -1,0 +1,187 @@
+"""The real pipeline on a virtual clock, with people on the far side of the Feishu stand-in."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+import time_machine
+from django.test import override_settings
+from django.utils import timezone
+
+from concerns.scan import scan
+from console.api.serializers import save_item, save_policy
+from facts.items import record_activity
+from facts.models import WorkItem
+from outreach.models import Message
+from qinghai.intake import receive_feishu_event
+from qinghai.pipeline import STAGES, due_stages
+from sandbox import feishu
+from sandbox.cast import cast, open_id, person_named
+from sandbox.feishu import FeishuStandIn
+from sandbox.scenario import BEIJING, Colleague, Event, Refuse, ScenarioError
+
+SCAN_INTERVAL = timedelta(minutes=30)
+SOURCE = "simulator"
+
+
+class NoSuchButton(ScenarioError):
+    pass
+
+
+@dataclass(frozen=True)
+class Line:
+    """One matter in one message that the stand-in accepted."""
+
+    at: datetime
+    message: str
+    to: str
+    kind: str
+    about: str | None
+    text: str
+
+
+@contextmanager
+def world_at(start: datetime, standin: FeishuStandIn) -> Iterator["World"]:
+    credentials = {"FEISHU_APP_ID": standin.app_id, "FEISHU_APP_SECRET": standin.app_secret}
+    with (
+        override_settings(FEISHU_BASE_URL=standin.base_url, **credentials),
+        # A timestamp, because given a zone time-machine would also change the process's own.
+        time_machine.travel(start.timestamp(), tick=False) as clock,
+    ):
+        yield World(standin, clock)
+
+
+class World:
+    """Each action is followed by all the work that it makes due, as if the workers took no time."""
+
+    def __init__(self, standin: FeishuStandIn, clock: time_machine.Traveller) -> None:
+        self.feishu = standin
+        self._clock = clock
+        self._next_scan = timezone.now()
+
+    def run_until(self, end: datetime) -> None:
+        """Jump from each due thing to the next."""
+        while (moment := self._next_due()) <= end:
+            self._move_to(moment)
+            if self._next_scan <= moment:
+                scan()
+                self._next_scan += SCAN_INTERVAL
+            self.settle()
+        self._move_to(end)
+
+    def settle(self) -> None:
+        while due := due_stages():
+            while STAGES[due[0]].step():
+                pass
+
+    def play(self, event: Event) -> None:
+        self.run_until(event.at)
+        if event.item:
+            fields = dict(event.item)
+            self.item(str(fields.pop("id")), **fields)
+        elif event.activity:
+            self.activity(**dict(event.activity))
+        elif event.press:
+            self.press(**dict(event.press))
+        elif event.say:
+            self.say(**dict(event.say))
+        elif event.person:
+            self.people(event.person)
+        elif event.policy is not None:
+            self.policy(**event.policy)
+        elif isinstance(event.feishu, Refuse):
+            self.feishu.refuse(open_id(person_named(event.feishu.refuse).pk), event.feishu.code)
+        elif event.feishu:
+            getattr(self.feishu, event.feishu)()
+
+    def people(self, *colleagues: Colleague) -> None:
+        cast(colleagues)
+        self.settle()
+
+    def policy(self, /, **settings: Any) -> None:
+        save_policy(settings)
+        self.settle()
+
+    def item(self, item_id: str, /, **fields: Any) -> None:
+        save_item(item_id, fields, source=SOURCE)
+        self.settle()
+
+    def activity(self, person: str, item: str | None = None) -> None:
+        found = WorkItem.objects.filter(pk=item).first()
+        if item and not found:
+            raise ScenarioError(f"there is no item {item!r} yet")
+        record_activity(person_named(person), found, source=SOURCE)
+        self.settle()
+
+    def say(self, person: str, text: str, deliveries: int = 1, quoting: str = "") -> None:
+        event = self.feishu.message_event(open_id(person_named(person).pk), text, parent_id=quoting)
+        for _ in range(deliveries):
+            receive_feishu_event(event)
+            self.settle()
+
+    def press(
+        self,
+        person: str,
+        item: str | None,
+        button: str,
+        until: datetime | None = None,
+        by: str | None = None,
+        card_of: str | None = None,
+    ) -> str:
+        """Use the control of the newest card that had it when first sent. With no item, one for the whole card.
+
+        Returns the toast that the person sees.
+        """
+        tag = "picker_datetime" if until else "select_person" if by else "button"
+        if by and not self._control(card_of or person, item, button, tag) and button in ("blocked", "hand_to"):
+            self.press(person, item, "choose", card_of=card_of)
+        if not (found := self._control(card_of or person, item, button, tag)):
+            raise NoSuchButton(f"{card_of or person} has no card about {item} that offers {button!r}")
+        message, control = found
+        colleague = by and open_id(person_named(by).pk)
+        if colleague:
+            # Whoever is named could be picked on an older card, even if they have left since.
+            control = control | {"options": [{"value": colleague}]}
+        event = self.feishu.press_event(open_id(person_named(person).pk), message, control, until or colleague)
+        response = receive_feishu_event(event)
+        assert response
+        self.feishu.apply_response(message, response)
+        self.settle()
+        return str(response["toast"]["content"])
+
+    def transcript(self) -> list[Line]:
+        """When, to whom and in what words come from the stand-in's record. Ours supplies only kind and matter."""
+        ours = {message.key: message for message in Message.objects.prefetch_related("sections__intent__concern")}
+        lines = []
+        for sent in self.feishu.messages:
+            message = ours[sent.uuid]
+            matters: list[tuple[str, str | None]] = [("reply", None)]
+            if message.lane != Message.Lane.REPLY:
+                matters = [(each.intent.kind, each.intent.concern.item_id) for each in message.sections.all()]
+            at, to = sent.at.astimezone(BEIJING), sent.open_id.removeprefix("ou_")
+            lines += [Line(at, sent.message_id, to, kind, about, sent.text) for kind, about in matters]
+        return lines
+
+    def _control(
+        self, person: str, item: str | None, do: str, tag: str
+    ) -> tuple[feishu.Message, dict[str, Any]] | None:
+        matters = (
+            {None}
+            if item is None
+            else set(person_named(person).intents.filter(concern__item=item).values_list("pk", flat=True))
+        )
+        for message in reversed(self.feishu.chat(open_id(person))):
+            for control in feishu.controls(message.content):
+                value = control["behaviors"][0]["value"]
+                if (control["tag"], value["do"]) == (tag, do) and value.get("matter") in matters:
+                    return message, control
+        return None
+
+    def _next_due(self) -> datetime:
+        return min([self._next_scan, *filter(None, (stage.next_due() for stage in STAGES.values()))])
+
+    def _move_to(self, moment: datetime) -> None:
+        if moment > timezone.now():
+            self._clock.shift(moment - timezone.now())
