@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 # A long run hands on what it has done this often, so that the next stage works beside it.
 HAND_ON_SECONDS = 1
 SLOTS = {name: threading.BoundedSemaphore(stage.threads) for name, stage in STAGES.items()}
+STOPPING = threading.Event()
 WORKER_THREADS = sum(stage.threads for stage in STAGES.values()) + 3
 
 
@@ -38,12 +39,20 @@ def work(name: str) -> None:
     try:
         stop_at = time.monotonic() + HAND_ON_SECONDS
         did_work = False
-        while time.monotonic() < stop_at and _step(name):
+        while time.monotonic() < stop_at and not STOPPING.is_set() and _step(name):
             did_work = True
     finally:
         SLOTS[name].release()
     if did_work:
         sweep()
+
+
+def finish_work() -> None:
+    """Take no more rows, and wait for those in hand."""
+    STOPPING.set()
+    for name, stage in STAGES.items():
+        for _ in range(stage.threads):
+            SLOTS[name].acquire()
 
 
 def _step(name: str) -> bool:

@@ -1,0 +1,58 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management.base import BaseCommand, CommandError
+
+from console.checkup import has_feishu
+from qinghai import server
+from qinghai.database import prepare_database
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run web, worker, scheduler and the Feishu listener until stopped."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="default 8000; 0 takes any free port")
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on, by default 127.0.0.1")
+        parser.add_argument(
+            "--only", action="append", choices=server.PARTS, help="run just this part; repeatable; needs REDIS_URL"
+        )
+
+    def handle(self, *args: Any, host: str, port: int, only: list[str] | None, **options: Any) -> None:
+        names, status = _chosen(only), 0
+        listening = server.listen_on(host, port) if "web" in names else None
+        with server.until_told_to_stop():
+            prepare_database()
+            where = f" at {server.address_of(listening)}" if listening else ""
+            lines = [f"Qinghai is running{where} ({', '.join(names)}). Ctrl-C stops it.", *_advice(names)]
+            status = server.serve(names, listening, lambda: print(*lines, sep="\n", flush=True))
+        server.leave(status)
+
+
+def _chosen(only: list[str] | None) -> list[str]:
+    if settings.FEISHU_EVENTS == "webhook":
+        raise CommandError("FEISHU_EVENTS=webhook is not built yet. Use websocket or off.")
+    if settings.FEISHU_EVENTS not in ("websocket", "off"):
+        raise CommandError(f"FEISHU_EVENTS={settings.FEISHU_EVENTS} is unknown. Use websocket or off.")
+    if only and not settings.REDIS_URL:
+        raise CommandError("--only needs REDIS_URL: without Redis, separate processes cannot hand work to each other.")
+    can_listen = has_feishu() and settings.FEISHU_EVENTS == "websocket"
+    if names := [
+        name for name in server.PARTS if name in (only or server.PARTS) and (can_listen or name != "listener")
+    ]:
+        return names
+    raise CommandError("The listener needs FEISHU_APP_ID, FEISHU_APP_SECRET and FEISHU_EVENTS=websocket.")
+
+
+def _advice(names: list[str]) -> list[str]:
+    lines = []
+    if not has_feishu():
+        lines.append("Feishu is not set up, so nothing is sent or received. Set FEISHU_APP_ID and FEISHU_APP_SECRET.")
+    elif settings.FEISHU_EVENTS == "off":
+        lines.append("FEISHU_EVENTS is off, so replies and button presses do not arrive.")
+    # An API token's user is an admin too, but cannot log in.
+    if "web" in names and not User.objects.filter(is_superuser=True, is_staff=True, is_active=True).exists():
+        lines.append("There is no admin yet. Make one with: qinghai createsuperuser")
+    return lines

@@ -1,0 +1,113 @@
+"""The four parts of the server. Each runs on a thread of its own; see qinghai.server."""
+
+import socket
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from celery.signals import task_postrun, task_prerun
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections
+from django.urls import reverse
+from django_celery_beat.schedulers import DatabaseScheduler
+from waitress.server import create_server
+
+from connectors import llm
+from connectors.feishu.listener import listen
+from console.checkup import has_feishu
+from console.health import beat
+from qinghai import tasks
+from qinghai.celery import app
+from qinghai.intake import receive_feishu_event
+
+WEB_THREADS = 8
+# Above Django's own limit, so that a body a little too large gets the API's answer, which names the cause.
+MAX_BODY_BYTES = 2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+
+@dataclass(frozen=True)
+class Part:
+    run: Callable[[], object]
+    # Takes no more work, and returns once the work in hand is done.
+    finish: Callable[[], object]
+
+
+def web(listening: socket.socket) -> Part:
+    server: Any = create_server(
+        get_wsgi_application(), sockets=[listening], threads=WEB_THREADS, max_request_body_size=MAX_BODY_BYTES
+    )
+    # Loads every view now, and not in the first request.
+    reverse("login")
+    return Part(server.run, server.task_dispatcher.shutdown)
+
+
+def worker() -> Part:
+    # These take seconds to import, which the first card should not have to wait for.
+    if has_feishu():
+        import_module("lark_oapi")
+    if llm.is_configured():
+        import_module("connectors.llm.transport")
+    task_prerun.connect(_refresh_connections)
+    task_postrun.connect(_refresh_connections)
+    controller = app.WorkController(
+        pool_cls="threads",
+        concurrency=tasks.WORKER_THREADS,
+        ready_callback=_catch_up,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    return Part(controller.start, tasks.finish_work)
+
+
+def scheduler() -> Part:
+    def tick_until(stop: threading.Event) -> None:
+        schedule = DatabaseScheduler(app=app)
+        while not stop.wait(schedule.tick()):
+            pass
+        schedule.close()
+
+    return _until_stopped(tick_until)
+
+
+def listener() -> Part:
+    return _until_stopped(lambda stop: listen(_on_event, _on_status, stop))
+
+
+def _until_stopped(loop: Callable[[threading.Event], None]) -> Part:
+    stop, ended = threading.Event(), threading.Event()
+
+    def run() -> None:
+        try:
+            loop(stop)
+        finally:
+            ended.set()
+
+    def finish() -> None:
+        stop.set()
+        ended.wait()
+
+    return Part(run, finish)
+
+
+def _catch_up(consumer: object) -> None:
+    """The schedule counts from start-up, so a server that restarts often would otherwise never scan."""
+    tasks.scan.delay()
+    tasks.sweep.delay()
+
+
+def _refresh_connections(**signal: object) -> None:
+    close_old_connections()
+
+
+def _on_event(envelope: dict[str, Any]) -> dict[str, Any] | None:
+    close_old_connections()
+    return receive_feishu_event(envelope)
+
+
+def _on_status(is_connected: bool, detail: str) -> None:
+    close_old_connections()
+    beat("listener", is_connected, detail)
