@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import environ
+from django.utils.translation import gettext_lazy as _
 
 from qinghai.home import secret_key
 
@@ -46,15 +47,26 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_URL = REDIS_URL or "memory://"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.05}
+# A nudge is sent while an API call or a button press waits, so it gets one short try. The sweep makes up for it.
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"max_retries": 0, "socket_connect_timeout": 0.5, "socket_timeout": 0.5}
+    if REDIS_URL
+    else {"polling_interval": 0.05}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_RESULT_EXPIRES = None
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# No limit: a worker on threads that reaches one stops fetching for seconds at a time.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TIMEZONE = "Asia/Shanghai"
-CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+# Ticks expire, so that a worker that comes back after a long stop does not run every one it missed.
 CELERY_BEAT_SCHEDULE = {
-    "scan": {"task": "qinghai.scan", "schedule": 30 * 60},
-    "sweep": {"task": "qinghai.sweep", "schedule": 5},
+    "scan": {"task": "qinghai.scan", "schedule": 30 * 60, "options": {"expire_seconds": 30 * 60}},
+    "sweep": {"task": "qinghai.sweep", "schedule": 5, "kwargs": {"scheduled": True}, "options": {"expire_seconds": 60}},
 }
 
 INSTALLED_APPS = [
@@ -98,6 +110,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "console.navigation.frame",
             ]
         },
     }
@@ -106,6 +119,20 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
+
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+
+UNFOLD = {
+    "SITE_TITLE": _("Qinghai"),
+    "SITE_HEADER": _("Qinghai"),
+    "SITE_ICON": "/static/console/icon.svg",
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/console/icon.svg"}],
+    "STYLES": ["/static/console/admin.css"],
+    "THEME": "light",
+    "SIDEBAR": {"navigation": "console.navigation.sidebar"},
+    "COLORS": {"primary": {"100": "#ccfbf1", "400": "#2dd4bf", "500": "#0d9488", "600": "#0f766e", "700": "#115e59"}},
+}
 
 # Served straight from the installed packages, so there is no collectstatic step.
 STATIC_URL = "/static/"
@@ -121,6 +148,9 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"outage": {"()": "qinghai.outage_log.BrokerOutage"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outage"]}},
     "root": {"handlers": ["stderr"], "level": env.str("QINGHAI_LOG_LEVEL", "WARNING")},
+    # It warns whenever a request waits for a thread, however briefly.
+    "loggers": {"waitress.queue": {"level": "ERROR"}},
 }

@@ -114,7 +114,7 @@ def check_item_id(item_id: str) -> None:
 
 
 @translation.override("en")
-def save_item(item_id: str, data: dict[str, Any], *, source: str) -> tuple[WorkItem, bool]:
+def save_item(item_id: str, data: Any, *, source: str) -> tuple[WorkItem, bool]:
     """Create the item or change the fields given, and say whether it is new. Raises ValidationError."""
     check_item_id(item_id)
     known = WorkItem.objects.filter(pk=item_id).first()
@@ -127,7 +127,7 @@ def save_item(item_id: str, data: dict[str, Any], *, source: str) -> tuple[WorkI
 
 @translation.override("en")
 @transaction.atomic
-def save_policy(data: dict[str, Any]) -> Policy:
+def save_policy(data: Any) -> Policy:
     """Change the settings given, all or none. Raises ValidationError."""
     policy = Policy.objects.select_for_update().get(pk=Policy.current().pk)
     serializer = PolicySerializer(policy, data=data, partial=True)

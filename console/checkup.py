@@ -1,0 +1,62 @@
+"""What an operator should know, read from the database and the settings alone."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from console.models import Heartbeat
+from facts.models import Fact
+from people.calendar import is_published
+from people.models import ChannelBinding, Policy
+from people.models.layers import Channel
+
+
+@dataclass(frozen=True)
+class Pulse:
+    label: str
+    last: Heartbeat | None
+    longest_gap: timedelta
+
+    @property
+    def has_gap(self) -> bool:
+        return self.last is None or timezone.now() - self.last.seen_at > self.longest_gap
+
+
+@dataclass(frozen=True)
+class Stranger:
+    open_id: str
+    last_at: datetime
+
+
+def has_feishu() -> bool:
+    return bool(settings.FEISHU_APP_ID and settings.FEISHU_APP_SECRET)
+
+
+def pulses() -> list[Pulse]:
+    last = Heartbeat.objects.in_bulk(field_name="name")
+    expected = [
+        Pulse(_("Scheduler"), last.get("scheduler"), timedelta(seconds=90)),
+        Pulse(_("Scan"), last.get("scan"), timedelta(minutes=35)),
+    ]
+    if has_feishu() and settings.FEISHU_EVENTS == "websocket":
+        expected.insert(0, Pulse(_("Feishu listener"), last.get("listener"), timedelta(seconds=90)))
+    return expected
+
+
+def strangers() -> list[Stranger]:
+    """Those who wrote to the bot from an account that is still bound to nobody, the latest first."""
+    unsigned = Fact.objects.filter(fact_type=Fact.Type.MESSAGE, person=None).order_by("pk")
+    last_wrote = {content["open_id"]: at for content, at in unsigned.values_list("content", "occurred_at")}
+    bound = set(ChannelBinding.objects.filter(channel=Channel.FEISHU).values_list("channel_id", flat=True))
+    found = [Stranger(open_id, at) for open_id, at in last_wrote.items() if open_id not in bound]
+    return sorted(found, key=lambda stranger: stranger.last_at, reverse=True)
+
+
+def unpublished_years(policy: Policy) -> list[int]:
+    """Next year counts only from December, since its notice comes out in the autumn."""
+    today = timezone.localdate()
+    years = [today.year, today.year + 1] if today.month == 12 else [today.year]
+    return [year for year in years if policy.calendar == Policy.Calendar.CHINA and not is_published(year)]

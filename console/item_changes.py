@@ -1,0 +1,33 @@
+"""What a fact about a work item says, in words for a reader."""
+
+from datetime import date, datetime
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from facts.models import Fact, WorkItem
+
+CHOICES = {"kind": WorkItem.Kind, "priority": WorkItem.Priority, "state": WorkItem.State}
+
+
+def describe_changes(fact: Fact) -> list[tuple[str, object]]:
+    content = fact.content
+    lines: list[tuple[str, object]] = []
+    if "owner" in content:
+        lines.append((_("Owner"), fact.person or _("nobody")))
+    if due_at := content.get("due_at"):
+        lines.append((_("Due"), datetime.fromisoformat(due_at)))
+    elif due_on := content.get("due_on"):
+        lines.append((_("Due"), date.fromisoformat(due_on)))
+    elif content.keys() & {"due_at", "due_on"}:
+        lines.append((_("Due"), _("no date")))
+    lines += [(_label(name), choices(content[name]).label) for name, choices in CHOICES.items() if name in content]
+    if "waiting_since" in content:
+        lines.append((_label("waiting_since"), datetime.fromisoformat(content["waiting_since"])))
+    if content.get("confidence", 1) != 1:
+        lines.append((_("Confidence"), f"{content['confidence']:.0%}"))
+    return lines
+
+
+def _label(name: str) -> str:
+    return str(capfirst(next(each.verbose_name for each in WorkItem._meta.fields if each.name == name)))

@@ -1,0 +1,36 @@
+"""Text that django-unfold shows and has no Chinese for. Listing it here keeps it in our catalogue."""
+
+from django.utils.translation import gettext_noop
+
+STRINGS = [
+    gettext_noop("After you've created a user, you’ll be able to edit more user options."),
+    gettext_noop("Apply Filters"),
+    gettext_noop("Click to cancel"),
+    gettext_noop("Date"),
+    gettext_noop("Expand row"),
+    gettext_noop("False"),
+    gettext_noop("General"),
+    gettext_noop("No results found"),
+    gettext_noop("No results matching your query"),
+    gettext_noop(
+        "Raw passwords are not stored, so there is no way to see this user’s password, but you can change the "
+        'password using <a href="{}" class="text-primary-600 dark:text-primary-500">this form</a>.'
+    ),
+    gettext_noop("Reset filters"),
+    gettext_noop("Return to site"),
+    gettext_noop("Run"),
+    gettext_noop("Search apps and models..."),
+    gettext_noop("Select action"),
+    gettext_noop("Select action to run"),
+    gettext_noop("Select all rows"),
+    gettext_noop("Select record"),
+    gettext_noop("Select value"),
+    gettext_noop("This item will be deleted."),
+    gettext_noop("This page yielded into no results. Create a new item or reset your filters."),
+    gettext_noop("Toggle password visibility"),
+    gettext_noop("True"),
+    gettext_noop("Type to search"),
+    gettext_noop("Welcome"),
+    gettext_noop("Welcome back to"),
+    gettext_noop("You have been successfully logged out from the administration"),
+]

@@ -1,0 +1,150 @@
+"""One concern as a story: what we heard, what we decided and why, what was said, and what came back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import pairwise
+from typing import Any
+
+from django.db.models import Prefetch, Q
+from django.utils.translation import gettext as _
+
+from concerns.models import Concern, Decision, Level
+from concerns.reasons import Reason
+from console.item_changes import describe_changes
+from facts.models import Fact
+from outreach.models import Answer, Section
+
+Action, Meaning = Decision.Action, Answer.Meaning
+
+# Times can tie, and rows of different tables share no counter. So a cause is put just before its first effect.
+ASKING_A_COLLEAGUE = {Reason.NAMED_BLOCKER, Reason.HANDED_OVER, Reason.OTHER_DEPARTMENT, Reason.DELICATE}
+EFFECTS_OF_ANSWERS = {
+    Meaning.DONE: {Reason.SAID_DONE, Reason.UNBLOCKED, Reason.PEACE},
+    Meaning.LATER: {Reason.NEW_DATE, Reason.REPEATED_DELAY},
+    Meaning.BLOCKED: {Reason.NEEDS_HELP, Reason.CIRCLE, *ASKING_A_COLLEAGUE},
+    Meaning.NOT_MINE: {Reason.NOT_MINE},
+    Meaning.TAKE: {Reason.TAKEN},
+    Meaning.DISMISS: {Reason.DISMISSED},
+    Meaning.HAND_TO: ASKING_A_COLLEAGUE,
+    Meaning.APPROVE: ASKING_A_COLLEAGUE,
+    Meaning.REJECT: {Reason.APPROVAL_REFUSED},
+    Meaning.UNCLEAR: {Reason.AWAITING_ANSWER, Reason.SENSITIVE},
+}
+CLOSED_BY_PEOPLE = {Reason.SAID_DONE, Reason.DISMISSED, Reason.BACKLOG_IGNORED, Reason.SENSITIVE}
+FIRST, LAST = 0, float("inf")
+
+
+@dataclass
+class Entry:
+    """`kind` names the template in console/timeline/ that tells it."""
+
+    kind: str
+    at: datetime
+    place: float
+    subject: Any
+    details: list[Any] = field(default_factory=list)
+
+    @property
+    def template(self) -> str:
+        return f"console/timeline/{self.kind}.html"
+
+
+def timeline(concern: Concern) -> list[Entry]:
+    decisions = _decisions(concern)
+    causes = [*_fact_entries(concern, decisions), *_answer_entries(concern, decisions)]
+    # The sort is stable, so a cause stays ahead of the decision whose place it shares.
+    entries = sorted([*causes, *_decision_entries(concern, decisions)], key=lambda entry: (entry.at, entry.place))
+    return _fold_activity(entries)
+
+
+def _decisions(concern: Concern) -> list[Decision]:
+    """The concern's own, and those to leave its item alone since the concern before it."""
+    own = concern.decisions.values_list("pk", flat=True)
+    opened = own.first() or 0
+    earlier = concern.item.decisions.filter(concern__lt=concern.pk, action=Action.CLOSED).last()
+    left_alone = Q(concern=None, pk__lt=opened, pk__gt=earlier.pk if earlier else 0)
+    sections = Prefetch("intent__sections", Section.objects.filter(message__in_reply_to=None).select_related("message"))
+    return list(
+        concern.item.decisions.filter(Q(concern=concern) | left_alone)
+        .select_related("person", "intent__recipient", "intent__about", "intent__seat")
+        .prefetch_related(sections)
+    )
+
+
+def _decision_entries(concern: Concern, decisions: list[Decision]) -> list[Entry]:
+    """All that befell one message is folded under the step that decided on it."""
+    entries = []
+    steps: dict[int, Entry] = {}
+    for decision in decisions:
+        if decision.intent_id is None:
+            is_start = decision.action == Action.OPENED and decision.reason == concern.topic
+            details = _assessment(concern) if is_start else []
+            entries.append(Entry(decision.action, decision.at, decision.pk, decision, details))
+        elif decision.intent_id in steps:
+            steps[decision.intent_id].details.append(decision)
+        else:
+            steps[decision.intent_id] = Entry("step", decision.at, decision.pk, decision.intent)
+    return [*entries, *steps.values()]
+
+
+def _assessment(concern: Concern) -> list[tuple[str, object]]:
+    scores = concern.assessment
+    return [
+        (_("Impact"), Level(scores["impact"]).label),
+        (_("Urgency"), Level(scores["urgency"]).label),
+        (_("Needs a person"), _("Yes") if scores["continuity"] else _("No")),
+        (_("Confidence"), f"{scores['confidence']:.0%}"),
+        (_("Whom to ask"), concern.owner),
+    ]
+
+
+def _fact_entries(concern: Concern, decisions: list[Decision]) -> Iterator[Entry]:
+    news = Q(fact_type__in=[Fact.Type.ITEM, Fact.Type.ACTIVITY])
+    if concern.closed_at:
+        news &= Q(recorded_at__lte=concern.closed_at)
+    found = concern.item.facts.filter(fact_type=Fact.Type.SCHEDULE_TRIGGER, recorded_at__lte=concern.opened_at)
+    if earlier := concern.item.concerns.filter(pk__lt=concern.pk).last():
+        found = found.filter(recorded_at__gt=earlier.closed_at)
+    facts = list(concern.item.facts.filter(news | Q(pk__in=found)).select_related("person"))
+    closing = decisions[-1] if not concern.is_open and concern.reason not in CLOSED_BY_PEOPLE else None
+    for index, fact in enumerate(facts):
+        ends_it = closing and fact == facts[-1] and index > 0 and fact.fact_type != Fact.Type.SCHEDULE_TRIGGER
+        place = closing.pk if closing and ends_it else FIRST
+        if fact.fact_type == Fact.Type.ITEM:
+            is_first = "title" in fact.content and index == 0
+            yield Entry("reported" if is_first else "changed", fact.recorded_at, place, fact, describe_changes(fact))
+        else:
+            yield Entry(fact.fact_type, fact.recorded_at, place, fact, [fact])
+
+
+def _answer_entries(concern: Concern, decisions: list[Decision]) -> Iterator[Entry]:
+    steps = {each.intent_id: each.pk for each in decisions if each.action == Action.INTENDED}
+    answers = list(concern.answers.select_related("person", "colleague", "fact"))
+    entries, taken = [], set()
+    for answer in answers:
+        effects = (
+            each.pk
+            for each in decisions
+            if each.at == answer.recorded_at
+            and each.reason in EFFECTS_OF_ANSWERS[Meaning(answer.meaning)]
+            and each.pk > steps.get(answer.question_id, FIRST)
+            and each.pk not in taken
+        )
+        taken.add(place := next(effects, LAST))
+        entries.append(Entry("answer", answer.recorded_at, place, answer))
+    # An answer with no effect of its own still comes before the next one.
+    for entry, following in reversed(list(pairwise(entries))):
+        if entry.at == following.at:
+            entry.place = min(entry.place, following.place)
+    yield from entries
+
+
+def _fold_activity(entries: list[Entry]) -> list[Entry]:
+    folded: list[Entry] = []
+    for entry in entries:
+        if folded and entry.kind == folded[-1].kind == Fact.Type.ACTIVITY:
+            folded[-1].details += entry.details
+        else:
+            folded.append(entry)
+    return folded

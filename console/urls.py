@@ -1,0 +1,25 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from console.views import health, history, home, team
+from outreach.admin import REMEDIES
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("login/", LoginView.as_view(template_name="console/login.html"), name="login"),
+    path("logout/", LogoutView.as_view(next_page="login"), name="logout"),
+    path("outreach/", history.history, name="history"),
+    path("outreach/<int:concern_id>/", history.concern, name="concern"),
+    path("team/", team.team, name="team"),
+    path("team/decide/", team.decide, name="decide"),
+    path("team/backlog/", team.sort_backlog, name="sort_backlog"),
+    path("team/holds/", team.hold, name="hold"),
+    path("team/holds/<int:hold_id>/lift/", team.lift_hold, name="lift_hold"),
+    path("health/", health.health, name="health"),
+    *(
+        path(f"health/messages/<int:message_id>/{each.__name__}/", health.repair, {"remedy": each}, name=each.__name__)
+        for each in REMEDIES
+    ),
+    path("health/facts/<int:fact_id>/try_again/", health.try_again, name="try_again"),
+    path("health/bind/", health.bind, name="bind"),
+]

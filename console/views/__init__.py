@@ -1,0 +1,1 @@
+"""The pages behind login. See docs/console.md."""

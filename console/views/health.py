@@ -1,0 +1,75 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from concerns.models import Concern
+from connectors import llm
+from console import checkup, roles
+from console.forms import BindingForm, is_valid
+from facts import inbox
+from facts.models import InboxEntry
+from outreach.admin import Remedy, repair_each
+from outreach.models import Message
+from people.models import Policy
+
+Status = Message.Status
+
+
+@roles.only(roles.is_admin)
+def health(request: HttpRequest) -> HttpResponse:
+    policy = Policy.current()
+    outbox = Message.objects.select_related("recipient").prefetch_related("sections")
+    context = {
+        "policy": policy,
+        "pulses": checkup.pulses(),
+        "has_feishu": checkup.has_feishu(),
+        "model": settings.QINGHAI_MODEL,
+        "tokens": llm.tokens_today(),
+        "token_budget": settings.QINGHAI_MODEL_DAILY_TOKENS,
+        "unpublished_years": checkup.unpublished_years(policy),
+        "unknown": _latest(outbox.filter(status=Status.UNKNOWN)),
+        "composing": _latest(outbox.filter(status=Status.COMPOSING)),
+        "sending": _latest(outbox.filter(status=Status.READY)),
+        "failed": _latest(outbox.filter(status=Status.FAILED)),
+        "drafts": _latest(outbox.filter(status=Status.DRAFT)),
+        "given_up": _latest(InboxEntry.objects.filter(due_at=None).select_related("fact")),
+        "stalled": _latest(Concern.objects.filter(state=Concern.State.STALLED).select_related("item", "owner")),
+        "strangers": checkup.strangers(),
+        "binding_form": BindingForm(auto_id=False),
+    }
+    return render(request, "console/health.html", context)
+
+
+def _latest(rows: QuerySet[Any]) -> Page[Any]:
+    return Paginator(rows.order_by("-pk"), 10).page(1)
+
+
+@require_POST
+@roles.only(roles.is_admin)
+def repair(request: HttpRequest, message_id: int, remedy: Remedy) -> HttpResponse:
+    repair_each(request, [get_object_or_404(Message, pk=message_id)], remedy)
+    return redirect("health")
+
+
+@require_POST
+@roles.only(roles.is_admin)
+def try_again(request: HttpRequest, fact_id: int) -> HttpResponse:
+    inbox.try_again(InboxEntry.objects.filter(pk=fact_id))
+    messages.success(request, _("Qinghai will try again in a moment."))
+    return redirect("health")
+
+
+@require_POST
+@roles.only(roles.is_admin)
+def bind(request: HttpRequest) -> HttpResponse:
+    form = BindingForm(request.POST)
+    if is_valid(request, form):
+        messages.success(request, _("That account is now bound to %(name)s.") % {"name": form.save().person})
+    return redirect("health")

@@ -1,0 +1,107 @@
+import json
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet, URLField
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from facts import inbox
+from facts.items import put_item
+from facts.models import Fact, InboxEntry, WorkItem
+from people.admin import ModelAdmin, ReadOnly
+from people.models import Policy
+
+
+def has_sensitive_phrase(policy: Policy) -> Q:
+    return reduce(or_, (Q(title__icontains=phrase) for phrase in policy.sensitive_phrases), Q(pk__in=[]))
+
+
+def sensitive_items() -> QuerySet[WorkItem]:
+    """Items with a sensitive phrase in their title, or on which a sensitive topic has come up."""
+    return WorkItem.objects.filter(has_sensitive_phrase(Policy.current()) | Q(concerns__sensitive_topic__gt=""))
+
+
+class DiscreetAdmin(ModelAdmin):
+    """Leaves out whatever touches a sensitive item, unless a superuser is looking."""
+
+    path_to_item = "item"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows = super().get_queryset(request)
+        return rows if request.user.is_superuser else rows.exclude(**{f"{self.path_to_item}__in": sensitive_items()})
+
+
+@admin.register(WorkItem)
+class WorkItemAdmin(DiscreetAdmin):
+    path_to_item = "pk"
+    list_display = ["id", "title", "kind", "owner", "due", "priority", "state"]
+    list_display_links = ["id", "title"]
+    list_filter = ["state", "kind", "priority"]
+    list_select_related = ["owner"]
+    search_fields = ["id", "title", "owner__display_name"]
+    autocomplete_fields = ["owner"]
+    formfield_overrides = {URLField: {"assume_scheme": "https"}}
+    fields = ["id", "title", "kind", "owner", "due_at", "due_on", "priority", "state", "url", "confidence"]
+
+    @admin.display(description=_("due"))
+    def due(self, item: WorkItem) -> object:
+        return item.due
+
+    def get_fields(self, request: HttpRequest, obj: WorkItem | None = None) -> list[Any]:
+        return list(dict.fromkeys([*self.fields, *self.get_readonly_fields(request, obj)]))
+
+    def get_readonly_fields(self, request: HttpRequest, obj: WorkItem | None = None) -> list[str]:
+        return ["id", "waiting_since", "first_seen_at", "last_activity_at"] if obj else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: WorkItem | None = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: WorkItem, form: Any, change: bool) -> None:
+        names = form.changed_data if change else form.cleaned_data.keys() - {"id"}
+        put_item(obj.pk, {name: getattr(obj, name) for name in names}, source=f"admin:{request.user.get_username()}")
+
+
+@admin.register(Fact)
+class FactAdmin(ReadOnly, DiscreetAdmin):
+    list_display = ["id", "fact_type", "item", "person", "source", "occurred_at"]
+    list_display_links = ["id", "fact_type"]
+    list_filter = ["fact_type"]
+    list_select_related = ["item", "person"]
+    search_fields = ["item__id", "item__title", "person__display_name"]
+    ordering = ["-pk"]
+    fields = readonly_fields = ("fact_type", "item", "person", "source", "occurred_at", "recorded_at", "readable")
+    show_full_result_count = False
+
+    @admin.display(description=_("content"))
+    def readable(self, fact: Fact) -> str:
+        # The theme would show Chinese as escape codes.
+        text = json.dumps(fact.content, ensure_ascii=False, indent=2)
+        return format_html('<pre class="fact-content">{}</pre>', text)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Fact]:
+        facts = super().get_queryset(request)
+        if request.user.is_superuser:
+            return facts
+        # These name no item, so there is no telling whether they are sensitive.
+        return facts.exclude(fact_type__in=[Fact.Type.MESSAGE, Fact.Type.PRESS])
+
+
+@admin.register(InboxEntry)
+class InboxEntryAdmin(ReadOnly, ModelAdmin):
+    list_display = ["fact", "due_at", "failures", "error"]
+    list_select_related = ["fact"]
+    ordering = ["pk"]
+    actions = ["try_again"]
+
+    def has_view_permission(self, request: HttpRequest, obj: InboxEntry | None = None) -> bool:
+        # An error can quote the words that caused it.
+        return request.user.is_superuser
+
+    @admin.action(description=_("Try again"), permissions=["view"])
+    def try_again(self, request: HttpRequest, entries: QuerySet[InboxEntry]) -> None:
+        inbox.try_again(entries)
+        self.message_user(request, _("Qinghai will try again in a moment."))

@@ -1,0 +1,85 @@
+from collections.abc import Callable, Iterable
+
+from django.contrib import admin, messages
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from facts.admin import sensitive_items
+from outreach import repairs
+from outreach.models import Message, Section, TeamHold
+from people.admin import ModelAdmin, ReadOnly, StackedInline
+
+Remedy = Callable[[Message], None]
+
+REMEDIES: dict[Remedy, Message.Status] = {
+    repairs.mark_arrived: Message.Status.UNKNOWN,
+    repairs.send_again: Message.Status.UNKNOWN,
+    repairs.send_plainly: Message.Status.COMPOSING,
+}
+
+
+def repair_each(request: HttpRequest, chosen: Iterable[Message], remedy: Remedy) -> None:
+    """Apply the remedy to the messages that it suits, and tell the user how it went."""
+    chosen, status = list(chosen), REMEDIES[remedy]
+    suited = [message for message in chosen if message.status == status]
+    for message in suited:
+        remedy(message)
+    if count := len(suited):
+        messages.success(request, ngettext("Done for %(n)d message.", "Done for %(n)d messages.", count) % {"n": count})
+    if count < len(chosen):
+        warning = _("That is only for messages whose status is “%(status)s”. Any other was left as it is.")
+        messages.warning(request, warning % {"status": status.label})
+
+
+class SectionInline(ReadOnly, StackedInline):
+    model = Section
+    fields = ["title", "details", "wording", "author"]
+
+    def has_view_permission(self, request: HttpRequest, obj: Message | None = None) -> bool:
+        return request.user.has_perm("outreach.view_message")
+
+
+@admin.register(Message)
+class MessageAdmin(ReadOnly, ModelAdmin):
+    list_display = ["id", "recipient", "lane", "status", "created_at", "left_at", "failures", "was_useful"]
+    list_display_links = ["id", "recipient"]
+    list_filter = ["status", "lane", "was_useful"]
+    list_select_related = ["recipient"]
+    search_fields = ["recipient__display_name", "sections__title"]
+    ordering = ["-pk"]
+    fields = [
+        *("recipient", "lane", "status", "preface", "text", "was_useful", "created_at", "left_at"),
+        *("due_at", "failures", "error", "in_doubt_since", "channel_message_id"),
+    ]
+    inlines = [SectionInline]
+    actions = ["mark_arrived", "send_again", "send_plainly"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
+        rows = super().get_queryset(request)
+        if request.user.is_superuser:
+            return rows
+        # A reply says back what the person wrote.
+        return rows.exclude(Q(lane=Message.Lane.REPLY) | Q(sections__intent__concern__item__in=sensitive_items()))
+
+    def has_repair_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_superuser
+
+    @admin.action(description=_("It did arrive"), permissions=["repair"])
+    def mark_arrived(self, request: HttpRequest, chosen: QuerySet[Message]) -> None:
+        repair_each(request, chosen, repairs.mark_arrived)
+
+    @admin.action(description=_("It did not arrive: send it again"), permissions=["repair"])
+    def send_again(self, request: HttpRequest, chosen: QuerySet[Message]) -> None:
+        repair_each(request, chosen, repairs.send_again)
+
+    @admin.action(description=_("Send a plain statement instead"), permissions=["repair"])
+    def send_plainly(self, request: HttpRequest, chosen: QuerySet[Message]) -> None:
+        repair_each(request, chosen, repairs.send_plainly)
+
+
+@admin.register(TeamHold)
+class TeamHoldAdmin(ReadOnly, ModelAdmin):
+    list_display = fields = ("manager", "created_at", "until", "lifted_at", "note")
+    list_select_related = ["manager"]

@@ -1,0 +1,33 @@
+from datetime import timedelta
+from html import unescape
+
+from django.utils import timezone
+from django.utils.html import strip_tags
+
+from concerns.models import Concern
+
+
+def text_of(response):
+    """What a reader sees on the page."""
+    assert response.status_code == 200
+    return " ".join(unescape(strip_tags(response.text)).split())
+
+
+def wait(world, **span):
+    world.run_until(timezone.now() + timedelta(**span))
+
+
+def overdue(world, item_id="T1", **fields):
+    """A task that was due last week, whose owner is asked ten minutes from now."""
+    world.item(item_id, **{"title": f"任务{item_id}", "owner": "zhang", "due": "2026-03-12"} | fields)
+    return Concern.objects.filter(item=item_id).last()
+
+
+def asked(world, item_id="T1", **fields):
+    concern = overdue(world, item_id, **fields)
+    wait(world, minutes=15)
+    return concern
+
+
+def story(client, concern):
+    return text_of(client.get(f"/outreach/{concern.pk}/"))

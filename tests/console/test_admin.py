@@ -1,0 +1,200 @@
+import re
+
+import pytest
+from django.contrib import admin as django_admin
+from django.contrib.admin.utils import quote
+from django.contrib.auth.models import Permission, User
+from django.urls import reverse
+from django_celery_beat.models import IntervalSchedule, PeriodicTask
+from rest_framework.authtoken.models import Token
+
+from facts.models import Fact, InboxEntry, WorkItem
+from outreach.models import Message
+from people.models import CalendarDay, Change, ChannelBinding, ManagerNotes, Person, Policy
+from qinghai.intake import receive_feishu_event
+from sandbox.scenario import Colleague
+from tests.console.helpers import asked, overdue, text_of, wait
+from tests.factories import UserFactory
+
+MODELS = list(django_admin.site._registry)
+POLICY = "/admin/people/policy/1/change/"
+
+
+@pytest.fixture
+def clerk(world, login):
+    """李雷, given every permission there is, but not made a superuser."""
+    return login("lead", may=Permission.objects.values("codename"), is_staff=True)
+
+
+def address(model, page, *args):
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=map(quote, args))
+
+
+def submit(client, url, **changes):
+    """Send the page's form back as a browser would, with some fields changed."""
+    context = client.get(url).context
+    forms = [context["adminform"].form]
+    for inline in context["inline_admin_formsets"]:
+        forms += [inline.formset.management_form, *inline.formset.forms]
+    values = {field.html_name: field.value() for form in forms for field in form}
+    given = {name: value for name, value in (values | changes).items() if value is not None and value is not False}
+    return client.post(url, given)
+
+
+def pages_of(client, model):
+    listing = client.get(address(model, "changelist"), follow=True)
+    return [listing, *(client.get(address(model, "change", row.pk), follow=True) for row in model.objects.all())]
+
+
+def test_every_page_opens_from_the_sidebar_and_loads_nothing_from_elsewhere(world, model, admin, login):
+    asked(world)
+    login("lead").post("/team/holds/", {"resume_on": "2026-03-20"})
+    receive_feishu_event(world.feishu.message_event("ou_zhang", "你好"))
+    CalendarDay.objects.create(day="2026-03-21")
+    Token.objects.create(user=UserFactory())
+    PeriodicTask.objects.create(name="scan", interval=IntervalSchedule.objects.create(every=5, period="seconds"))
+    sidebar = admin.get("/admin/").text.split('id="nav-sidebar-apps"')[1].split('id="main"')[0]
+
+    assert all(f'href="{page}"' in sidebar for page in ("/outreach/", "/team/", "/health/"))
+    for each in MODELS:
+        assert address(each, "changelist") in sidebar
+        pages = [
+            admin.get(address(each, "changelist"), {"q": "x"}, follow=True),
+            admin.get(address(each, "changelist"), follow=True),
+            admin.get(address(each, "change", each.objects.first().pk)),
+        ]
+        assert {page.status_code for page in pages} == {200}, each
+        assert admin.get(address(each, "add")).status_code in (200, 403)
+        assert not any(re.search(r'(src|href)="(https?:)?//', page.text) for page in pages), each
+
+
+def test_a_person_is_added_with_a_binding_and_notes(world, admin):
+    inlines = {
+        "channel_bindings-TOTAL_FORMS": 1,
+        "channel_bindings-0-channel": "feishu",
+        "channel_bindings-0-channel_id": "ou_new",
+        "manager_notes-0-summary": "细心",
+    }
+    submit(admin, address(Person, "add"), display_name="钱七", report_to="lead", **inlines)
+    person = ChannelBinding.objects.get(channel_id="ou_new").person
+
+    assert (person.display_name, person.manager_notes.updated_by) == ("钱七", "root")
+
+
+def test_notes_keep_their_author_when_something_else_is_edited(world, admin, clerk):
+    submit(clerk, address(Person, "change", "zhang"), **{"manager_notes-0-summary": "细心"})
+    submit(admin, address(Person, "change", "zhang"), title="工程师")
+
+    assert Person.objects.get(pk="zhang").title == "工程师"
+    assert ManagerNotes.objects.get().updated_by == User.objects.get(person="lead").username
+
+
+def test_a_circle_in_the_org_chart_is_refused(world, admin):
+    assert "would make a circle" in text_of(submit(admin, address(Person, "change", "head"), report_to="zhang"))
+
+
+def test_only_a_superuser_edits_bindings_and_logins(clerk):
+    changes = {"title": "工程师", "user": UserFactory().pk, "channel_bindings-0-channel_id": "ou_mine"}
+    submit(clerk, address(Person, "change", "zhang"), **changes)
+    zhang = Person.objects.get(pk="zhang")
+
+    assert (zhang.title, zhang.user, zhang.channel_bindings.get().channel_id) == ("工程师", None, "ou_zhang")
+    for page in ("auth/user", "auth/group", "authtoken/tokenproxy", "facts/inboxentry"):
+        assert clerk.get(f"/admin/{page}/").status_code == 403
+
+
+def test_nobody_but_a_superuser_reads_the_notes_on_themselves(world, clerk, admin):
+    world.people(*(Colleague(id=name, manager_notes={"summary": "需要多鼓励"}) for name in ("lead", "zhang")))
+
+    assert "需要多鼓励" in clerk.get(address(Person, "change", "zhang")).text
+    assert "需要多鼓励" not in clerk.get(address(Person, "change", "lead")).text
+    assert "需要多鼓励" in admin.get(address(Person, "change", "lead")).text
+
+
+def test_words_and_sensitive_matters_are_for_superusers(world, clerk, admin):
+    asked(world, title="普通任务")
+    world.say("zhang", "我在出差")
+    asked(world, "T2", title="发布计划", owner="wang")
+    world.say("wang", "先谈涨薪")
+    asked(world, "T3", title="裁员名单")
+    records = [
+        each for each in MODELS if each._meta.model_name in ("workitem", "fact", "concern", "decision", "message")
+    ]
+
+    def all_seen_by(client):
+        return "".join(page.text for each in records for page in pages_of(client, each))
+
+    by_clerk, by_admin = all_seen_by(clerk), all_seen_by(admin)
+    assert "普通任务" in by_clerk
+    for secret in ("我在出差", "发布计划", "先谈涨薪", "裁员名单"):
+        assert (secret in by_clerk, secret in by_admin) == (False, True), secret
+
+
+def test_the_policy_is_one_page_with_a_phrase_a_line(admin):
+    assert admin.get("/admin/people/policy/").url == POLICY
+    assert "辞退\n裁员" in admin.get(POLICY).text
+
+    submit(admin, POLICY, sensitive_phrases="辞退\r\n\r\n 竞业协议 ", mode="paused")
+    assert (Policy.current().sensitive_phrases, Policy.current().mode) == (["辞退", "竞业协议"], "paused")
+    submit(admin, POLICY, sensitive_phrases="")
+    assert Policy.current().sensitive_phrases == []
+
+
+@pytest.mark.parametrize(("table", "left_out"), [(Policy, {"id"}), (Person, {"external_ids"})])
+def test_no_setting_is_missing_from_its_form(world, admin, table, left_out):
+    form = admin.get(address(table, "change", table.objects.first().pk)).context["adminform"].form
+    editable = {field.name for field in (*table._meta.fields, *table._meta.many_to_many) if field.editable}
+
+    assert editable - set(form.fields) == left_out
+
+
+def test_watched_rows_are_deleted_one_at_a_time(world, admin):
+    day = CalendarDay.objects.create(day="2026-03-21")
+    world.settle()
+    admin.post(address(CalendarDay, "changelist"), {"action": "delete_selected", "_selected_action": day.pk, "post": 1})
+    assert CalendarDay.objects.exists()
+
+    admin.post(address(CalendarDay, "delete", day.pk), {"post": "yes"})
+    assert (CalendarDay.objects.exists(), Change.objects.exists()) == (False, True)
+
+
+def test_a_work_item_is_added_and_changed_through_the_fact_log(world, admin):
+    submit(admin, address(WorkItem, "add"), id="T_1", title="季度报告", owner="zhang", due_on="2026-03-12")
+    wait(world, minutes=15)
+    submit(admin, address(WorkItem, "change", "T_1"), state="done")
+
+    assert [(line.to, line.about) for line in world.transcript()] == [("zhang", "T_1")]
+    assert (Fact.objects.last().source, Fact.objects.last().content) == ("admin:root", {"state": "done"})
+    assert admin.post(address(WorkItem, "delete", "T_1"), {"post": "yes"}).status_code == 403
+
+
+def test_an_item_that_nobody_heard_of_has_its_reason(world, admin):
+    overdue(world, priority="low")
+
+    assert "priority is too low" in text_of(admin.get("/admin/concerns/decision/?q=T1"))
+
+
+def test_stuck_messages_and_facts_are_repaired_from_their_lists(world, model, admin, clerk):
+    asked(world)
+    chosen = {"action": "send_plainly", "_selected_action": Message.objects.get().pk}
+    clerk.post(address(Message, "changelist"), chosen)
+    assert Message.objects.get().status == "composing"
+    admin.post(address(Message, "changelist") + "?status__exact=composing", chosen)
+    assert Message.objects.get().status == "ready"
+
+    receive_feishu_event(world.feishu.message_event("ou_wang", "你好"))
+    InboxEntry.objects.update(due_at=None)
+    admin.post(address(InboxEntry, "changelist"), {"action": "try_again", "_selected_action": Fact.objects.last().pk})
+    world.settle()
+    assert not InboxEntry.objects.exists()
+
+
+def test_a_login_is_added_and_a_token_revoked(admin):
+    password = {"password1": "a long passphrase", "password2": "a long passphrase", "usable_password": "true"}
+    admin.post("/admin/auth/user/add/", {"username": "jira", **password})
+    user = User.objects.get(username="jira")
+    token = Token.objects.create(user=user)
+
+    assert token.key not in admin.get("/admin/authtoken/tokenproxy/").text
+    admin.post(f"/admin/authtoken/tokenproxy/{user.pk}/delete/", {"post": "yes"})
+    assert not Token.objects.exists()

@@ -1,0 +1,141 @@
+from datetime import UTC, datetime
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from console.health import beat
+from console.models import Heartbeat
+from facts.models import InboxEntry
+from outreach.models import Message
+from people.directory import resolve_person_by_channel
+from qinghai.intake import receive_feishu_event
+from tests.console.helpers import asked, overdue, text_of, wait
+
+
+def health(admin):
+    return text_of(admin.get("/health/"))
+
+
+def left_in_doubt(world):
+    """Feishu takes a card without saying so, and is then out of reach until its key has lapsed."""
+    overdue(world)
+    world.feishu.lose_next_reply()
+    wait(world, minutes=10)
+    world.feishu.down()
+    wait(world, minutes=70)
+    world.feishu.up()
+    wait(world, minutes=10)
+    return Message.objects.get(status="unknown")
+
+
+def test_a_beat_is_written_only_when_it_is_news(world, django_assert_num_queries):
+    start = timezone.now()
+    beat("listener")
+    wait(world, seconds=19)
+    with django_assert_num_queries(1):
+        beat("listener")
+    wait(world, seconds=1)
+    beat("listener")
+    assert Heartbeat.objects.values_list("seen_at", "changed_at").get() == (timezone.now(), start)
+
+    beat("listener", is_up=False)
+    assert Heartbeat.objects.values_list("is_up", "changed_at").get() == (False, timezone.now())
+
+
+def test_heartbeats_show_running_down_and_silent(world, admin):
+    beat("scheduler")
+    beat("listener", is_up=False, detail="connection refused")
+    page = health(admin)
+
+    assert "Scheduler Running" in page
+    assert "Feishu listener Down since 16 Mar 09:00" in page
+    assert "connection refused" in page
+    assert "Scan Has not run yet" in page
+    wait(world, minutes=5)
+    assert "Scheduler Silent for 5 minutes" in health(admin)
+
+
+def test_a_new_install_says_what_is_not_set_up(admin):
+    page = health(admin)
+
+    assert "Feishu app Not set up" in page
+    assert "Language model Not set up" in page
+    assert "No message, fact or concern is stuck." in page
+
+
+def test_drafts_can_be_read(world, admin):
+    world.policy(mode="draft")
+    asked(world)
+
+    assert Message.objects.get().sections.get().wording in health(admin).split("Drafts to read")[1]
+
+
+def test_a_message_waiting_for_the_model_can_go_plainly(world, model, admin):
+    asked(world)
+    calls = len(model.requests)
+
+    assert "500" in health(admin).split("Waiting for the model")[1]
+    assert len(model.requests) == calls
+    admin.post(f"/health/messages/{Message.objects.get().pk}/send_plainly/")
+    world.settle()
+    assert [line.kind for line in world.transcript()] == ["ask"]
+
+
+def test_messages_that_feishu_has_not_taken_show_why(world, admin):
+    world.feishu.refuse("ou_zhao")
+    asked(world, owner="zhao")
+    world.feishu.down()
+    asked(world, "T2")
+    waiting, refused = health(admin).split("Waiting for Feishu")[1].split("Refused by Feishu")
+
+    assert Message.objects.get(recipient="zhang").error in waiting
+    assert "230013" in refused
+
+
+@pytest.mark.parametrize(("remedy", "cards"), [("mark_arrived", 1), ("send_again", 2)])
+def test_an_unknown_message_is_settled_once(world, admin, remedy, cards):
+    address = f"/health/messages/{left_in_doubt(world).pk}/{remedy}/"
+
+    assert address in admin.get("/health/").text
+    assert "Done for 1 message." in text_of(admin.post(address, follow=True))
+    assert "left as it is" in text_of(admin.post(address, follow=True))
+    wait(world, minutes=15)
+    assert len(world.transcript()) == cards
+
+
+def test_a_fact_we_gave_up_on_can_be_tried_again(world, admin):
+    receive_feishu_event(world.feishu.message_event("ou_zhang", "你好"))
+    InboxEntry.objects.update(due_at=None, failures=5, error="KeyError('boom')")
+
+    assert "KeyError('boom')" in health(admin)
+    admin.post(f"/health/facts/{InboxEntry.objects.get().pk}/try_again/")
+    world.settle()
+    assert [line.kind for line in world.transcript()] == ["reply"]
+
+
+def test_a_stranger_who_wrote_can_be_bound_to_someone_who_has_no_account(world, admin):
+    resolve_person_by_channel("feishu", "ou_wang").channel_bindings.get().delete()
+    receive_feishu_event(world.feishu.message_event("ou_new", "你好"))
+    binding = {"channel": "feishu", "channel_id": "ou_new"}
+
+    assert "ou_new" in text_of(admin.post("/health/bind/", binding | {"person": "zhang"}, follow=True))
+    assert "ou_new" not in text_of(admin.post("/health/bind/", binding | {"person": "wang"}, follow=True))
+    assert resolve_person_by_channel("feishu", "ou_new").pk == "wang"
+
+
+def test_stalled_concerns_are_listed(world, admin):
+    overdue(world)
+    wait(world, days=4)
+
+    assert "任务T1" in health(admin).split("Stalled concerns")[1]
+
+
+@pytest.mark.parametrize(
+    ("day", "warned"), [((2026, 3, 1), []), ((2090, 11, 30), [2090]), ((2090, 12, 1), [2090, 2091])]
+)
+def test_years_with_no_holiday_notice_are_warned_of(login, day, warned):
+    with time_machine.travel(datetime(*day, tzinfo=UTC).timestamp()):
+        page = health(login(is_superuser=True))
+
+    assert [year for year in (2026, 2027, 2090, 2091) if f"holiday notice for {year}" in page] == warned

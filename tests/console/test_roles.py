@@ -1,0 +1,105 @@
+import pytest
+from django.contrib.auth.models import Group
+
+from sandbox.scenario import Colleague
+from tests.console.helpers import asked, overdue, story, text_of, wait
+from tests.factories import PASSWORD, UserFactory
+
+PAGES = ["/outreach/", "/team/", "/health/"]
+ACTIONS = [
+    *("/team/decide/", "/team/backlog/", "/team/holds/", "/team/holds/1/lift/"),
+    *("/health/bind/", "/health/facts/1/try_again/", "/health/messages/1/send_again/"),
+]
+
+
+@pytest.mark.parametrize(
+    ("user", "home", "allowed"),
+    [
+        ({"is_superuser": True}, "/outreach/", PAGES),
+        ({"may": ["view_concern"], "person": "wang"}, "/outreach/", ["/outreach/"]),
+        ({"person": "lead"}, "/team/", ["/team/"]),
+        ({"is_staff": True}, "/admin/", []),
+        ({"person": "zhang"}, None, []),
+    ],
+)
+def test_each_role_has_its_home_and_its_pages(world, login, user, home, allowed):
+    client = login(**user)
+
+    assert client.get("/").get("Location") == home
+    assert [client.get(page).status_code for page in PAGES] == [200 if page in allowed else 403 for page in PAGES]
+
+
+def test_a_stranger_is_sent_to_log_in_and_an_employee_can_do_nothing(world, client, login):
+    employee = login("zhang")
+
+    assert {client.get(page).url.split("?")[0] for page in ["/", "/outreach/1/", *PAGES]} == {"/login/"}
+    assert {client.post(action).url.split("?")[0] for action in ACTIONS} == {"/login/"}
+    assert {employee.post(action).status_code for action in ACTIONS} == {403}
+
+
+def test_a_manager_who_has_left_has_no_team(world, login):
+    lead = login("lead")
+    world.people(Colleague(id="lead", status="left"))
+
+    assert lead.get("/team/").status_code == 403
+
+
+def test_a_member_of_the_hr_group_logs_in_and_out(client, db):
+    group = Group.objects.get(name="HR")
+    UserFactory(username="hr").groups.add(group)
+
+    assert [each.codename for each in group.permissions.all()] == ["view_concern"]
+    assert "correct username and password" in text_of(client.post("/login/", {"username": "hr", "password": "no"}))
+    assert "Outreach history" in text_of(client.post("/login/", {"username": "hr", "password": PASSWORD}, follow=True))
+    client.post("/logout/")
+    assert client.get("/outreach/").status_code == 302
+
+
+def test_a_sensitive_reply_is_for_the_admin_and_its_notice_for_the_boss(world, login, hr, admin):
+    concern = asked(world)
+    other = overdue(world, "T2", owner="wang")
+    world.say("zhang", "不涨薪我就不做了")
+    wait(world, minutes=15)
+    boss = login("boss")
+
+    assert hr.get(f"/outreach/{concern.pk}/").status_code == 404
+    assert "任务T1" not in text_of(hr.get("/outreach/?q=T1"))
+    assert "不涨薪" in story(admin, concern)
+    assert "Sensitive notice for 周建国" in story(boss, concern)
+    assert "不涨薪" not in story(boss, concern)
+    assert boss.get(f"/outreach/{other.pk}/").status_code == 404
+
+
+@pytest.mark.parametrize("due", ["2026-03-12", "2025-06-01"])
+def test_a_sensitive_title_is_kept_from_hr_and_managers(world, login, hr, admin, due):
+    overdue(world, title="裁员名单", due=due)
+    overdue(world, "T2", title="协调薪酬系统上线", due=due)
+
+    assert "裁员名单" not in text_of(hr.get("/outreach/")) + text_of(login("lead").get("/team/"))
+    assert "协调薪酬系统上线" in text_of(hr.get("/outreach/"))
+    assert "裁员名单" in text_of(admin.get("/outreach/"))
+
+
+def test_words_that_end_one_matter_as_sensitive_are_not_shown_on_another(world, model, hr, admin):
+    model.script = lambda request: {"text": "这件事现在进展如何？"}
+    finished = overdue(world, "T1")
+    asked(world, "T2")
+    reading = {"answers": [{"question": 0, "meaning": "done"}], "sensitive_kind": "pay", "sensitive": [1]}
+    model.script = lambda request: reading
+    world.say("zhang", "任务T1做完了，任务T2得先谈谈奖金")
+
+    assert "张三 answered: Done" in story(hr, finished)
+    assert "奖金" not in story(hr, finished)
+    assert "奖金" in story(admin, finished)
+
+
+def test_banners_say_when_nothing_is_sent_and_when_there_is_no_model(world, hr, settings):
+    assert "plain statements of the facts" in text_of(hr.get("/outreach/"))
+    world.policy(mode="draft")
+    assert "Draft mode" in text_of(hr.get("/outreach/"))
+    world.policy(mode="paused")
+    assert "Paused" in text_of(hr.get("/outreach/"))
+
+    world.policy(mode="live")
+    settings.QINGHAI_MODEL = "some-model"
+    assert "banner" not in hr.get("/outreach/").text
