@@ -11,7 +11,8 @@ from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
 from people.models import Person
 
-State, Action = Concern.State, Decision.Action
+State = Concern.State
+Action = Decision.Action
 
 NEXT_STATES = {
     State.BACKLOG: {State.CONTACTING, State.STALLED, State.CLOSED},

@@ -13,8 +13,8 @@ from people.calendar import company_calendar
 from people.models import Policy
 
 
-def scan() -> None:
-    """Write a fact for each item that has come to need attention. The core takes it from there."""
+def scan() -> int:
+    """Write a fact for each item that has come to need attention, and return how many. The core takes it from there."""
     policy, now = Policy.current(), timezone.now()
     calendar = company_calendar(policy)
     # A day's margin, because the owner's date can be ahead of ours.
@@ -25,7 +25,9 @@ def scan() -> None:
         .exclude(Exists(open_concerns().filter(item=OuterRef("pk"))))
         .prefetch_related("owner__leaves")
     )
-    for item in candidates:
-        if signal := notice(item, policy, calendar):
-            content = {"topic": signal.topic, "late_since": signal.late_since}
-            write_fact(Fact.Type.SCHEDULE_TRIGGER, source="scan", item=item, person=item.owner, content=content)
+    signals = [signal for item in candidates if (signal := notice(item, policy, calendar))]
+    for signal in signals:
+        content = {"topic": signal.topic, "late_since": signal.late_since}
+        item = signal.item
+        write_fact(Fact.Type.SCHEDULE_TRIGGER, source="scan", item=item, person=item.owner, content=content)
+    return len(signals)

@@ -19,7 +19,8 @@ from outreach.review import review
 from outreach.statements import conclusion
 from people.models import Person, Policy
 
-Kind, Meaning, State = Intent.Kind, Answer.Meaning, Concern.State
+Kind, State = Intent.Kind, Concern.State
+Meaning = Answer.Meaning
 
 REPORTED_FROM_DELAY = 3
 FURTHEST_DATE = timedelta(days=366)
@@ -91,7 +92,9 @@ def _clear_the_way(turn: Turn, answer: Answer) -> None:
     drop(concern.intents.filter(kind__in=Intent.QUESTIONS), Reason.ANSWERED)
     drop(concern.intents.filter(kind=Kind.UPDATE, recipient=person), Reason.ANSWERED)
     theirs = turn.intents.filter(recipient=person, kind__in=Intent.QUESTIONS, void_reason="")
-    if first := theirs.first():
+    # An answer that ends the matter gives the other cards a better reason than this.
+    ends_it = answer.meaning == Meaning.DISMISS or (answer.meaning == Meaning.DONE and turn.blocks is None)
+    if not ends_it and (first := theirs.first()):
         retire(
             turn.intents.filter(kind__in=Intent.QUESTIONS, pk__gt=first.pk).exclude(recipient=person), Reason.MOVED_ON
         )

@@ -60,7 +60,7 @@ def _words(section: Section) -> list[Element]:
     intent = section.intent
     heading = f"**{inert_markdown(section.title)}**"
     if intent.kind != Intent.Kind.SENSITIVE and (url := intent.concern.item.url):
-        heading += f"  [{_('View')}]({quote(url, safe=':/?#@!$&+,;=%')})"
+        heading += "  [{}]({})".format(_("Open it"), quote(url, safe=":/?#@!$&+,;=%"))
     details = [f"<font color='grey'>{inert_markdown(line)}</font>" for line in section.details.splitlines()]
     words = "\n".join(filter(None, [section.wording, _outcome(intent) or section.notice]))
     return [elements.markdown("\n".join([heading, *details])), *([elements.text(words)] if words else [])]

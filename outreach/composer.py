@@ -1,6 +1,7 @@
 """Putting a card into words (W1, W2). The model is called outside any transaction."""
 
 import logging
+from collections.abc import Mapping
 from datetime import timedelta
 
 from django.conf import settings
@@ -61,7 +62,7 @@ def compose_message(intent: Intent, seconds: float | None = None) -> Draft:
             history=history_of(intent),
             reader=build_person_context_slice(intent.recipient_id, "notify"),
             asks=intent.kind in Intent.QUESTIONS,
-            unreached=intent.reason == Reason.UNREACHABLE,
+            unreached=intent.turn.intents.filter(status=Intent.Status.UNREACHABLE).exists(),
         )
     return write(brief, private=_private_words(intent), seconds=seconds)
 
@@ -138,7 +139,7 @@ def _shorten_to_fit(message: Message) -> None:
         last.delete()
 
 
-def _keep_as_draft(message: Message, content: dict[str, object]) -> None:
+def _keep_as_draft(message: Message, content: Mapping[str, object]) -> None:
     messages.advance(message, Message.Status.DRAFT, left_at=timezone.now(), error="", **content)
     for intent in messages.locked_intents(message):
         intent.status = Intent.Status.DRAFTED

@@ -16,10 +16,8 @@ SENTENCES = {
     Reason.TIME_TO_ASK_AGAIN: _("Some time has passed, and this is still open. How is it going?"),
     Reason.NAMED_BLOCKER: _("%(blocked)s needs something from you to move this on. When could you get to it?"),
     Reason.HANDED_OVER: _("A manager has handed this to you. When could you get to it?"),
-    Reason.NO_ANSWER: _("I have not had a clear answer on %(name)s's part of this. How would you like to go on?"),
-    Reason.UNREACHABLE: _(
-        "This needs attention, and I could not reach the person before you. How would you like to go on?"
-    ),
+    Reason.NO_ANSWER: _("This is still unsettled, so I am bringing it to you. How would you like to go on?"),
+    Reason.UNREACHABLE: _("This needs attention, and I could not reach %(unreached)s. How would you like to go on?"),
     Reason.NOT_MINE: _("This needs the right person to take it on. Who should that be?"),
     Reason.NEEDS_HELP: _("%(name)s's work on this is blocked and could use your help. How would you like to go on?"),
     Reason.CIRCLE: _("The people on this are waiting for each other. How would you like to go on?"),
@@ -49,7 +47,8 @@ SENTENCES = {
         "manager."
     ),
     Reason.SENSITIVE: _(
-        "The topic of %(topic)s came up while I was following up work of %(name)s's. I have stopped, and leave it to you."
+        "The topic of %(topic)s came up while I was following up work with %(name)s. "
+        "I have stopped, and leave it to you."
     ),
 }
 
@@ -58,8 +57,10 @@ def plain_statement(intent: Intent) -> str:
     if intent.kind == Intent.Kind.REMIND:
         return gettext("You may have missed my last message about this. Could you let me know where it stands?")
     topic = intent.concern.sensitive_topic
+    unreached = intent.turn.intents.filter(status=Intent.Status.UNREACHABLE, kind__in=Intent.LADDER).last()
     return str(SENTENCES[Reason(intent.reason)]) % {
         "name": intent.about,
         "blocked": intent.turn.blocks,
+        "unreached": unreached and unreached.recipient,
         "topic": topic and SensitiveTopic(topic).label,
     }

@@ -55,6 +55,7 @@ class WorkingTime:
         return moment + HORIZON
 
     def _spans(self, moment: datetime) -> Iterator[Span]:
+        moment = moment.astimezone(UTC)
         first = self.day_of(moment) - DAY
         for day in (first + n * DAY for n in range(HORIZON.days)):
             start, end = max(moment, self.at(day, self.start)), self.end_of_work(day)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 import yaml
 from charset_normalizer import from_bytes
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 BEIJING = ZoneInfo("Asia/Shanghai")
 # Notes for a reader, or for a tool that judges the transcript.
@@ -137,11 +138,12 @@ def read_scenario(path: Path) -> Scenario:
     except (OSError, yaml.YAMLError) as error:
         raise ScenarioError(str(error)) from None
     except ValidationError as error:
-        faults = (
-            f"{'.'.join(map(str, fault['loc']))}: {'unknown key' if fault['type'] == 'extra_forbidden' else fault['msg']}"
-            for fault in error.errors()
-        )
-        raise ScenarioError("; ".join(fault.removeprefix(": ") for fault in faults)) from None
+        raise ScenarioError("; ".join(map(_fault, error.errors()))) from None
+
+
+def _fault(error: ErrorDetails) -> str:
+    what = "unknown key" if error["type"] == "extra_forbidden" else error["msg"]
+    return f"{'.'.join(map(str, error['loc']))}: {what}".removeprefix(": ")
 
 
 class _Loader(yaml.SafeLoader):

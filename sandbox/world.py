@@ -16,7 +16,7 @@ from facts.items import record_activity
 from facts.models import WorkItem
 from outreach.models import Message
 from qinghai.intake import receive_feishu_event
-from qinghai.pipeline import STAGES, due_stages
+from qinghai.pipeline import STAGES
 from sandbox import feishu
 from sandbox.cast import cast, open_id, person_named
 from sandbox.feishu import FeishuStandIn
@@ -63,17 +63,25 @@ class World:
 
     def run_until(self, end: datetime) -> None:
         """Jump from each due thing to the next."""
-        while (moment := self._next_due()) <= end:
+        due = self.settle()
+        while (moment := min(self._next_scan, due or self._next_scan)) <= end:
             self._move_to(moment)
+            found = 0
             if self._next_scan <= moment:
-                scan()
+                found = scan()
                 self._next_scan += SCAN_INTERVAL
-            self.settle()
+            if found or moment == due:
+                due = self.settle()
         self._move_to(end)
 
-    def settle(self) -> None:
-        while due := due_stages():
-            while STAGES[due[0]].step():
+    def settle(self) -> datetime | None:
+        """Do all that is due now, and return when the next thing will be."""
+        while True:
+            times = {stage: at for stage in STAGES.values() if (at := stage.next_due())}
+            stage = next((stage for stage, at in times.items() if at <= timezone.now()), None)
+            if stage is None:
+                return min(times.values(), default=None)
+            while stage.step():
                 pass
 
     def play(self, event: Event) -> None:
@@ -178,9 +186,6 @@ class World:
                 if (control["tag"], value["do"]) == (tag, do) and value.get("matter") in matters:
                     return message, control
         return None
-
-    def _next_due(self) -> datetime:
-        return min([self._next_scan, *filter(None, (stage.next_due() for stage in STAGES.values()))])
 
     def _move_to(self, moment: datetime) -> None:
         if moment > timezone.now():

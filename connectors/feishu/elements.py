@@ -45,7 +45,7 @@ def time_picker(prompt: str, value: Element) -> Element:
 
 
 def person_picker(prompt: str, value: Element, open_ids: list[str], effect: str) -> Element:
-    """The choice is sent once its `effect` is confirmed. Unless people are listed, Feishu offers only the chat's own."""
+    """The choice is sent once its `effect` is confirmed. With no list, Feishu would offer only the chat's members."""
     return {
         "tag": "select_person",
         "width": "fill",

@@ -68,7 +68,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Person",
             fields=[
-                ("display_name", models.CharField(db_index=True, max_length=100, verbose_name="name")),
+                ("display_name", models.CharField(db_index=True, max_length=100, verbose_name="full name")),
                 ("aliases", models.TextField(blank=True, help_text="One name a line.", verbose_name="also called")),
                 ("external_ids", models.JSONField(blank=True, default=dict, verbose_name="ids in other systems")),
                 (

@@ -26,7 +26,7 @@ class Identity(models.Model):
         ACTIVE = "active", _("Active")
         LEFT = "left", _("Has left")
 
-    display_name = models.CharField(_("name"), max_length=100, db_index=True)
+    display_name = models.CharField(_("full name"), max_length=100, db_index=True)
     aliases = models.TextField(_("also called"), blank=True, help_text=_("One name a line."))
     external_ids = models.JSONField(_("ids in other systems"), default=dict, blank=True)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.ACTIVE)
@@ -44,7 +44,7 @@ class Org(models.Model):
 
     org_level = models.CharField(_("level"), max_length=20, choices=OrgLevel, default=OrgLevel.EMPLOYEE)
     department = models.ForeignKey(
-        "Department", models.PROTECT, null=True, blank=True, related_name="members", verbose_name=_("department")
+        "people.Department", models.PROTECT, null=True, blank=True, related_name="members", verbose_name=_("department")
     )
     team = models.CharField(_("team"), max_length=100, blank=True)
     title = models.CharField(_("job title"), max_length=100, blank=True)

@@ -15,6 +15,7 @@ CONTROL_TAGS = {"button", "picker_datetime", "select_person"}
 MARKDOWN_TAGS = {"markdown", "lark_md"}
 TAGS_DROPPED_IN_2_0 = {"action", "note"}
 SHOWN_ON_DEMAND = frozenset({"confirm", "hover_tips", "disabled_tips"})
+STYLING = re.compile(r"\*\*|</?font[^>]*>")
 MENTION = re.compile(r"<(?:at|person)\s[^>]*?\bids?=['\"]?([^'\"\s>]*)")
 
 
@@ -50,16 +51,20 @@ def controls(card: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def visible_text(msg_type: str, content: dict[str, Any]) -> str:
-    """A line for each piece of text on show. Entities are decoded; other Markdown is left as written."""
+    """A line for each piece of text on show. Emphasis and colour go, entities are decoded, other Markdown stays."""
     if msg_type == "text":
         lines = [content["text"]]
     else:
         lines = [
-            html.unescape(element["content"]) if element["tag"] in MARKDOWN_TAGS else element["content"]
+            _rendered(element["content"]) if element["tag"] in MARKDOWN_TAGS else element["content"]
             for element in _elements([content.get("header"), content.get("body")], skip=SHOWN_ON_DEMAND)
             if "content" in element
         ]
     return "\n".join(lines).replace("\N{ZERO WIDTH SPACE}", "")
+
+
+def _rendered(markdown: str) -> str:
+    return html.unescape(STYLING.sub("", markdown))
 
 
 def _elements(node: Any, skip: frozenset[str] = frozenset()) -> Iterator[dict[str, Any]]:
