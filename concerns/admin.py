@@ -33,4 +33,3 @@ class DecisionAdmin(ReadOnly, DiscreetAdmin):
     list_select_related = ["item", "person"]
     search_fields = ["item__id", "item__title", "person__display_name"]
     ordering = ["-pk"]
-    show_full_result_count = False

@@ -4,16 +4,27 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.models import Group, User
+from django.contrib.auth.models import Group, Permission, User
+from django.forms import ModelMultipleChoiceField
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django_celery_beat import admin as beat_admin
 from rest_framework.authtoken import admin as token_admin
 from rest_framework.authtoken.models import TokenProxy
 from unfold import forms
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from connectors.models import ModelCall
+from console.models import ApiToken
 from people.admin import ModelAdmin, ReadOnly
+
+VERBS = {"view": _("may view"), "add": _("may add"), "change": _("may change"), "delete": _("may delete")}
+GRANTABLE = {
+    **dict.fromkeys(["department", "calendarday", "leave", "escalationstop"], VERBS.keys()),
+    **dict.fromkeys(["person", "managernotes", "workstate", "workitem"], ("view", "add", "change")),
+    "policy": ("view", "change"),
+    **dict.fromkeys(["concern", "decision", "fact", "message", "teamhold", "modelcall", "channelbinding"], ("view",)),
+}
 
 # Importing those admin modules has registered their own pages, which the theme would draw badly.
 admin.site.unregister(
@@ -42,22 +53,37 @@ class UserAdmin(ForSuperusers, auth_admin.UserAdmin, ModelAdmin):  # type: ignor
     list_display = ["username", "person", "is_active", "is_staff", "is_superuser", "last_login"]
     list_select_related = ["person"]
     readonly_fields = ["last_login", "date_joined"]
-    filter_horizontal = ["user_permissions"]
+    filter_horizontal = []
     autocomplete_fields = ["groups"]
     fieldsets = [
         (None, {"fields": ["username", "password", "last_login", "date_joined"]}),
-        (_("Permissions"), {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]}),
+        (_("Permissions"), {"fields": ["is_active", "is_staff", "is_superuser", "groups"]}),
     ]
-    # Deleting in bulk is rarely meant, and switching a login off keeps its record.
-    actions = None
+
+
+class PermissionsField(ModelMultipleChoiceField):  # type: ignore[type-arg]
+    """Only the permissions that some page heeds, and in the reader's language, which Django's own names are not."""
+
+    widget = UnfoldAdminCheckboxSelectMultipleWidget
+
+    def __init__(self) -> None:
+        codenames = [f"{verb}_{model}" for model, verbs in GRANTABLE.items() for verb in verbs]
+        super().__init__(Permission.objects.filter(codename__in=codenames), label=_("Permissions"), required=False)
+
+    def label_from_instance(self, permission: Permission) -> str:
+        return f"{permission.content_type.name} · {VERBS[permission.codename.split('_')[0]]}"
 
 
 @admin.register(Group)
-class GroupAdmin(ForSuperusers, auth_admin.GroupAdmin, ModelAdmin):
-    pass
+class GroupAdmin(ForSuperusers, ModelAdmin):
+    search_fields = ["name"]
+    ordering = ["name"]
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> PermissionsField:
+        return PermissionsField()
 
 
-@admin.register(TokenProxy)
+@admin.register(ApiToken)
 class TokenAdmin(ForSuperusers, token_admin.TokenAdmin, ModelAdmin):
     """For revoking tokens. `qinghai api_token` makes them."""
 
@@ -71,7 +97,7 @@ class TokenAdmin(ForSuperusers, token_admin.TokenAdmin, ModelAdmin):
 class PeriodicTaskAdmin(ReadOnly, ForSuperusers, ModelAdmin):
     """Read-only, because the scheduler rewrites these rows from the settings whenever it starts."""
 
-    list_display = fields = ("name", "task", "scheduler", "enabled", "last_run_at", "total_run_count")
+    list_display = fields = ("name", "scheduler", "enabled", "last_run_at", "total_run_count")
 
     @admin.display(description=_("Schedule"))
     def scheduler(self, task: Any) -> str:

@@ -39,7 +39,7 @@ ADMIN_PAGES = {
         "django_celery_beat.PeriodicTask": "schedule",
         "auth.User": "key",
         "auth.Group": "badge",
-        "authtoken.TokenProxy": "api",
+        "console.ApiToken": "api",
     },
 }
 

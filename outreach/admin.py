@@ -50,7 +50,7 @@ class MessageAdmin(ReadOnly, ModelAdmin):
     search_fields = ["recipient__display_name", "sections__title"]
     ordering = ["-pk"]
     fields = [
-        *("recipient", "lane", "status", "preface", "text", "was_useful", "created_at", "left_at"),
+        *("recipient", "lane", "status", "text", "was_useful", "created_at", "left_at"),
         *("due_at", "failures", "error", "in_doubt_since", "channel_message_id"),
     ]
     inlines = [SectionInline]

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 else:
     from unfold.admin import ModelAdmin, StackedInline, TabularInline
 
-SHORT_TEXT: Any = {models.TextField: {"widget": UnfoldAdminTextareaWidget(attrs={"rows": 2})}}
+SHORT_TEXT: Any = {models.TextField: {"widget": UnfoldAdminTextareaWidget(attrs={"rows": 3})}}
 
 
 class ReadOnly:
@@ -55,7 +55,7 @@ class BindingInline(TabularInline):
 
     model = ChannelBinding
     extra = 0
-    tab = True
+    tab = hide_title = True
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_superuser
@@ -66,7 +66,7 @@ class BindingInline(TabularInline):
 class LeaveInline(TabularInline):
     model = Leave
     extra = 0
-    tab = True
+    tab = hide_title = True
 
 
 class EscalationPathInline(TabularInline):
@@ -74,21 +74,23 @@ class EscalationPathInline(TabularInline):
     fk_name = "person"
     autocomplete_fields = ["contact"]
     extra = 0
-    tab = True
+    tab = hide_title = True
 
 
 class ManagerNotesInline(StackedInline):
     model = ManagerNotes
     readonly_fields = ["updated_by"]
+    formfield_overrides = SHORT_TEXT
     can_delete = False
-    tab = True
+    tab = hide_title = True
 
 
 class WorkStateInline(StackedInline):
     model = WorkState
     fields = ["employment_state", "current_focus", "recent_progress_summary", "last_progress_at"]
+    formfield_overrides = SHORT_TEXT
     can_delete = False
-    tab = True
+    tab = hide_title = True
 
 
 def _layer(title: Any, *fields: str) -> Any:

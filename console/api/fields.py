@@ -8,9 +8,9 @@ from typing import Any
 from django.utils import timezone
 from rest_framework import serializers
 
+from facts.admin import YEARS
 from people.models import Person
 
-YEARS = range(2000, 2100)
 CLOCK_SKEW = timedelta(minutes=1)
 
 

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django_celery_beat.models import IntervalSchedule, PeriodicTask
 from rest_framework.authtoken.models import Token
 
+from console.models import ApiToken
 from facts.models import Fact, InboxEntry, WorkItem
 from outreach.models import Message
 from people.models import CalendarDay, Change, ChannelBinding, ManagerNotes, Person, Policy
@@ -99,7 +100,7 @@ def test_only_a_superuser_edits_bindings_and_logins(clerk):
     zhang = Person.objects.get(pk="zhang")
 
     assert (zhang.title, zhang.user, zhang.channel_bindings.get().channel_id) == ("工程师", None, "ou_zhang")
-    for page in ("auth/user", "auth/group", "authtoken/tokenproxy", "facts/inboxentry"):
+    for page in ("auth/user", "auth/group", "console/apitoken", "facts/inboxentry"):
         assert clerk.get(f"/admin/{page}/").status_code == 403
 
 
@@ -168,6 +169,23 @@ def test_a_work_item_is_added_and_changed_through_the_fact_log(world, admin):
     assert admin.post(address(WorkItem, "delete", "T_1"), {"post": "yes"}).status_code == 403
 
 
+def test_an_absurd_due_date_is_refused(world, admin):
+    response = submit(admin, address(WorkItem, "add"), id="T1", title="季度报告", owner="zhang", due_on="0001-01-01")
+
+    assert "Check the year." in text_of(response)
+    assert not WorkItem.objects.exists()
+
+
+def test_a_group_is_offered_only_permissions_that_count(admin):
+    page = text_of(admin.get("/admin/auth/group/add/"))
+    admin.post(
+        "/admin/auth/group/add/", {"name": "PMO", "permissions": Permission.objects.get(codename="add_workitem").pk}
+    )
+
+    assert ("work item · may add" in page, "fact · may add" in page) == (True, False)
+    assert Permission.objects.get(group__name="PMO").codename == "add_workitem"
+
+
 def test_an_item_that_nobody_heard_of_has_its_reason(world, admin):
     overdue(world, priority="low")
 
@@ -195,6 +213,6 @@ def test_a_login_is_added_and_a_token_revoked(admin):
     user = User.objects.get(username="jira")
     token = Token.objects.create(user=user)
 
-    assert token.key not in admin.get("/admin/authtoken/tokenproxy/").text
-    admin.post(f"/admin/authtoken/tokenproxy/{user.pk}/delete/", {"post": "yes"})
+    assert not any(token.key in page.text for page in pages_of(admin, ApiToken))
+    admin.post(f"/admin/console/apitoken/{user.pk}/delete/", {"post": "yes"})
     assert not Token.objects.exists()
