@@ -1,0 +1,67 @@
+"""Messages as HTML, drawn from the JSON that the stand-in accepted."""
+
+import html
+import re
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from concerns.models import Concern
+from outreach.models import Section
+from people.models import ChannelBinding
+from sandbox.demo.chats import control_key
+from sandbox.feishu import Message
+from sandbox.feishu.cards import CONTROL_TAGS
+
+# All the Markdown that cards use. Whatever else looks like markup is shown as it is.
+MARKUP = re.compile(
+    r"\*\*(?P<bold>.+?)\*\*"
+    r"|<font color='grey'>(?P<grey>.*?)</font>"
+    r"|\[(?P<label>[^\]]+)\]\((?P<url>https?://[^)\s]+)\)"
+    r"|(?P<text>.[^*<\[]*)",
+    re.DOTALL,
+)
+
+
+def draw(chat: list[Message]) -> list[dict[str, str]]:
+    names = dict(ChannelBinding.objects.values_list("channel_id", "person__display_name"))
+    matters: dict[str, list[Concern]] = {}
+    sections = Section.objects.filter(message__key__in=[message.uuid for message in chat])
+    for section in sections.select_related("message", "intent__concern__item"):
+        matters.setdefault(section.message.key, []).append(section.intent.concern)
+    return [{"id": each.message_id, "html": _message(each, matters.get(each.uuid, []), names)} for each in chat]
+
+
+def markdown(content: str) -> SafeString:
+    return mark_safe("".join(map(_piece, MARKUP.finditer(content))))
+
+
+def _piece(match: re.Match[str]) -> str:
+    if match["url"]:
+        link = '<a href="{}" target="_blank" rel="noreferrer">{}</a>'
+        return format_html(link, match["url"], html.unescape(match["label"]))
+    if match["bold"]:
+        return format_html("<strong>{}</strong>", html.unescape(match["bold"]))
+    if match["text"]:
+        return escape(html.unescape(match["text"]))
+    return format_html('<span class="grey">{}</span>', html.unescape(match["grey"]))
+
+
+def _message(message: Message, matters: list[Concern], names: dict[str, str]) -> str:
+    body = message.current_content.get("body", {}).get("elements", [])
+    context = {"message": message, "elements": [_element(each, names) for each in body], "matters": matters}
+    return render_to_string("demo/message.html", context)
+
+
+def _element(element: dict[str, Any], names: dict[str, str]) -> SafeString:
+    context = {"element": element, "tag": element["tag"]}
+    if element["tag"] == "markdown":
+        context["markdown"] = markdown(element["content"])
+    elif element["tag"] == "column_set":
+        context["children"] = [_element(child, names) for column in element["columns"] for child in column["elements"]]
+    elif element["tag"] in CONTROL_TAGS:
+        context["key"] = control_key(element)
+        context["people"] = [(each["value"], names.get(each["value"], "?")) for each in element.get("options", [])]
+    return render_to_string("demo/element.html", context)

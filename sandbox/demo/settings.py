@@ -1,0 +1,29 @@
+"""The product's settings in a new, empty data folder, with the chat page added."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from sandbox.isolation import isolated_environment
+
+os.environ.update(
+    isolated_environment(Path(tempfile.mkdtemp(prefix="qinghai-demo-"))),
+    DJANGO_SETTINGS_MODULE=__name__,
+    FEISHU_EVENTS="websocket",
+    QINGHAI_SECRET_KEY="",
+    # The stand-in is on loopback, where a visitor's proxy cannot reach it.
+    no_proxy=",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy") or os.environ.get("NO_PROXY")])),
+)
+
+from qinghai.settings import *  # noqa: F403
+from qinghai.settings import TEMPLATES, UNFOLD
+
+ROOT_URLCONF = "sandbox.demo.urls"
+# Cookies ignore the port, so the usual name would log the visitor out of a real install on the same machine.
+SESSION_COOKIE_NAME = "demo_sessionid"
+
+_templates: dict[str, Any] = TEMPLATES[0]
+_templates["DIRS"].append(Path(__file__).with_name("templates"))
+_templates["OPTIONS"]["context_processors"].append("sandbox.demo.navigation.frame")
+UNFOLD["SIDEBAR"] = {"navigation": "sandbox.demo.navigation.sidebar"}

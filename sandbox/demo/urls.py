@@ -1,0 +1,16 @@
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from sandbox.demo import views
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="chat")),
+    path("chat/", views.page, name="chat"),
+    path("chat/<person_id>/", views.page, name="chat"),
+    path("chat/<person_id>/choose/", views.choose, name="choose"),
+    path("chat/<person_id>/task/", views.give_task, name="give_task"),
+    path("chat/<person_id>/news/", views.news, name="news"),
+    path("chat/<person_id>/press/", views.press, name="press"),
+    path("chat/<person_id>/say/", views.say, name="say"),
+    path("", include("qinghai.urls")),
+]

@@ -1,0 +1,101 @@
+from collections.abc import Callable
+from datetime import datetime, time, timedelta
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.db.models import Case, F, QuerySet, When
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from console import roles
+from people.models import Person
+from sandbox.cast import open_id
+from sandbox.demo import drawing, work
+from sandbox.demo.chats import Trouble, chats
+
+LONGEST_REPLY = 2000
+
+
+class PressForm(forms.Form):
+    message = forms.CharField()
+    control = forms.CharField()
+    until = forms.DateTimeField(required=False)
+    colleague = forms.CharField(required=False)
+
+
+class ReplyForm(forms.Form):
+    text = forms.CharField(max_length=LONGEST_REPLY)
+
+
+def _cast() -> QuerySet[Person]:
+    """Employees come first, because their matters have the furthest to climb."""
+    levels = Case(*(When(org_level=level, then=rank) for rank, level in enumerate(Person.OrgLevel)))
+    return Person.objects.select_related("department").order_by(F("department_id").asc(nulls_last=True), levels, "-pk")
+
+
+def as_employee(view: roles.View) -> Callable[..., HttpResponse]:
+    """The visitor may be anyone, so only an admin may visit."""
+
+    @roles.only(roles.is_admin)
+    @wraps(view)
+    def wrapped(request: HttpRequest, person_id: str | None = None) -> HttpResponse:
+        try:
+            return view(request, person_id and get_object_or_404(_cast(), pk=person_id))
+        except Trouble as trouble:
+            return JsonResponse({"toast": {"type": "error", "content": str(trouble)}}, status=400)
+
+    return wrapped
+
+
+@as_employee
+def page(request: HttpRequest, person: Person | None) -> HttpResponse:
+    tomorrow = datetime.combine(timezone.localdate() + timedelta(days=1), time(18))
+    context = {"person": person, "people": _cast(), "tomorrow": tomorrow, "longest_reply": LONGEST_REPLY}
+    return render(request, "demo/chat.html", context)
+
+
+@require_POST
+@as_employee
+def choose(request: HttpRequest, person: Person) -> HttpResponse:
+    # A manager to whom a matter has just climbed has a card to answer already.
+    if not (work.has_had_a_task(person) or chats.has_news_for(open_id(person.pk))):
+        work.give_overdue_task(person)
+    return redirect("chat", person.pk)
+
+
+@require_POST
+@as_employee
+def give_task(request: HttpRequest, person: Person) -> HttpResponse:
+    work.give_overdue_task(person)
+    return JsonResponse({})
+
+
+@as_employee
+def news(request: HttpRequest, person: Person) -> HttpResponse:
+    messages, unread = drawing.draw(chats.read(open_id(person.pk))), chats.unread()
+    return JsonResponse({"messages": messages, "unread": {each.pk: unread[open_id(each.pk)] for each in _cast()}})
+
+
+@require_POST
+@as_employee
+def press(request: HttpRequest, person: Person) -> HttpResponse:
+    given = _valid(PressForm(request.POST))
+    option = given["until"] or given["colleague"] or None
+    return JsonResponse({"toast": chats.press(open_id(person.pk), given["message"], given["control"], option)})
+
+
+@require_POST
+@as_employee
+def say(request: HttpRequest, person: Person) -> HttpResponse:
+    chats.say(open_id(person.pk), _valid(ReplyForm(request.POST))["text"])
+    return JsonResponse({})
+
+
+def _valid(form: forms.Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise Trouble(_("That could not be sent: %(cause)s") % {"cause": next(iter(form.errors.values()))[0]})
+    return form.cleaned_data

@@ -1,0 +1,96 @@
+import html
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+import requests
+
+from concerns.models import Concern, Intent
+from concerns.reasons import Reason
+from connectors.feishu.markup import inert_markdown
+from sandbox.demo.drawing import markdown
+from sandbox.demo.history import play_history
+from sandbox.scenario import BEIJING
+from sandbox.world import world_at
+
+PATIENCE = 120
+
+
+@pytest.fixture
+def demo(tmp_path):
+    """Started by someone whose own settings point elsewhere."""
+    theirs = {"QINGHAI_HOME": str(tmp_path / "theirs"), "DATABASE_URL": "postgres://127.0.0.1:9/theirs"}
+    theirs |= {"REDIS_URL": "redis://127.0.0.1:9", "FEISHU_EVENTS": "off", "DJANGO_SETTINGS_MODULE": "qinghai.settings"}
+    command = [Path(sys.executable).with_name("qinghai"), "demo", "--port", "0"]
+    environment = os.environ | theirs | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, env=environment, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+        yield process
+        process.kill()
+
+
+def test_a_visitor_logs_in_becomes_an_employee_and_presses_a_card(demo, tmp_path):
+    printed = ""
+    while "Ctrl-C" not in printed and (line := demo.stdout.readline()):
+        printed += line
+    [address] = re.findall(r"http\S+", printed)
+    browser = requests.Session()
+
+    def post(path, **fields):
+        token = {"X-CSRFToken": browser.cookies["csrftoken"]}
+        return browser.post(address + path, fields, headers=token, timeout=PATIENCE)
+
+    def card_about(item_id):
+        messages = browser.get(f"{address}chat/zhang/news/", timeout=PATIENCE).json()["messages"]
+        return next((message for message in messages if item_id in message["html"]), None)
+
+    assert "/login/" in browser.get(f"{address}chat/zhang/news/", timeout=PATIENCE).url
+    assert "张伟" in post("login/", username="demo", password=re.search(r"Password: (\S+)", printed)[1]).text
+    team = browser.get(f"{address}team/", timeout=PATIENCE).text
+    assert "备份恢复演练" in team
+    assert 'href="/chat/"' in team
+
+    post("chat/zhang/choose/")
+    deadline = time.monotonic() + PATIENCE
+    while not (card := card_about("TASK-1")):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    done = html.unescape(re.search(r'data-control="([^"]+)"', card["html"])[1])
+    assert post("chat/zhang/press/", message=card["id"], control=done).json()["toast"]["type"] == "success"
+    assert "✔" in card_about("TASK-1")["html"]
+    assert post("chat/zhang/press/", message=card["id"], control=done).status_code == 400
+
+    demo.send_signal(signal.SIGTERM)
+    assert demo.wait(PATIENCE) == 0
+    assert not [*tmp_path.glob("qinghai-demo-*"), *tmp_path.rglob("*.sqlite3")]
+
+
+def test_the_history_holds_across_the_spring_festival_and_stays_quiet_afterwards(db, feishu, model, caplog):
+    now = datetime(2026, 2, 27, 3, 30, tzinfo=BEIJING)
+    play_history(feishu, now)
+
+    assert "Skipped" not in caplog.text
+    assert not model.requests
+    assert set(Intent.objects.filter(status="sent").values_list("kind", flat=True)) == set(Intent.Kind)
+    assert set(Concern.objects.values_list("state", flat=True)) == {"closed", "stalled", "backlog", "quiet"}
+    reasons = {Reason.UNREACHABLE, Reason.REPEATED_DELAY, Reason.NAMED_BLOCKER, Reason.HANDED_OVER, Reason.INCIDENT}
+    assert reasons <= set(Intent.objects.values_list("reason", flat=True))
+    assert Intent.objects.filter(seat="chen", recipient="li", status="sent").exists()
+
+    sent = len(feishu.messages)
+    with world_at(now, feishu) as world:
+        world.run_until(now + timedelta(days=1))
+    assert len(feishu.messages) == sent
+
+
+def test_peoples_words_stay_text_on_the_chat_page():
+    words = inert_markdown("<b>[a](javascript:b) **c**")
+    assert markdown(f"**{words}** <i>[go](http://localhost/?a&b)") == (
+        "<strong>&lt;b&gt;[a](javascript:b) **c**</strong> &lt;i&gt;"
+        '<a href="http://localhost/?a&amp;b" target="_blank" rel="noreferrer">go</a>'
+    )
