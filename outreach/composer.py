@@ -32,16 +32,9 @@ def model_lease() -> timedelta:
 
 
 def compose(message: Message) -> None:
-    with transaction.atomic():
-        messages.lock(message)
-        if message.status != Message.Status.COMPOSING:
-            return
-        if not gate.may_leave(message) or (message.failures and gate.has_more_to_take(message)):
-            messages.withdraw(message)
-            return
     if llm.is_configured():
         try:
-            if not _have_the_model_write(message):
+            if not (_is_worth_writing(message) and _have_the_model_write(message)):
                 return
         except llm.ModelError as error:
             log.warning("Message %s was not written by the model: %s", message.pk, error)
@@ -49,6 +42,17 @@ def compose(message: Message) -> None:
                 messages.postpone(message, error, Reason.MODEL_UNAVAILABLE)
                 return
     finish(message)
+
+
+@transaction.atomic
+def _is_worth_writing(message: Message) -> bool:
+    messages.lock(message)
+    if message.status != Message.Status.COMPOSING:
+        return False
+    if gate.may_leave(message) and not (message.failures and gate.has_more_to_take(message)):
+        return True
+    messages.withdraw(message)
+    return False
 
 
 def compose_message(intent: Intent, seconds: float | None = None) -> Draft:
