@@ -4,7 +4,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from concerns.models import Concern, Decision
-from facts.admin import DiscreetAdmin
+from facts.admin.records import DiscreetAdmin
 from people.admin import ReadOnly
 
 

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from concerns.reasons import Reason
+from concerns.reasons import reason_choices
 from facts.models import WorkItem
 from people.models import Person
 
@@ -34,10 +34,10 @@ class Concern(models.Model):
     item = models.ForeignKey(WorkItem, models.PROTECT, related_name="concerns", verbose_name=_("work item"))
     owner = models.ForeignKey(Person, models.PROTECT, related_name="+", verbose_name=_("owner"))
     holder = models.ForeignKey(Person, models.PROTECT, related_name="+", verbose_name=_("now with"))
-    topic = models.CharField(_("topic"), max_length=30, choices=Reason)
+    topic = models.CharField(_("topic"), max_length=30, choices=reason_choices)
     assessment = models.JSONField(_("assessment"), default=dict)
     state = models.CharField(_("state"), max_length=12, choices=State, db_index=True)
-    reason = models.CharField(_("reason for the state"), max_length=30, choices=Reason)
+    reason = models.CharField(_("reason for the state"), max_length=30, choices=reason_choices)
     sensitive_topic = models.CharField(_("sensitive topic"), max_length=12, choices=SensitiveTopic, blank=True)
 
     # A wait is stored by its start. Its end depends on leave and policy, so `due_at` only says when to look again.
@@ -74,7 +74,7 @@ class Turn(models.Model):
 
     concern = models.ForeignKey(Concern, models.CASCADE, related_name="turns")
     person = models.ForeignKey(Person, models.PROTECT, related_name="+")
-    reason = models.CharField(max_length=30, choices=Reason)
+    reason = models.CharField(max_length=30, choices=reason_choices)
     blocks = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
     is_delicate = models.BooleanField(default=False)
     is_approved = models.BooleanField(default=False)
@@ -120,7 +120,7 @@ class Intent(models.Model):
     concern = models.ForeignKey(Concern, models.CASCADE, related_name="intents", verbose_name=_("concern"))
     turn = models.ForeignKey(Turn, models.CASCADE, related_name="intents")
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
-    reason = models.CharField(_("reason"), max_length=30, choices=Reason)
+    reason = models.CharField(_("reason"), max_length=30, choices=reason_choices)
     recipient = models.ForeignKey(Person, models.PROTECT, related_name="intents", verbose_name=_("to"))
     # For an escalation: the manager whose place in the chain it went to. A delegate receives it in their stead.
     seat = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
@@ -137,7 +137,7 @@ class Intent(models.Model):
     sent_at = models.DateTimeField(_("sent"), null=True)
 
     is_answered = models.BooleanField(default=False)
-    void_reason = models.CharField(max_length=30, choices=Reason, blank=True)
+    void_reason = models.CharField(max_length=30, choices=reason_choices, blank=True)
     redraw_at = models.DateTimeField(null=True, db_index=True)
 
     class Meta:
@@ -166,7 +166,7 @@ class Decision(models.Model):
     concern = models.ForeignKey(Concern, models.CASCADE, null=True, related_name="decisions")
     intent = models.ForeignKey(Intent, models.CASCADE, null=True, related_name="decisions")
     action = models.CharField(_("decision"), max_length=12, choices=Action)
-    reason = models.CharField(_("reason"), max_length=30, choices=Reason)
+    reason = models.CharField(_("reason"), max_length=30, choices=reason_choices)
     person = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", verbose_name=_("person"))
     until = models.DateTimeField(_("until"), null=True)
     at = models.DateTimeField(_("when"), default=timezone.now)

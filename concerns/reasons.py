@@ -1,5 +1,7 @@
 """Every reason Qinghai can give for acting, waiting or keeping quiet. Each label stands as a sentence by itself."""
 
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -92,3 +94,8 @@ class Reason(models.TextChoices):
     CHAIN_EXHAUSTED = "chain_exhausted", _("There is nobody further to turn to.")
     DELIVERY_UNKNOWN = "delivery_unknown", _("It is not known whether the message arrived; an admin must settle it.")
     NO_SENSITIVE_RECIPIENT = "no_sensitive_recipient", _("Nobody is set up to hear of sensitive topics.")
+
+
+def reason_choices() -> list[tuple[str, Any]]:
+    """Given to fields as a function, so that a new reason needs no migration."""
+    return Reason.choices

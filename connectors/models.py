@@ -27,3 +27,17 @@ class ModelCall(models.Model):
 
     def __str__(self) -> str:
         return f"{self.purpose}: {self.get_outcome_display()}"
+
+
+class FeishuUsage(models.Model):
+    """Calls to Feishu in one month. A tenant on the free plan has a monthly quota."""
+
+    month = models.DateField()
+    is_polling = models.BooleanField()
+    calls = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["month", "is_polling"], name="one_count_a_month")]
+
+    def __str__(self) -> str:
+        return f"{self.month:%Y-%m}: {self.calls}"

@@ -26,6 +26,9 @@ ADMIN_PAGES = {
         "people.CalendarDay": "event",
         "facts.WorkItem": "task_alt",
     },
+    _("Senses"): {
+        "facts.Source": "sensors",
+    },
     _("Records"): {
         "concerns.Concern": "flag",
         "concerns.Decision": "rule",

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
 from concerns.models import Concern, Intent
-from facts.admin import has_sensitive_phrase
+from facts.admin.records import has_sensitive_phrase
 from facts.models import Fact, WorkItem
 from outreach.managing import approvals_for
 from outreach.policy import sensitive_topic_in

@@ -28,10 +28,10 @@ def take(fact: Fact) -> bool:
     return bool(deleted)
 
 
-def record_failure(fact: Fact, error: Exception) -> None:
+def record_failure(fact: Fact, error: Exception, is_final: bool = False) -> None:
     entry = InboxEntry.objects.filter(fact=fact)
     entry.update(failures=F("failures") + 1, error=repr(error))
-    entry.filter(failures__gte=MAX_FAILURES).update(due_at=None)
+    entry.filter(failures__gte=0 if is_final else MAX_FAILURES).update(due_at=None)
 
 
 def try_again(entries: QuerySet[InboxEntry]) -> None:

@@ -14,6 +14,7 @@ from people.models import Person
 
 # A change to any other field is bookkeeping, and does not reopen a matter that someone has settled.
 SUBSTANCE = {"kind", "title", "owner", "due_at", "due_on", "priority", "state"}
+NEWS = SUBSTANCE | {"url", "confidence", "waiting_since"}
 
 
 @transaction.atomic
@@ -25,8 +26,9 @@ def put_item(item_id: str, fields: Mapping[str, Any], *, source: str) -> tuple[W
         return item, created
     if not created:
         _change(item, changes)
-    content = {name: value.pk if isinstance(value, Person) else value for name, value in changes.items()}
-    write_fact(Fact.Type.ITEM, source=source, item=item, person=item.owner, content=content)
+    news = {name: value.pk if isinstance(value, Person) else value for name, value in changes.items() if name in NEWS}
+    if news:
+        write_fact(Fact.Type.ITEM, source=source, item=item, person=item.owner, content=news)
     return item, created
 
 
@@ -41,10 +43,12 @@ def _change(item: WorkItem, changes: Mapping[str, Any]) -> None:
 
 
 @transaction.atomic
-def record_activity(person: Person, item: WorkItem | None, *, source: str, at: datetime | None = None) -> Fact:
-    """A commit, a comment or a progress note."""
-    at = at or timezone.now()
+def record_activity(
+    person: Person | None, item: WorkItem | None, *, source: str, at: datetime | None = None, key: str | None = None
+) -> Fact:
+    """A commit, a comment or a progress note. With no item it still shows that the person is not silent."""
+    at = min(at or timezone.now(), timezone.now())
     if item:
         older = Q(last_activity_at=None) | Q(last_activity_at__lt=at)
         WorkItem.objects.filter(older, pk=item.pk).update(last_activity_at=at)
-    return write_fact(Fact.Type.ACTIVITY, source=source, person=person, item=item, occurred_at=at, content={})
+    return write_fact(Fact.Type.ACTIVITY, source=source, key=key, person=person, item=item, occurred_at=at, content={})

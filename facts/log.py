@@ -1,6 +1,7 @@
 """Writing to the Fact log."""
 
 import json
+import re
 from datetime import datetime
 from typing import Any
 
@@ -11,6 +12,8 @@ from django.utils import timezone
 from facts import inbox
 from facts.models import Fact, WorkItem
 from people.models import Person
+
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 @transaction.atomic
@@ -28,7 +31,7 @@ def write_fact(
     fields = {
         "fact_type": fact_type,
         "source": source,
-        "content": json.loads(json.dumps(content, cls=DjangoJSONEncoder)),
+        "content": _storable(json.loads(json.dumps(content, cls=DjangoJSONEncoder))),
         "person": person,
         "item": item,
         "occurred_at": occurred_at or timezone.now(),
@@ -40,3 +43,16 @@ def write_fact(
     if is_new and fact_type != Fact.Type.OUTREACH_RESULT:
         inbox.put(fact)
     return fact
+
+
+def storable_text(text: str) -> str:
+    """PostgreSQL refuses a NUL and UTF-8 has no lone surrogate, but neither is a reason to lose what was said."""
+    return UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {storable_text(name): _storable(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_storable(each) for each in value]
+    return storable_text(value) if isinstance(value, str) else value

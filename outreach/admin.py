@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from facts.admin import sensitive_items
+from facts.admin.records import sensitive_items
 from outreach import repairs
 from outreach.models import Message, Section, TeamHold
 from people.admin import ModelAdmin, ReadOnly, StackedInline

@@ -176,9 +176,9 @@ class PolicyAdmin(WatchedAdmin):
         ),
         _layer(
             _("What is noticed"),
-            *("notice_overdue", "notice_reviews", "notice_approvals", "notice_incidents"),
+            *("notice_overdue", "notice_reviews", "notice_approvals", "notice_incidents", "notice_silence"),
             *("overdue_grace_hours", "day_off_grace_hours", "activity_quiet_hours"),
-            *("review_wait_hours", "approval_wait_hours", "backlog_days"),
+            *("review_wait_hours", "approval_wait_hours", "pipeline_red_minutes", "silence_hours", "backlog_days"),
         ),
         _layer(_("Limits on contact"), "daily_outreach_limit", "cooldown_same_topic_hours", "merge_window_minutes"),
         _layer(_("Waiting for answers"), "reply_timeout_hours", "take_quiet_hours", "approval_expiry_hours"),

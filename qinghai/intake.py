@@ -1,19 +1,22 @@
 """Feishu's events come in here. Each is stored before this returns, and so before it is acknowledged."""
 
-import logging
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
 
 from connectors.feishu.events import CardPress, IncomingMessage, MalformedEvent, parse_event, picked_time
+from facts.awareness import chats
 from facts.log import write_fact
 from facts.models import Fact, InboxEntry
+from facts.sources import feishu_events
+from facts.sources.events import keep_malformed
 from outreach.models import Answer
 from outreach.presses import handle_press
 from people.directory import remember_chat, resolve_person_by_channel
-from qinghai.pipeline import LEASE
 
-log = logging.getLogger(__name__)
+# How long the listener has a press to itself before a worker takes it over.
+PRESS_LEASE = timedelta(seconds=15)
 
 
 def receive_feishu_event(envelope: dict[str, Any]) -> dict[str, Any] | None:
@@ -22,11 +25,15 @@ def receive_feishu_event(envelope: dict[str, Any]) -> dict[str, Any] | None:
         event = parse_event(envelope)
         if isinstance(event, CardPress):
             return _press(event)
-        if isinstance(event, IncomingMessage) and event.is_direct:
+        if event is None:
+            feishu_events.accept(envelope)
+        elif event.is_direct:
             _message(event)
+        else:
+            chats.hear(event)
     except MalformedEvent as error:
         # Refusing it would only bring the same event back four more times.
-        log.warning("Ignored a malformed Feishu event: %s", error)
+        keep_malformed("feishu", envelope, error)
     return None
 
 
@@ -66,7 +73,7 @@ def _press(press: CardPress) -> dict[str, Any]:
             content=content,
         )
         # Feishu never sends a press twice. If we die on the next line, a worker takes it from the inbox.
-        InboxEntry.objects.filter(fact=fact).update(due_at=fact.recorded_at + LEASE)
+        InboxEntry.objects.filter(fact=fact).update(due_at=fact.recorded_at + PRESS_LEASE)
     outcome = handle_press(fact)
     response: dict[str, Any] = {
         "toast": {"type": "warning" if outcome.is_refusal else "success", "content": outcome.toast}

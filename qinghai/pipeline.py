@@ -15,7 +15,9 @@ from django.utils import timezone
 from concerns.lifecycle import look_again_at_all
 from concerns.models import Concern, Intent
 from concerns.scan import scan
-from facts.models import Fact, InboxEntry
+from facts.awareness import promises
+from facts.models import Fact, InboxEntry, Source
+from facts.sources.polling import poll
 from outreach import composer, gate, outbox
 from outreach.follow_up import check_escalation
 from outreach.models import Message
@@ -24,6 +26,7 @@ from qinghai.router import route
 
 # Longer than a call to Feishu can take, token and all.
 LEASE = timedelta(seconds=45)
+POLL_LEASE = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,10 @@ ORDINARY, EMERGENCY, REPLY = Message.Lane.ORDINARY, Message.Lane.EMERGENCY, Mess
 
 STAGES = {
     "changes": Stage(Change.objects.all, _apply_changes),
-    "facts": Stage(lambda: InboxEntry.objects.exclude(fact__fact_type=Fact.Type.MESSAGE), route),
+    "sources": Stage(lambda: Source.objects.filter(is_enabled=True), poll, lease=lambda: POLL_LEASE, threads=2),
+    "events": Stage(lambda: InboxEntry.objects.filter(fact__fact_type=Fact.Type.EVENT), route),
+    "awareness": Stage(promises.waiting, promises.read_batch, lease=composer.model_lease),
+    "facts": Stage(lambda: InboxEntry.objects.exclude(fact__fact_type__in=[Fact.Type.MESSAGE, Fact.Type.EVENT]), route),
     "replies": Stage(_typed_messages, route, lease=composer.model_lease, threads=3),
     "timers": Stage(Concern.objects.all, lambda concern: check_escalation(concern.pk)),
     "gate": Stage(

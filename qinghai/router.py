@@ -2,17 +2,22 @@
 
 from django.db import transaction
 
+from connectors.feishu.events import MalformedEvent, parse_event
 from facts import inbox
 from facts.models import Fact, InboxEntry
+from facts.sources import feishu_events, gitlab
 from outreach.follow_up import attend_to
 from outreach.presses import handle_press
 from outreach.replies import handle_reply
+from qinghai.intake import receive_feishu_event
 
 
 def route(entry: InboxEntry) -> None:
     fact = entry.fact
     try:
         _dispatch(fact)
+    except MalformedEvent as error:
+        inbox.record_failure(fact, error, is_final=True)
     except Exception as error:
         inbox.record_failure(fact, error)
         raise
@@ -21,9 +26,23 @@ def route(entry: InboxEntry) -> None:
 def _dispatch(fact: Fact) -> None:
     if fact.fact_type == Fact.Type.PRESS:
         handle_press(fact)
+    elif fact.fact_type == Fact.Type.EVENT:
+        _interpret(fact)
     elif fact.fact_type == Fact.Type.MESSAGE and fact.person and not fact.person.has_left:
         handle_reply(fact)
     else:
         with transaction.atomic():
             if inbox.take(fact) and fact.item_id:
                 attend_to(fact.item_id)
+
+
+def _interpret(fact: Fact) -> None:
+    """This may call the source, so it is outside any transaction, and safe to do twice."""
+    if fact.source == "gitlab":
+        gitlab.interpret(fact)
+    elif parse_event(fact.content):
+        # A message or a press is stored as an event only when it could not be read, and now it can be.
+        receive_feishu_event(fact.content)
+    else:
+        feishu_events.interpret(fact)
+    inbox.take(fact)

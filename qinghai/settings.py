@@ -23,6 +23,17 @@ FEISHU_APP_ID = env.str("FEISHU_APP_ID", "")
 FEISHU_APP_SECRET = env.str("FEISHU_APP_SECRET", "")
 FEISHU_BASE_URL = (env.str("FEISHU_BASE_URL", "") or "https://open.feishu.cn").rstrip("/")
 FEISHU_EVENTS = env.str("FEISHU_EVENTS", "") or "websocket"
+FEISHU_ENCRYPT_KEY = env.str("FEISHU_ENCRYPT_KEY", "")
+FEISHU_VERIFICATION_TOKEN = env.str("FEISHU_VERIFICATION_TOKEN", "")
+FEISHU_MONTHLY_POLLS = env.int("FEISHU_MONTHLY_POLLS", 8000)
+
+GITLAB_BASE_URL = env.str("GITLAB_BASE_URL", "").rstrip("/")
+GITLAB_TOKEN = env.str("GITLAB_TOKEN", "")
+GITLAB_WEBHOOK_TOKEN = env.str("GITLAB_WEBHOOK_TOKEN", "")
+GITLAB_SIGNING_TOKEN = env.str("GITLAB_SIGNING_TOKEN", "")
+
+TELEGRAM_BOT_TOKEN = env.str("TELEGRAM_BOT_TOKEN", "")
+TELEGRAM_BASE_URL = (env.str("TELEGRAM_BASE_URL", "") or "https://api.telegram.org").rstrip("/")
 
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")

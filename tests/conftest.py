@@ -9,7 +9,7 @@ from sandbox.world import world_at
 
 
 @pytest.fixture
-def feishu(settings):
+def feishu(settings, db):
     with FeishuStandIn() as standin:
         settings.FEISHU_BASE_URL = standin.base_url
         settings.FEISHU_APP_ID = standin.app_id

@@ -12,6 +12,7 @@ from django.conf import settings
 from urllib3.exceptions import ConnectTimeoutError
 
 from connectors.feishu.errors import BadContent, FeishuError, MaybeTaken, TryLater, refusal
+from connectors.feishu.usage import count_call
 
 TIMEOUT_SECONDS = 10
 TOKEN_MARGIN_SECONDS = 600
@@ -35,9 +36,17 @@ def configured_app() -> App:
     return App(settings.FEISHU_BASE_URL, settings.FEISHU_APP_ID, settings.FEISHU_APP_SECRET)
 
 
-def call(method: str, path: str, *, query: dict[str, str] | None = None, body: dict[str, str] | None = None) -> Any:
+def call(
+    method: str,
+    path: str,
+    *,
+    query: dict[str, str] | None = None,
+    body: dict[str, Any] | None = None,
+    is_polling: bool = False,
+) -> Any:
     """The `data` of Feishu's answer."""
     app = configured_app()
+    count_call(is_polling)
     try:
         return _request(app, method, path, query, body, _token(app)).get("data")
     except TryLater as error:
@@ -79,7 +88,7 @@ def _request(
     method: str,
     path: str,
     query: dict[str, str] | None = None,
-    body: dict[str, str] | None = None,
+    body: dict[str, Any] | None = None,
     token: str = "",
 ) -> dict[str, Any]:
     import lark_oapi

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils import timezone
 from rest_framework import serializers
 
-from facts.admin import YEARS
+from facts.models.items import YEARS
 from people.models import Person
 
 CLOCK_SKEW = timedelta(minutes=1)

@@ -1,6 +1,5 @@
 """What the API accepts. The simulator feeds its scenarios through `save_item` and `save_policy` too."""
 
-import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, TypeVar
@@ -14,12 +13,11 @@ from rest_framework.serializers import ValidationError, as_serializer_error
 
 from console.api.fields import ClockField, DueField, LunchBreakField, NumberField, PastTimeField, PersonField
 from facts.items import put_item
+from facts.log import UNSTORABLE
 from facts.models import Fact, WorkItem
 from people.models import Department, Policy
 
 Row = TypeVar("Row", bound=models.Model)
-
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class StrictSerializer(serializers.ModelSerializer[Row]):

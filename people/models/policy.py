@@ -60,7 +60,8 @@ class Policy(Watched):
     notice_overdue = models.BooleanField(_("notice overdue tasks and commitments"), default=True)
     notice_reviews = models.BooleanField(_("notice waiting merge requests"), default=True)
     notice_approvals = models.BooleanField(_("notice waiting approvals"), default=True)
-    notice_incidents = models.BooleanField(_("notice incidents"), default=True)
+    notice_incidents = models.BooleanField(_("notice incidents and failed pipelines"), default=True)
+    notice_silence = models.BooleanField(_("notice unusual silence"), default=True)
     overdue_grace_hours = models.FloatField(_("working hours of grace past a due date"), default=2, validators=SPAN)
     day_off_grace_hours = models.FloatField(
         _("working hours of grace if due on a day off or in leave"), default=10, validators=SPAN
@@ -68,6 +69,8 @@ class Policy(Watched):
     activity_quiet_hours = models.FloatField(_("working hours of peace after activity"), default=10, validators=SPAN)
     review_wait_hours = models.FloatField(_("working hours a review may wait"), default=20, validators=SPAN)
     approval_wait_hours = models.FloatField(_("working hours an approval may wait"), default=10, validators=SPAN)
+    pipeline_red_minutes = models.FloatField(_("minutes a pipeline may stay red"), default=30, validators=SPAN)
+    silence_hours = models.FloatField(_("working hours that count as silence"), default=30, validators=WAIT)
     backlog_days = models.PositiveSmallIntegerField(_("days after which old work is backlog"), default=30)
 
     cooldown_same_topic_hours = models.FloatField(

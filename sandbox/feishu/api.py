@@ -7,6 +7,7 @@ from typing import Any
 
 from sandbox.feishu.long_connection import LongConnection
 from sandbox.feishu.refusal import Refusal
+from sandbox.feishu.service import Service
 from sandbox.feishu.tenant import Tenant
 from sandbox.feishu.web import Reply, Request
 
@@ -16,7 +17,8 @@ MESSAGES = "/open-apis/im/v1/messages"
 
 
 class Api:
-    def __init__(self, tenant: Tenant, long_connection: LongConnection) -> None:
+    def __init__(self, tenant: Tenant, long_connection: LongConnection, services: list[Service]) -> None:
+        self.services = services
         self.tenant = tenant
         self.long_connection = long_connection
         self.lock = threading.Lock()
@@ -52,7 +54,19 @@ class Api:
         if (request.method, parent) == ("PATCH", MESSAGES):
             self.tenant.admit(request.token, "patch")
             return _success(self.tenant.patch(message_id, _json(request), len(request.body)))
+        for service in self.services:
+            if request.path.startswith(service.paths):
+                return self._serve(service, request)
         return Reply("404 page not found", 404)
+
+    def _serve(self, service: Service, request: Request) -> Reply:
+        self.tenant.admit(request.token, type(service).__name__)
+        service.requests.append(request)
+        if service.calls_to_throttle:
+            service.calls_to_throttle -= 1
+            raise Refusal(99991400, "request trigger frequency limit", 429, {"x-ogw-ratelimit-reset": "30"})
+        answer = service.answer(request, _json(request) if request.body else {})
+        return answer if isinstance(answer, Reply) else _success(answer)
 
     def _send(self, request: Request) -> Reply | None:
         self.tenant.admit(request.token, "send")

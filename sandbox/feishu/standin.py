@@ -7,9 +7,14 @@ from pydantic import TypeAdapter
 
 from sandbox.feishu import users
 from sandbox.feishu.api import DISCOVERY, MESSAGES, TOKEN, Api
+from sandbox.feishu.approvals import Approvals
+from sandbox.feishu.bitable import Bitable
 from sandbox.feishu.cards import controls
+from sandbox.feishu.directory import Directory
+from sandbox.feishu.documents import Documents
 from sandbox.feishu.long_connection import Ack, LongConnection
 from sandbox.feishu.record import Message
+from sandbox.feishu.tasks import Tasks
 from sandbox.feishu.tenant import APP_ID, APP_SECRET, Tenant
 from sandbox.feishu.web import HOST, Reply, WebServer
 
@@ -27,7 +32,10 @@ class FeishuStandIn:
         self._port = port
         self._tenant = Tenant()
         self._long_connection = LongConnection()
-        self._api = Api(self._tenant, self._long_connection)
+        self.directory, self.approvals, self.documents = Directory(), Approvals(), Documents()
+        self.tasks, self.bitable = Tasks(), Bitable()
+        services = [self.directory, self.approvals, self.documents, self.tasks, self.bitable]
+        self._api = Api(self._tenant, self._long_connection, services)
         self._web: WebServer | None = None
 
     def __enter__(self) -> Self:

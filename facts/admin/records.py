@@ -3,7 +3,6 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.db.models import Q, QuerySet, URLField
 from django.http import HttpRequest
@@ -15,9 +14,6 @@ from facts.items import put_item
 from facts.models import Fact, InboxEntry, WorkItem
 from people.admin import ModelAdmin, ReadOnly
 from people.models import Policy
-
-# A date outside these is a slip, and near the ends of the calendar, arithmetic on it overflows.
-YEARS = range(2000, 2100)
 
 
 def has_sensitive_phrase(policy: Policy) -> Q:
@@ -39,17 +35,8 @@ class DiscreetAdmin(ModelAdmin):
         return rows if request.user.is_superuser else rows.exclude(**{f"{self.path_to_item}__in": sensitive_items()})
 
 
-class WorkItemForm(forms.ModelForm):  # type: ignore[type-arg]
-    def clean(self) -> None:
-        super().clean()
-        for name in ("due_at", "due_on"):
-            if (due := self.cleaned_data.get(name)) and due.year not in YEARS:
-                self.add_error(name, _("Check the year."))
-
-
 @admin.register(WorkItem)
 class WorkItemAdmin(DiscreetAdmin):
-    form = WorkItemForm
     path_to_item = "pk"
     list_display = ["id", "title", "kind", "owner", "due", "priority", "state"]
     list_display_links = ["id", "title"]

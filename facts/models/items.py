@@ -1,12 +1,21 @@
 from datetime import date, datetime
-from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator, URLValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from facts.models.sources import Source
 from people.models import Person
+
+# A date outside these is a slip, and near the ends of the calendar, arithmetic on it overflows.
+YEARS = range(2000, 2100)
+
+
+def validate_year(moment: date) -> None:
+    if moment.year not in YEARS:
+        raise ValidationError(_("Check the year."))
 
 
 class WorkItem(models.Model):
@@ -18,6 +27,9 @@ class WorkItem(models.Model):
         MERGE_REQUEST = "merge_request", _("Merge request")
         APPROVAL = "approval", _("Approval")
         INCIDENT = "incident", _("Incident")
+        PIPELINE = "pipeline", _("Failed pipeline")
+        # Not work, but a matter all the same. Only totals are shown to anyone but the person.
+        SILENCE = "silence", _("Silence")
 
     class Priority(models.TextChoices):
         LOW = "low", _("Low")
@@ -41,9 +53,13 @@ class WorkItem(models.Model):
     owner = models.ForeignKey(
         Person, models.PROTECT, null=True, blank=True, related_name="items", verbose_name=_("who has to act")
     )
-    due_at = models.DateTimeField(_("due at"), null=True, blank=True)
+    due_at = models.DateTimeField(_("due at"), null=True, blank=True, validators=[validate_year])
     due_on = models.DateField(
-        _("or due on"), null=True, blank=True, help_text=_("A day with no time means the end of that day's work.")
+        _("or due on"),
+        null=True,
+        blank=True,
+        validators=[validate_year],
+        help_text=_("A day with no time means the end of that day's work."),
     )
     priority = models.CharField(_("priority"), max_length=10, choices=Priority, default=Priority.NORMAL)
     state = models.CharField(_("state"), max_length=10, choices=State, default=State.OPEN, db_index=True)
@@ -54,6 +70,17 @@ class WorkItem(models.Model):
         validators=[MinValueValidator(0), MaxValueValidator(1)],
         help_text=_("How sure the source is of this item, from 0 to 1."),
     )
+
+    origin = models.ForeignKey(
+        Source, models.PROTECT, null=True, editable=False, related_name="items", verbose_name=_("source")
+    )
+    # The source's own time for the state held here, so that news which arrives late cannot undo newer news.
+    as_of = models.DateTimeField(null=True, editable=False)
+    # The real title of a confidential item. It appears on its owner's card and nowhere else.
+    private_title = models.CharField(max_length=500, blank=True, editable=False)
+    # For a promise that we overheard: where it was said, and whether its maker has stood by it.
+    said_in = models.CharField(_("said in"), max_length=200, blank=True, editable=False)
+    is_confirmed = models.BooleanField(_("confirmed"), default=True, editable=False)
 
     waiting_since = models.DateTimeField(_("with its owner since"), default=timezone.now)
     first_seen_at = models.DateTimeField(_("first seen"), default=timezone.now, editable=False)
@@ -82,55 +109,3 @@ class WorkItem(models.Model):
     @property
     def is_important(self) -> bool:
         return self.priority in (self.Priority.HIGH, self.Priority.CRITICAL)
-
-
-class Fact(models.Model):
-    """Something that happened. Facts are written once and never changed."""
-
-    class Type(models.TextChoices):
-        ITEM = "item", _("Work item reported")
-        ACTIVITY = "activity", _("Activity")
-        SCHEDULE_TRIGGER = "schedule_trigger", _("Found by the scan")
-        MESSAGE = "message", _("Message received")
-        PRESS = "press", _("Button pressed")
-        OUTREACH_RESULT = "outreach_result", _("Result of outreach")
-
-    fact_type = models.CharField(_("type"), max_length=30, choices=Type)
-    source = models.CharField(_("source"), max_length=200)
-    # The source's own id for the event, so that a second delivery is recognised.
-    key = models.CharField(max_length=200, unique=True, null=True, blank=True, editable=False)
-    person = models.ForeignKey(Person, models.PROTECT, null=True, related_name="facts", verbose_name=_("person"))
-    item = models.ForeignKey(WorkItem, models.PROTECT, null=True, related_name="facts", verbose_name=_("work item"))
-    content = models.JSONField(_("content"), default=dict)
-    occurred_at = models.DateTimeField(_("happened"))
-    recorded_at = models.DateTimeField(_("recorded"), default=timezone.now)
-
-    class Meta:
-        ordering = ["pk"]
-        verbose_name = _("fact")
-        verbose_name_plural = _("facts")
-
-    def __str__(self) -> str:
-        return f"{self.get_fact_type_display()} #{self.pk}"
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        if not self._state.adding:
-            raise ValueError("A fact cannot be changed; record a new one.")
-        super().save(*args, **kwargs)
-
-
-class InboxEntry(models.Model):
-    """A fact that has not been acted on yet. It is deleted in the transaction that acts on it."""
-
-    fact = models.OneToOneField(Fact, models.CASCADE, primary_key=True, verbose_name=_("fact"))
-    # Empty once we have given up on it, until an admin asks for another try.
-    due_at = models.DateTimeField(_("next try"), null=True, db_index=True)
-    failures = models.PositiveSmallIntegerField(_("failures"), default=0)
-    error = models.TextField(_("last error"), blank=True)
-
-    class Meta:
-        verbose_name = _("unread fact")
-        verbose_name_plural = _("unread facts")
-
-    def __str__(self) -> str:
-        return str(self.fact)

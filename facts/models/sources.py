@@ -1,0 +1,104 @@
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from people.models.changes import Watched
+
+# One late poll is not staleness.
+POLLS_MISSED_WHEN_STALE = 3
+
+
+class Source(Watched):
+    """One place where Qinghai has been told to look. It sees nothing that no source covers."""
+
+    class Kind(models.TextChoices):
+        GITLAB = "gitlab", _("GitLab project")
+        DIRECTORY = "directory", _("Feishu directory")
+        TASK_LIST = "task_list", _("Feishu task list")
+        BITABLE = "bitable", _("Bitable table")
+        APPROVAL = "approval", _("Approval form")
+        LEAVE = "leave", _("Approved leave")
+        CHAT = "chat", _("Group chat")
+
+    name = models.CharField(_("name"), max_length=100)
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind)
+    address = models.CharField(
+        _("which one"),
+        max_length=300,
+        blank=True,
+        help_text=_(
+            "GitLab: the project's path, such as shop/backend. Task list: its link or guid. Bitable: the table's link. "
+            "Approval form: its approval_code. Group chat: its chat_id. Empty for the directory and for leave."
+        ),
+    )
+    is_enabled = models.BooleanField(_("switched on"), default=True)
+    poll_minutes = models.PositiveIntegerField(
+        _("minutes between polls"),
+        default=60,
+        validators=[MinValueValidator(5), MaxValueValidator(7 * 24 * 60)],
+        help_text=_("Each poll of Feishu spends calls from the monthly budget. Group chats are not polled."),
+    )
+
+    # Whatever the kind's poller needs to remember from one poll to the next.
+    cursor = models.JSONField(default=dict, editable=False)
+    due_at = models.DateTimeField(_("next poll"), null=True, default=timezone.now, editable=False, db_index=True)
+    last_success_at = models.DateTimeField(_("last success"), null=True, editable=False)
+    last_error = models.TextField(_("last error"), blank=True, editable=False)
+    last_error_at = models.DateTimeField(_("time of the last error"), null=True, editable=False)
+    # Empty while it fails. What happened before this moment may have been missed.
+    working_since = models.DateTimeField(_("working since"), null=True, editable=False)
+
+    class Meta:
+        ordering = ["kind", "name"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "address"], name="watched_once", violation_error_message=_("That is watched already.")
+            )
+        ]
+        verbose_name = _("source")
+        verbose_name_plural = _("sources")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        is_company_wide = self.kind in (self.Kind.DIRECTORY, self.Kind.LEAVE)
+        if is_company_wide and self.address:
+            raise ValidationError({"address": _("Leave this empty: this kind covers the whole company.")})
+        if not is_company_wide and not self.address:
+            raise ValidationError({"address": _("Say which one to watch.")})
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether its word can be trusted now. If not, it must make nobody look late or silent."""
+        if not (self.is_enabled and self.working_since and self.last_success_at):
+            return False
+        return timezone.now() - self.last_success_at < POLLS_MISSED_WHEN_STALE * timedelta(minutes=self.poll_minutes)
+
+
+class TrackerColumns(models.Model):
+    """Which columns of a Bitable table say what."""
+
+    source = models.OneToOneField(Source, models.CASCADE, related_name="columns")
+    title = models.CharField(_("title column"), max_length=100)
+    owner = models.CharField(_("owner column"), max_length=100, help_text=_("A column of people."))
+    due = models.CharField(_("due date column"), max_length=100)
+    due_has_time = models.BooleanField(_("its dates have a time of day"), default=False)
+    status = models.CharField(_("status column"), max_length=100, help_text=_("A choice, a text or a checkbox."))
+    done_values = models.TextField(_("statuses that mean done"), default="已完成", help_text=_("One a line."))
+    cancelled_values = models.TextField(_("statuses that mean cancelled"), default="已取消", blank=True)
+    priority = models.CharField(_("priority column"), max_length=100, blank=True)
+    progress = models.CharField(
+        _("progress note column"), max_length=100, blank=True, help_text=_("A change to it counts as activity.")
+    )
+
+    class Meta:
+        verbose_name = _("Bitable columns")
+        verbose_name_plural = _("Bitable columns")
+
+    def __str__(self) -> str:
+        return str(self.source)

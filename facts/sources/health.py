@@ -1,0 +1,42 @@
+"""Whether a source is working. What it says is believed only while it is."""
+
+from datetime import UTC, datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from facts.log import storable_text
+from facts.models import Source
+from people.models import Change
+
+
+class SourceError(Exception):
+    """The source cannot be read. The message is shown to the admin, so it says what to mend."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+@transaction.atomic
+def record_success(source: Source) -> None:
+    now = timezone.now()
+    stored = Source.objects.filter(pk=source.pk)
+    if not stored.get().is_fresh:
+        stored.update(working_since=now)
+        # Whatever was held back for this source can be looked at again.
+        Change.objects.create()
+    stored.update(last_success_at=now)
+
+
+def record_failure(source: Source, error: str) -> None:
+    Source.objects.filter(pk=source.pk).update(
+        working_since=None, last_error=storable_text(error), last_error_at=timezone.now()
+    )
+
+
+def all_working_since() -> datetime | None:
+    """Since when no source that shows activity has failed; None while one does."""
+    sources = Source.objects.filter(is_enabled=True).exclude(kind__in=[Source.Kind.DIRECTORY])
+    starts = [source.working_since if source.is_fresh else None for source in sources]
+    return None if None in starts else max(filter(None, starts), default=datetime.min.replace(tzinfo=UTC))

@@ -1,0 +1,48 @@
+"""Polling one source, and keeping the record of how it went."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.utils import timezone
+
+from connectors.feishu.errors import FeishuError
+from facts.awareness import chats
+from facts.models import Source
+from facts.sources import approvals, bitable, directory, gitlab, leave, task_lists
+from facts.sources.health import SourceError, record_failure, record_success
+
+log = logging.getLogger(__name__)
+
+RETRY = timedelta(minutes=5)
+
+POLLERS: dict[str, Callable[[Source], None]] = {
+    Source.Kind.GITLAB: gitlab.poll,
+    Source.Kind.DIRECTORY: directory.poll,
+    Source.Kind.TASK_LIST: task_lists.poll,
+    Source.Kind.BITABLE: bitable.poll,
+    Source.Kind.APPROVAL: approvals.poll,
+    Source.Kind.LEAVE: leave.poll,
+    Source.Kind.CHAT: chats.poll,
+}
+
+
+def poll(source: Source) -> None:
+    """A poller may change `source.cursor`, which is kept only if the whole poll succeeds."""
+    stored, interval = Source.objects.filter(pk=source.pk), timedelta(minutes=source.poll_minutes)
+    try:
+        POLLERS[source.kind](source)
+    except (SourceError, FeishuError) as error:
+        record_failure(source, str(error))
+        # A fault that outlasts one quick retry needs a person, and asking often would only spend the budget.
+        wait = RETRY if source.working_since else interval
+        stored.update(due_at=timezone.now() + max(wait, timedelta(seconds=getattr(error, "retry_after", None) or 0)))
+    except Exception as error:
+        log.exception("Polling source %s failed", source.pk)
+        record_failure(source, repr(error))
+        stored.update(due_at=timezone.now() + interval)
+    else:
+        record_success(source)
+        stored.update(cursor=source.cursor)
+        # An event may have asked for another poll meanwhile.
+        stored.filter(due_at=source.due_at).update(due_at=timezone.now() + interval)

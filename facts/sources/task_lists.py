@@ -1,0 +1,5 @@
+from facts.models import Source
+
+
+def poll(source: Source) -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+from sandbox.feishu.service import Service
+
+
+class Bitable(Service):
+    paths = ("/open-apis/bitable/",)

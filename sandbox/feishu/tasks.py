@@ -1,0 +1,5 @@
+from sandbox.feishu.service import Service
+
+
+class Tasks(Service):
+    paths = ("/open-apis/task/",)
