@@ -16,13 +16,13 @@ from facts import inbox
 from facts.models import Fact
 from outreach import engine, outbox
 from outreach.answers import Refused, answer_question
-from outreach.language.deadlines import resolve_deadline
 from outreach.language.reading import Question, Reading, Understood, read_reply
 from outreach.models import Answer, Message
 from outreach.policy import sensitive_topic_in
 from outreach.questions import answers_for, is_for_a_manager, open_questions
 from outreach.responses import respond
 from outreach.statements import conclusion, explanation, title_of
+from people.deadlines import resolve_deadline
 from people.directory import resolve_person_by_channel, resolve_person_by_name
 from people.models import Person, Policy
 from people.worktime import working_time

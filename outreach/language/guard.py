@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from outreach.language.brief import Brief
-from outreach.language.dates import unfounded_times
 from outreach.language.prompts import WRITING_RULES
+from people.deadlines.dates import unfounded_times
 
 LONGEST_CHINESE = 160
 LONGEST_ENGLISH = 400

@@ -8,8 +8,8 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from outreach.language.deadlines import resolve_deadline
 from outreach.language.evaluation.cases import HOURS, draft_cases, reply_cases
+from people.deadlines import resolve_deadline
 from sandbox import model as replies
 
 REPLIES, DRAFTS = reply_cases(), draft_cases()

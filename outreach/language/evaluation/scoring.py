@@ -2,10 +2,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from connectors.llm import BadAnswer, ModelError
-from outreach.language.deadlines import resolve_deadline
 from outreach.language.evaluation.cases import HOURS, DraftCase, ReplyCase
 from outreach.language.reading import Reading, read_reply
 from outreach.language.writing import write
+from people.deadlines import resolve_deadline
 
 TITLES = "title_level"
 

@@ -4,8 +4,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from outreach.language.deadlines import resolve_deadline
 from people.calendar import Calendar
+from people.deadlines import resolve_deadline
 from people.models import Policy
 from people.worktime import WorkingTime
 

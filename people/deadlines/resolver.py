@@ -4,8 +4,8 @@ import re
 import unicodedata
 from datetime import UTC, datetime, timedelta
 
-from outreach.language.clock import END_OF_WORK, time_on
-from outreach.language.days import COUNT, FROM_NOW, LATER, count_of, named_days
+from people.deadlines.clock import END_OF_WORK, time_on
+from people.deadlines.days import COUNT, FROM_NOW, LATER, count_of, named_days
 from people.worktime import WorkingTime
 
 FURTHEST = timedelta(days=366)

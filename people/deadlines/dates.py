@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from outreach.language.numerals import ENGLISH, MONTH, NUMBER, WEEKDAYS, number, weekday
+from people.deadlines.numerals import ENGLISH, MONTH, NUMBER, WEEKDAYS, number, weekday
 
 N = rf"(?<![0-9]){NUMBER}"
 COUNT = rf"(?:{N}|\b(?:{'|'.join(ENGLISH)}))"

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import holidays
 
-from outreach.language.numerals import ENGLISH, MONTH, NUMBER, number, weekday
 from people.calendar import Calendar
+from people.deadlines.numerals import ENGLISH, MONTH, NUMBER, number, weekday
 
 DayRule = Callable[[re.Match[str], date, Calendar], date | None]
 

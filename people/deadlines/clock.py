@@ -3,7 +3,7 @@
 import re
 from datetime import date, datetime, time, timedelta
 
-from outreach.language.numerals import NUMBER, number
+from people.deadlines.numerals import NUMBER, number
 from people.worktime import WorkingTime
 
 # Each part of the day: its words, and the hours it can mean, counted on past midnight.
