@@ -1,5 +1,73 @@
+"""Documents, wiki nodes and the transcripts of Minutes."""
+
+from typing import Any
+
+from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.service import Service
+from sandbox.feishu.web import Reply, Request
+
+SITE = "https://standin.feishu.cn"
+MINUTES_TOKEN_LENGTH = 24
 
 
 class Documents(Service):
+    """Each `add_` method returns the link that a person would copy."""
+
     paths = ("/open-apis/docx/", "/open-apis/minutes/", "/open-apis/wiki/")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.texts: dict[str, str] = {}
+        self.nodes: dict[str, tuple[str, str]] = {}
+        # None until Feishu has finished transcribing.
+        self.transcripts: dict[str, str | None] = {}
+        # Tokens of what exists but was not shared with the app.
+        self.unshared: set[str] = set()
+
+    def add_document(self, token: str, text: str) -> str:
+        self.texts[token] = text
+        return f"{SITE}/docx/{token}"
+
+    def add_wiki(self, token: str, obj_type: str, obj_token: str) -> str:
+        self.nodes[token] = obj_type, obj_token
+        return f"{SITE}/wiki/{token}"
+
+    def add_minutes(self, token: str, transcript: str | None) -> str:
+        self.transcripts[token] = transcript
+        return f"{SITE}/minutes/{token}"
+
+    def answer(self, request: Request, body: dict[str, Any]) -> dict[str, Any] | Reply:
+        match request.method, *request.path.split("/")[2:]:
+            case "GET", "wiki", "v2", "spaces", "get_node":
+                return self._node(request.query.get("token", ""))
+            case "GET", "docx", "v1", "documents", token, "raw_content":
+                return self._document(token)
+            case "GET", "minutes", "v1", "minutes", token, "transcript":
+                return self._transcript(token, request.query)
+        return Reply("404 page not found", 404)
+
+    def _node(self, token: str) -> dict[str, Any]:
+        if token not in self.nodes:
+            raise Refusal(131005, "not found")
+        if token in self.unshared:
+            raise Refusal(131006, "permission denied")
+        obj_type, obj_token = self.nodes[token]
+        return {"node": {"node_token": token, "node_type": "origin", "obj_type": obj_type, "obj_token": obj_token}}
+
+    def _document(self, token: str) -> dict[str, Any]:
+        if token not in self.texts:
+            raise Refusal(1770002, "not found", 404)
+        if token in self.unshared:
+            raise Refusal(1770032, "forbidden", 403)
+        return {"content": self.texts[token]}
+
+    def _transcript(self, token: str, query: dict[str, str]) -> Reply:
+        if len(token) != MINUTES_TOKEN_LENGTH or query.get("file_format", "txt") not in ("txt", "srt"):
+            raise Refusal(2091001, "param is invalid")
+        if token not in self.transcripts:
+            raise Refusal(2091002, "resource not found", 404)
+        if token in self.unshared:
+            raise Refusal(2091005, "permission deny", 403)
+        if (transcript := self.transcripts[token]) is None:
+            raise Refusal(2091003, "minute not ready, try later")
+        return Reply(transcript, headers={"Content-Disposition": f'attachment; filename="{token}.txt"'})
