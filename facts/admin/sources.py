@@ -1,46 +1,138 @@
+import re
 from typing import Any
 
-from django.contrib import admin
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.utils import unquote
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from connectors.feishu import bitable, tasks
 from facts.inbox import nudge
 from facts.models import Source, TrackerColumns
 from people.admin import SHORT_TEXT, ModelAdmin, StackedInline
 
+Kind = Source.Kind
+
 HEALTH = ["last_success_at", "last_error", "last_error_at", "due_at"]
+ADDRESSES = {
+    Kind.GITLAB: (r"\w[\w.-]*(/\w[\w.-]*)+", _("Give the project's path, such as shop/backend, without the host.")),
+    Kind.APPROVAL: (r"[\w-]+", _("Give the form's approval_code, which has only letters, digits and hyphens.")),
+    Kind.CHAT: (r"oc_\w+", _("Give the group's chat_id, which starts with oc_.")),
+}
+
+
+def usual_address(kind: str, address: str) -> str:
+    """One spelling for each place, so that none is watched twice. A ValueError says what is wrong."""
+    if kind == Kind.TASK_LIST:
+        return tasks.list_guid(address)
+    if kind == Kind.BITABLE:
+        return str(bitable.table_link(address))
+    if (rule := ADDRESSES.get(Kind(kind))) and not re.fullmatch(rule[0], address, re.ASCII):
+        raise ValueError(rule[1])
+    return address
+
+
+class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_address(self) -> str:
+        kind, address = self.cleaned_data.get("kind"), str(self.cleaned_data["address"])
+        try:
+            return usual_address(kind, address) if kind and address else address
+        except ValueError as error:
+            # Or the model would add that there is no address at all.
+            self.instance.address = address
+            raise forms.ValidationError(str(error)) from error
+
+
+class ColumnsForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Required for a Bitable. For any other kind it is hidden, and whatever was typed in it is passed over."""
+
+    def __init__(self, *args: Any, source: Source, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.source = source
+
+    def has_changed(self) -> bool:
+        return self.source.kind == Kind.BITABLE and super().has_changed()
+
+    def full_clean(self) -> None:
+        self.empty_permitted = self.source.kind != Kind.BITABLE
+        super().full_clean()
+
+
+class ColumnsFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
+    def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
+        return {**super().get_form_kwargs(index), "source": self.instance}
 
 
 class TrackerColumnsInline(StackedInline):
     model = TrackerColumns
+    form = ColumnsForm
+    formset = ColumnsFormSet
     formfield_overrides = SHORT_TEXT
-    extra = 0
+    min_num = max_num = 1
+    can_delete = False
+    hide_title = True
 
 
 @admin.register(Source)
 class SourceAdmin(ModelAdmin):
-    list_display = ["name", "kind", "is_enabled", "is_working", "last_success_at", "last_error"]
+    form = SourceForm
+    list_display = ["name", "kind", "is_enabled", "is_working", "last_success_at", "error"]
     list_filter = ["kind", "is_enabled"]
-    inlines = [TrackerColumnsInline]
     actions = ["poll_now"]
 
+    class Media:
+        css = {"all": ["facts/source.css"]}
+
     @admin.display(description=_("working"), boolean=True)
-    def is_working(self, source: Source) -> bool:
-        return source.is_fresh
+    def is_working(self, source: Source) -> bool | None:
+        """Neither, while it is switched off or has yet to be tried."""
+        return source.is_fresh if source.is_enabled and (source.last_success_at or source.last_error) else None
+
+    @admin.display(description=_("what is wrong"))
+    def error(self, source: Source) -> str:
+        return "" if source.working_since else source.last_error
 
     def get_readonly_fields(self, request: HttpRequest, obj: Source | None = None) -> list[str]:
-        # Its items would otherwise pass for those of whatever it was pointed at next.
-        return [*(["kind", "address"] if obj.last_success_at else []), *HEALTH] if obj else []
+        return [*(["kind", "address"] if _is_settled(obj) else []), *HEALTH] if obj else []
+
+    def get_fields(self, request: HttpRequest, obj: Source | None = None) -> list[Any]:
+        return ["name", "kind", "address", "is_enabled", "poll_minutes", *(HEALTH if obj else [])]
+
+    def get_inlines(self, request: HttpRequest, obj: Source | None) -> list[Any]:
+        return [] if obj and _is_settled(obj) and obj.kind != Kind.BITABLE else [TrackerColumnsInline]
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        # Deleting in bulk skips Watched.delete, and would leave timers stale.
+        return {name: action for name, action in super().get_actions(request).items() if name != "delete_selected"}
 
     def save_model(self, request: HttpRequest, obj: Source, form: Any, change: bool) -> None:
         obj.due_at = timezone.now()
         # A poll may have finished while the form was open.
         obj.save(update_fields=[*form.changed_data, "due_at"] if change else None)
+        if obj.kind != Kind.BITABLE:
+            TrackerColumns.objects.filter(source=obj).delete()
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        source = self.get_object(request, unquote(object_id))
+        if source and self.has_delete_permission(request, source) and source.items.exists():
+            why = _("This source cannot be deleted, because the history of its work items needs it. Switch it off.")
+            self.message_user(request, why, messages.WARNING)
+            return redirect("admin:facts_source_change", source.pk)
+        return super().delete_view(request, object_id, extra_context)
 
     @admin.action(description=_("Poll now"), permissions=["change"])
     def poll_now(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
-        sources.update(due_at=timezone.now())
-        nudge()
-        self.message_user(request, _("Qinghai will poll them in a moment."))
+        if sources.filter(is_enabled=True).update(due_at=timezone.now()):
+            nudge()
+            self.message_user(request, _("Qinghai will poll them in a moment."))
+        if sources.filter(is_enabled=False).exists():
+            self.message_user(request, _("A source that is switched off is not polled."), messages.WARNING)
+
+
+def _is_settled(source: Source) -> bool:
+    """From then on it stays what it is. Its items would otherwise pass for those of whatever it was pointed at next."""
+    return bool(source.last_success_at or source.items.exists())

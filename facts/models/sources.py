@@ -84,14 +84,25 @@ class TrackerColumns(models.Model):
     """Which columns of a Bitable table say what."""
 
     source = models.OneToOneField(Source, models.CASCADE, related_name="columns")
-    title = models.CharField(_("title column"), max_length=100)
+    title = models.CharField(
+        _("title column"), max_length=100, help_text=_("Give each column's name exactly as the table shows it.")
+    )
     owner = models.CharField(_("owner column"), max_length=100, help_text=_("A column of people."))
     due = models.CharField(_("due date column"), max_length=100)
     due_has_time = models.BooleanField(_("its dates have a time of day"), default=False)
     status = models.CharField(_("status column"), max_length=100, help_text=_("A choice, a text or a checkbox."))
-    done_values = models.TextField(_("statuses that mean done"), default="已完成", help_text=_("One a line."))
-    cancelled_values = models.TextField(_("statuses that mean cancelled"), default="已取消", blank=True)
-    priority = models.CharField(_("priority column"), max_length=100, blank=True)
+    done_values = models.TextField(
+        _("statuses that mean done"), default="已完成", help_text=_("One a line. A ticked checkbox always means done.")
+    )
+    cancelled_values = models.TextField(
+        _("statuses that mean cancelled"),
+        default="已取消",
+        blank=True,
+        help_text=_("One a line, or none. A row with any other status counts as open."),
+    )
+    priority = models.CharField(
+        _("priority column"), max_length=100, blank=True, help_text=_("With words such as P0, urgent, high or low.")
+    )
     progress = models.CharField(
         _("progress note column"), max_length=100, blank=True, help_text=_("A change to it counts as activity.")
     )

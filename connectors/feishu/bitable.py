@@ -1,0 +1,155 @@
+"""Reading Bitable tables, and the many shapes of their cells."""
+
+import logging
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from django.utils.translation import gettext as _
+
+from connectors.feishu.reading import read_all
+from connectors.feishu.times import from_milliseconds
+
+log = logging.getLogger(__name__)
+
+ID = re.compile(r"[A-Za-z0-9]{1,50}")
+
+
+class Type(IntEnum):
+    TEXT = 1
+    NUMBER = 2
+    SELECT = 3
+    MULTI_SELECT = 4
+    DATE = 5
+    CHECKBOX = 7
+    PEOPLE = 11
+    PHONE = 13
+    URL = 15
+    LOOKUP = 19
+    FORMULA = 20
+    CREATED_AT = 1001
+    CHANGED_AT = 1002
+    CREATED_BY = 1003
+    CHANGED_BY = 1004
+    SERIAL = 1005
+
+
+COMPUTED = {Type.LOOKUP, Type.FORMULA}
+WORDS = {Type.TEXT, Type.NUMBER, Type.SELECT, Type.MULTI_SELECT, Type.PHONE, Type.URL, Type.SERIAL, *COMPUTED}
+DATES = {Type.DATE, Type.CREATED_AT, Type.CHANGED_AT, *COMPUTED}
+PEOPLE = {Type.PEOPLE, Type.CREATED_BY, Type.CHANGED_BY, *COMPUTED}
+
+
+@dataclass(frozen=True)
+class TableLink:
+    """`token` is the base's own, or that of the wiki page that holds it."""
+
+    host: str
+    is_wiki: bool
+    token: str
+    table_id: str
+
+    def __str__(self) -> str:
+        return f"https://{self.host}/{'wiki' if self.is_wiki else 'base'}/{self.token}?table={self.table_id}"
+
+    def to_record(self, record_id: str) -> str:
+        return f"{self}&record={record_id}"
+
+
+@dataclass(frozen=True)
+class Column:
+    type: int
+    choices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Record:
+    """An empty cell is absent from `cells`. A cell of a shape that does not fit the question reads as empty."""
+
+    id: str
+    cells: dict[str, Any]
+    changed_by: str | None
+    changed_at: datetime | None
+
+    def words(self, column: str) -> list[str]:
+        """One entry for each choice or number. The segments of a text make one entry."""
+        values = self._values(column)
+        text = "".join(str(value.get("text") or "") for value in values if isinstance(value, dict))
+        plain = [str(value) for value in values if type(value) in (str, int, float)]
+        return [word.strip() for word in (text, *plain) if word.strip()]
+
+    def text(self, column: str) -> str:
+        return ", ".join(self.words(column))
+
+    def people(self, column: str) -> list[str]:
+        return [str(value["id"]) for value in self._values(column) if isinstance(value, dict) and "id" in value]
+
+    def moment(self, column: str) -> datetime | None:
+        """The latest, if a lookup brings several."""
+        numbers = [value for value in self._values(column) if not isinstance(value, str)]
+        return max(filter(None, map(from_milliseconds, numbers)), default=None)
+
+    def is_ticked(self, column: str) -> bool:
+        values = self._values(column)
+        return bool(values) and all(value is True for value in values)
+
+    def _values(self, column: str) -> list[Any]:
+        return _flat(self.cells.get(column))
+
+
+def table_link(address: str) -> TableLink:
+    """A ValueError says what is wrong with the link."""
+    try:
+        link = urlsplit(address)
+    except ValueError:
+        link = urlsplit("")
+    place, _slash, token = link.path.strip("/").partition("/")
+    if link.scheme != "https" or not link.hostname or place not in ("base", "wiki") or not ID.fullmatch(token):
+        raise ValueError(_("That is not the link of a Bitable. It starts with https:// and has /base/ or /wiki/."))
+    table_id = parse_qs(link.query).get("table", [""])[0]
+    if not (table_id.startswith("tbl") and ID.fullmatch(table_id)):
+        raise ValueError(_("The link names no table. Open the table and copy the address that has table=tbl in it."))
+    return TableLink(link.netloc.rpartition("@")[2].lower(), place == "wiki", token, table_id)
+
+
+def columns(base: str, table_id: str) -> dict[str, Column]:
+    found = {}
+    for row in read_all(f"/bitable/v1/apps/{base}/tables/{table_id}/fields", 100):
+        match row:
+            case {"field_name": str(name), "type": int(kind), "property": {"options": list(options)}}:
+                names = (str(option.get("name", "")) for option in options if isinstance(option, dict))
+                found[name] = Column(kind, tuple(names))
+            case {"field_name": str(name), "type": int(kind)}:
+                found[name] = Column(kind, ())
+    return found
+
+
+def records(base: str, table_id: str, names: Collection[str]) -> list[Record]:
+    """Every row, with only the named columns."""
+    body = {"field_names": sorted(names), "automatic_fields": True}
+    found = []
+    for row in read_all(f"/bitable/v1/apps/{base}/tables/{table_id}/records/search", 500, body=body):
+        match row:
+            case {"record_id": str(record_id), "fields": dict(cells)} if ID.fullmatch(record_id):
+                editor = row.get("last_modified_by")
+                changed_by = str(editor.get("id")) if isinstance(editor, dict) else None
+                found.append(Record(record_id, cells, changed_by, from_milliseconds(row.get("last_modified_time"))))
+            case _:
+                log.warning("Feishu sent a row of table %s with no usable id or cells", table_id)
+    return found
+
+
+def _flat(cell: Any) -> list[Any]:
+    """A formula or lookup wraps its result as {type, value}, and the result may be another one's."""
+    match cell:
+        case None:
+            return []
+        case {"type": int(), "value": result}:
+            return _flat(result)
+        case list():
+            return [value for each in cell for value in _flat(each)]
+    return [cell]

@@ -1,0 +1,128 @@
+"""Reading Feishu task lists."""
+
+import logging
+import re
+import time
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from connectors.feishu.errors import FeishuError, MaybeTaken
+from connectors.feishu.reading import read, read_all
+from connectors.feishu.times import from_milliseconds
+
+log = logging.getLogger(__name__)
+
+FORBIDDEN, DELETED = 1470403, 1470404
+GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+ID = re.compile(r"[\w-]{1,100}", re.ASCII)
+# Feishu allows ten of these calls a second.
+SECONDS_BETWEEN_DETAILS = 0.1
+
+
+@dataclass(frozen=True)
+class Task:
+    guid: str
+    title: str
+    is_done: bool
+    due_at: datetime | None
+    due_on: date | None
+    assignees: tuple[str, ...]
+    # Only `get_task` tells these two.
+    finished: frozenset[str]
+    lists: frozenset[str]
+
+    @property
+    def url(self) -> str:
+        brand = "larksuite.com" if "larksuite" in settings.FEISHU_BASE_URL else "feishu.cn"
+        return f"https://applink.{brand}/client/todo/detail?guid={self.guid}"
+
+
+@dataclass(frozen=True)
+class Comment:
+    id: str
+    author: str
+    at: datetime
+
+
+def list_guid(address: str) -> str:
+    """The guid in a list's link, or the guid itself. A ValueError says what is wrong with it."""
+    try:
+        link = urlsplit(address)
+    except ValueError:
+        link = urlsplit("")
+    if link.path.endswith("/todo/detail"):
+        raise ValueError(_("That is the link of one task. Copy the link of its list."))
+    guid = parse_qs(link.query).get("guid", [address])[0]
+    if not GUID.fullmatch(guid):
+        raise ValueError(_("No list's guid is in that. Copy the list's link, which has guid= in it."))
+    return guid.lower()
+
+
+def open_tasks(guid: str) -> list[Task]:
+    rows = read_all(f"/task/v2/tasklists/{guid}/tasks", 100, {"completed": "false"})
+    return [task for row in rows if (task := _task(row))]
+
+
+def get_task(guid: str) -> Task | None:
+    """None if it was deleted, or is in no list that the app can read."""
+    time.sleep(SECONDS_BETWEEN_DETAILS)
+    if (data := _read_if_there(f"/task/v2/tasks/{guid}")) is None:
+        return None
+    if task := _task(data.get("task")):
+        return task
+    raise MaybeTaken(f"Feishu's answer about task {guid} held no task")
+
+
+def latest_comments(guid: str) -> list[Comment]:
+    """The newest comment of each person who wrote lately. Their words go no further than this function."""
+    query = {"resource_type": "task", "resource_id": guid, "direction": "desc", "page_size": "100"}
+    latest: dict[str, Comment] = {}
+    for row in _rows(_read_if_there("/task/v2/comments", query) or {}, "items"):
+        match row:
+            case {"id": str(comment_id), "creator": {"type": "user", "id": str(author)}, "created_at": written}:
+                if ID.fullmatch(comment_id) and (at := from_milliseconds(written)):
+                    latest.setdefault(author, Comment(comment_id, author, at))
+    return list(latest.values())
+
+
+def _read_if_there(path: str, query: dict[str, str] | None = None) -> dict[str, Any] | None:
+    try:
+        return read(path, query)
+    except FeishuError as error:
+        if error.code in (FORBIDDEN, DELETED):
+            return None
+        raise
+
+
+def _task(row: Any) -> Task | None:
+    if not (isinstance(row, dict) and isinstance(row.get("guid"), str) and ID.fullmatch(row["guid"])):
+        log.warning("Feishu sent a task with no usable guid")
+        return None
+    due = row["due"] if isinstance(row.get("due"), dict) else {}
+    moment, is_all_day = from_milliseconds(due.get("timestamp")), due.get("is_all_day")
+    people = [member for member in _rows(row, "members") if member.get("type", "user") == "user"]
+    return Task(
+        guid=row["guid"],
+        title=str(row.get("summary") or "").strip(),
+        is_done=_is_completed(row),
+        due_at=None if is_all_day else moment,
+        # A whole day is sent as its midnight in UTC, whatever the zone of the people concerned.
+        due_on=moment.date() if moment and is_all_day else None,
+        assignees=tuple(str(member.get("id")) for member in people if member.get("role") == "assignee"),
+        finished=frozenset(str(part.get("id")) for part in _rows(row, "assignee_related") if _is_completed(part)),
+        lists=frozenset(str(place.get("tasklist_guid")) for place in _rows(row, "tasklists")),
+    )
+
+
+def _is_completed(row: dict[str, Any]) -> bool:
+    return row.get("completed_at") not in ("0", 0, "", None)
+
+
+def _rows(parent: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    rows = parent.get(key)
+    return [row for row in rows if isinstance(row, dict)] if isinstance(rows, list) else []
