@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from connectors.feishu.errors import FeishuError
 from facts.models import WorkItem
 from facts.sources.health import SourceError
-from people.models import Channel, ChannelBinding, Person
+from people.models import ChannelBinding, Person
+from people.models.person import Channel
 
 SCOPE_MISSING = 99991672
 
