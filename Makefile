@@ -11,8 +11,8 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest -n 2 --dist worksteal
 
-# The settings make a data folder as they load, and a check should leave none in the developer's home.
-lint messages: export QINGHAI_HOME := $(CURDIR)/.venv/qinghai-home
+# The settings make a data folder as they load, and these targets should leave none in the user's home.
+demo lint messages: export QINGHAI_HOME := $(CURDIR)/.venv/qinghai-home
 lint messages: export DATABASE_URL :=
 
 lint: $(READY)
