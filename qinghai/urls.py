@@ -2,10 +2,12 @@ from django.contrib import admin
 from django.urls import include, path
 
 from console.api.views import healthz
+from qinghai import webhooks
 
 urlpatterns = [
     path("", include("console.urls")),
     path("healthz", healthz),
     path("api/", include("console.api.urls")),
+    path("webhooks/feishu/", webhooks.feishu),
     path("admin/", admin.site.urls),
 ]

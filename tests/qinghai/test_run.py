@@ -201,7 +201,8 @@ def test_when_a_part_dies_the_process_ends(install, capfd):
 @pytest.mark.parametrize(
     ("changed", "arguments", "cause"),
     [
-        ({"FEISHU_EVENTS": "webhook"}, [], "FEISHU_EVENTS=webhook is not built yet"),
+        ({"FEISHU_EVENTS": "webhook", "FEISHU_ENCRYPT_KEY": "k", "FEISHU_VERIFICATION_TOKEN": ""}, [], "needs both"),
+        ({"FEISHU_EVENTS": "webhook", "FEISHU_ENCRYPT_KEY": "", "FEISHU_VERIFICATION_TOKEN": "t"}, [], "needs both"),
         ({"FEISHU_EVENTS": "pigeon"}, [], "FEISHU_EVENTS=pigeon is unknown"),
         ({}, ["--only", "web"], "--only needs REDIS_URL"),
         ({"REDIS_URL": "redis://127.0.0.1:9"}, ["--only", "listener"], "The listener needs FEISHU_APP_ID"),

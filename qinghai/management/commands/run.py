@@ -32,10 +32,10 @@ class Command(BaseCommand):
 
 
 def _chosen(only: list[str] | None) -> list[str]:
-    if settings.FEISHU_EVENTS == "webhook":
-        raise CommandError("FEISHU_EVENTS=webhook is not built yet. Use websocket or off.")
-    if settings.FEISHU_EVENTS not in ("websocket", "off"):
-        raise CommandError(f"FEISHU_EVENTS={settings.FEISHU_EVENTS} is unknown. Use websocket or off.")
+    if settings.FEISHU_EVENTS == "webhook" and not (settings.FEISHU_ENCRYPT_KEY and settings.FEISHU_VERIFICATION_TOKEN):
+        raise CommandError("FEISHU_EVENTS=webhook needs both FEISHU_ENCRYPT_KEY and FEISHU_VERIFICATION_TOKEN.")
+    if settings.FEISHU_EVENTS not in ("websocket", "webhook", "off"):
+        raise CommandError(f"FEISHU_EVENTS={settings.FEISHU_EVENTS} is unknown. Use websocket, webhook or off.")
     if only and not settings.REDIS_URL:
         raise CommandError("--only needs REDIS_URL: without Redis, separate processes cannot hand work to each other.")
     can_listen = has_feishu() and settings.FEISHU_EVENTS == "websocket"
