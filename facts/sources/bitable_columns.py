@@ -26,7 +26,6 @@ SUITABLE = {
 PRIORITY_WORDS = {
     Priority.CRITICAL: "p0 紧急 非常紧急 特急 最高 极高 重要紧急 重要且紧急 紧急且重要 critical urgent highest blocker",
     Priority.HIGH: "p1 高 较高 高优 重要 重要不紧急 high important",
-    Priority.NORMAL: "p2 中 普通 一般 medium normal",
     Priority.LOW: "p3 p4 低 较低 最低 低优 不重要不紧急 不紧急不重要 low lowest minor trivial",
 }
 PRIORITIES = {word: priority for priority, words in PRIORITY_WORDS.items() for word in words.split()}

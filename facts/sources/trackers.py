@@ -9,7 +9,7 @@ from connectors.feishu.errors import FeishuError
 from facts.models import WorkItem
 from facts.sources.health import SourceError
 from people.models import ChannelBinding, Person
-from people.models.person import Channel
+from people.models.layers import Channel
 
 SCOPE_MISSING = 99991672
 
