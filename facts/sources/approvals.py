@@ -37,11 +37,15 @@ def poll(source: Source) -> None:
 
 
 def task_changed(source: Source, code: str, task_id: str, status: str) -> None:
-    item = source.items.filter(pk=_item_id(code, task_id)).first()
-    if status in TASK_ENDS:
-        if item and item.state == OPEN:
-            sync_item(source, item.pk, {"state": TASK_ENDS[status]}, timezone.now())
-    elif not (status == "PENDING" and item and item.state == OPEN):
+    item_id = _item_id(code, task_id)
+    is_open = source.items.filter(pk=item_id, state=OPEN).exists()
+    is_known = status == "PENDING" if is_open else status in TASK_ENDS
+    if is_known:
+        return
+    # DONE does not tell whether a colleague decided it or the applicant withdrew it.
+    if status in TASK_ENDS and status != "DONE":
+        sync_item(source, item_id, {"state": TASK_ENDS[status]}, timezone.now())
+    else:
         refresh(source, code)
 
 

@@ -154,13 +154,13 @@ def _link_department(unit: Unit, names: Mapping[str, str]) -> DepartmentEntry:
     """A department of that name which stands for no other in Feishu is taken to be this one."""
     others = DepartmentEntry.objects.filter(feishu_id__in=names).values("department")
     department = Department.objects.filter(name=_fitted(names[unit.id])).exclude(pk__in=others).first()
-    department = department or Department.objects.create(name=_free_name(names[unit.id], None))
+    department = department or Department.objects.create(name=_free_name(names[unit.id]))
     fields = {"feishu_id": unit.id, "said": {"name": department.name}}
     return DepartmentEntry.objects.update_or_create(department=department, defaults=fields)[0]
 
 
-def _free_name(name: str, department_id: int | None) -> str:
-    others = Department.objects.exclude(pk=department_id)
+def _free_name(name: str, own_id: int | None = None) -> str:
+    others = Department.objects.exclude(pk=own_id) if own_id else Department.objects.all()
     choices = (_fitted(name) if number == 1 else f"{_fitted(name)[:90]} {number}" for number in count(1))
     return next(choice for choice in choices if not others.filter(name=choice).exists())
 
