@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from console.views import health, history, home, team
+from console.views import gitlab, health, history, home, team
 from outreach.admin import REMEDIES
 
 urlpatterns = [
@@ -22,4 +22,7 @@ urlpatterns = [
     ),
     path("health/facts/<int:fact_id>/try_again/", health.try_again, name="try_again"),
     path("health/bind/", health.bind, name="bind"),
+    path("webhooks/gitlab/", gitlab.webhook, name="gitlab_webhook"),
+    # GitLab takes a redirect for success, and the event would be lost.
+    path("webhooks/gitlab", gitlab.webhook),
 ]

@@ -1,9 +1,6 @@
-from facts.models import Fact, Source
+"""GitLab projects as a source. See docs/sources/gitlab.md."""
 
+from facts.sources.gitlab.hooks import accept, interpret
+from facts.sources.gitlab.reconciling import poll
 
-def poll(source: Source) -> None:
-    raise NotImplementedError
-
-
-def interpret(fact: Fact) -> None:
-    raise NotImplementedError
+__all__ = ["accept", "interpret", "poll"]

@@ -1,0 +1,25 @@
+"""Watched projects, and the ids of their work items."""
+
+from facts.models import Source
+
+LONGEST_PATH_IN_ID = 150
+
+
+def watching(path: str) -> Source | None:
+    """A project that has been renamed is also known by the path that the last poll found."""
+    sources = Source.objects.filter(kind=Source.Kind.GITLAB, is_enabled=True)
+    return next((each for each in sources if path.casefold() in _paths(each)), None)
+
+
+def path_of(source: Source) -> str:
+    return source.address.strip("/")
+
+
+def item_id(source: Source, local: str) -> str:
+    """`local` is `#12`, `!34` or `@pipeline`."""
+    path = path_of(source).casefold().replace("/", ":")
+    return f"gitlab:{path if len(path) <= LONGEST_PATH_IN_ID else source.pk}{local}"
+
+
+def _paths(source: Source) -> set[str]:
+    return {path.casefold() for path in (path_of(source), source.cursor.get("path")) if path}
