@@ -28,6 +28,9 @@ ADMIN_PAGES = {
     },
     _("Senses"): {
         "facts.Source": "sensors",
+        "facts.GitLabUser": "link",
+        "facts.MeetingNote": "description",
+        "facts.TierCount": "hearing",
     },
     _("Records"): {
         "concerns.Concern": "flag",

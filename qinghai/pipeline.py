@@ -15,8 +15,9 @@ from django.utils import timezone
 from concerns.lifecycle import look_again_at_all
 from concerns.models import Concern, Intent
 from concerns.scan import scan
-from facts.awareness import promises
+from facts.awareness import meetings, promises
 from facts.models import Fact, InboxEntry, Source
+from facts.models.awareness import MeetingNote
 from facts.sources.polling import poll
 from outreach import composer, gate, outbox
 from outreach.follow_up import check_escalation
@@ -83,6 +84,7 @@ STAGES = {
     "changes": Stage(Change.objects.all, _apply_changes),
     "sources": Stage(lambda: Source.objects.filter(is_enabled=True), poll, lease=lambda: POLL_LEASE, threads=2),
     "events": Stage(lambda: InboxEntry.objects.filter(fact__fact_type=Fact.Type.EVENT), route),
+    "meetings": Stage(MeetingNote.objects.all, meetings.read_note, lease=lambda: POLL_LEASE),
     "awareness": Stage(promises.waiting, promises.read_batch, lease=composer.model_lease),
     "facts": Stage(lambda: InboxEntry.objects.exclude(fact__fact_type__in=[Fact.Type.MESSAGE, Fact.Type.EVENT]), route),
     "replies": Stage(_typed_messages, route, lease=composer.model_lease, threads=3),

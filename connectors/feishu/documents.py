@@ -1,9 +1,18 @@
 """Reading documents, wiki pages and the transcripts of Minutes."""
 
-from urllib.parse import quote
+import re
 
 from connectors.feishu.errors import MaybeTaken
 from connectors.feishu.reading import read
+from connectors.feishu.transport import download
+
+LINK = re.compile(r"https?://[^/?#]+/(docx|wiki|minutes)/([A-Za-z0-9]+)/?(?:[?#].*)?")
+
+
+def parse_link(url: str) -> tuple[str, str] | None:
+    """The type (docx, wiki or minutes) and the token. The link's own host is never contacted."""
+    match = LINK.fullmatch(url)
+    return (match[1], match[2]) if match else None
 
 
 def resolve_wiki(token: str) -> tuple[str, str]:
@@ -15,7 +24,12 @@ def resolve_wiki(token: str) -> tuple[str, str]:
 
 
 def document_text(token: str) -> str:
-    match read(f"/docx/v1/documents/{quote(token, safe='')}/raw_content"):
+    match read(f"/docx/v1/documents/{token}/raw_content"):
         case {"content": str(content)}:
             return content
     raise MaybeTaken("Feishu's answer held no document")
+
+
+def transcript(token: str) -> str:
+    query = {"need_speaker": "true", "need_timestamp": "true", "file_format": "txt"}
+    return download(f"/minutes/v1/minutes/{token}/transcript", query).decode("utf-8-sig", errors="replace")

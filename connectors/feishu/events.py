@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from connectors.feishu.errors import MalformedEvent
 
-__all__ = ["CardPress", "IncomingMessage", "MalformedEvent", "parse_event", "picked_time"]
+__all__ = ["CardPress", "IncomingMessage", "MalformedEvent", "listed_message", "parse_event", "picked_time"]
 
 T = TypeVar("T")
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -53,6 +53,21 @@ def parse_event(envelope: dict[str, Any]) -> IncomingMessage | CardPress | None:
     return None
 
 
+def listed_message(item: Any) -> IncomingMessage | None:
+    """A message of a group's history, as its event would have told it. None for what bots and the system write."""
+    if _optional(item, "sender.sender_type", "") != "user":
+        return None
+    mentions = _optional(item, "mentions", list[Any]())
+    message = item | {
+        "chat_type": "group",
+        "message_type": item.get("msg_type"),
+        # In place of a recalled message's JSON there is a notice in plain words.
+        "content": "" if item.get("deleted") else _optional(item, "body.content", ""),
+        "mentions": [_as_in_events(mention) for mention in mentions],
+    }
+    return _message({"event": {"sender": {"sender_id": {"open_id": item["sender"].get("id")}}, "message": message}})
+
+
 def picked_time(press: CardPress) -> datetime:
     """What was chosen in a `picker_datetime`, in the time zone of the person's device."""
     try:
@@ -76,6 +91,11 @@ def _message(envelope: dict[str, Any]) -> IncomingMessage:
         parent_id=_optional(envelope, "event.message.parent_id", ""),
         mentions={name: open_id for name, open_id in open_ids.items() if name and open_id},
     )
+
+
+def _as_in_events(mention: Any) -> dict[str, Any]:
+    open_id = _optional(mention, "id", "")
+    return {**mention, "id": {"open_id": open_id}}
 
 
 def _press(envelope: dict[str, Any]) -> CardPress:

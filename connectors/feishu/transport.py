@@ -3,9 +3,10 @@
 import json
 import ssl
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import requests
 from django.conf import settings
@@ -14,6 +15,7 @@ from urllib3.exceptions import ConnectTimeoutError
 from connectors.feishu.errors import BadContent, FeishuError, MaybeTaken, TryLater, refusal
 from connectors.feishu.usage import count_call
 
+T = TypeVar("T")
 TIMEOUT_SECONDS = 10
 TOKEN_MARGIN_SECONDS = 600
 TOKEN_REFUSED = {99991663, 99991665}
@@ -45,15 +47,25 @@ def call(
     is_polling: bool = False,
 ) -> Any:
     """The `data` of Feishu's answer."""
+    answer = _authorised(lambda app, token: _answer(*_request(app, method, path, query, body, token)), is_polling)
+    return answer.get("data")
+
+
+def download(path: str, query: dict[str, str]) -> bytes:
+    """A file, spent from the polling budget."""
+    return _authorised(lambda app, token: _file(*_request(app, "GET", path, query, token=token)), is_polling=True)
+
+
+def _authorised(attempt: Callable[[App, str], T], is_polling: bool) -> T:
     app = configured_app()
     count_call(is_polling)
     try:
-        return _request(app, method, path, query, body, _token(app)).get("data")
+        return attempt(app, _token(app))
     except TryLater as error:
         if error.code not in TOKEN_REFUSED:
             raise
     _tokens.pop(app, None)
-    return _request(app, method, path, query, body, _token(app)).get("data")
+    return attempt(app, _token(app))
 
 
 def _token(app: App) -> str:
@@ -62,7 +74,7 @@ def _token(app: App) -> str:
         return token
     credentials = {"app_id": app.app_id, "app_secret": app.secret}
     try:
-        answer = _request(app, "POST", "/auth/v3/tenant_access_token/internal", body=credentials)
+        answer = _answer(*_request(app, "POST", "/auth/v3/tenant_access_token/internal", body=credentials))
     except FeishuError as error:
         retry_after = error.retry_after if isinstance(error, TryLater) else None
         raise TryLater(f"No access token: {error}", error.code, retry_after) from error
@@ -90,7 +102,7 @@ def _request(
     query: dict[str, str] | None = None,
     body: dict[str, Any] | None = None,
     token: str = "",
-) -> dict[str, Any]:
+) -> tuple[int, dict[str, str], bytes]:
     import lark_oapi
 
     # The SDK's typed calls discard the HTTP status when the body is not JSON, so the request is built by hand.
@@ -114,7 +126,7 @@ def _request(
     except Exception as error:
         # The SDK raises whatever it trips over in a body of the wrong shape.
         raise MaybeTaken(f"Feishu's answer could not be read: {type(error).__name__}") from error
-    return _answer(raw.status_code, raw.headers, raw.content)
+    return raw.status_code, raw.headers, raw.content
 
 
 def _never_connected(error: requests.RequestException) -> bool:
@@ -136,6 +148,13 @@ def _answer(status: int, headers: dict[str, str], content: bytes) -> dict[str, A
     if answer["code"] != 0:
         raise refusal(status, answer["code"], str(answer.get("msg", "")), _retry_after(headers))
     return answer
+
+
+def _file(status: int, headers: dict[str, str], content: bytes) -> bytes:
+    if status == 200 and not content.lstrip().startswith(b"{"):
+        return content
+    _answer(status, headers, content)
+    raise MaybeTaken("Feishu's answer held no file")
 
 
 def _retry_after(headers: dict[str, str]) -> float | None:

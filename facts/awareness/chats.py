@@ -1,10 +1,87 @@
-from connectors.feishu.events import IncomingMessage
-from facts.models import Source
+"""Hearing the group chats that an admin turned on: as messages arrive, and again from their history."""
+
+import logging
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from connectors.feishu.errors import FeishuError
+from connectors.feishu.events import IncomingMessage, MalformedEvent, listed_message
+from connectors.feishu.reading import read_all
+from facts.awareness import commitments, tiers
+from facts.items import record_activity
+from facts.log import storable_text
+from facts.models import Fact, Source
+from facts.models.awareness import Remark
+from facts.sources.health import SourceError
+from facts.sources.sync import label
+from people.directory import resolve_person_by_channel
+
+log = logging.getLogger(__name__)
+
+# Our clock and Feishu's may differ, and a message may take a moment to be listed.
+OVERLAP = timedelta(minutes=2)
+FURTHEST_BACK = timedelta(days=7)
+LACKS_SCOPE = (230027, 99991672)
+NOT_IN_CHAT = (230001, 230002)
 
 
 def hear(message: IncomingMessage) -> None:
-    return
+    chat = Source.objects.filter(kind=Source.Kind.CHAT, address=message.chat_id).first()
+    if chat and chat.is_enabled:
+        _hear(chat, message)
+    elif chat and chat.cursor:
+        # Otherwise switching it on again would fetch what was said while it was off.
+        Source.objects.filter(pk=chat.pk).update(cursor={})
 
 
 def poll(source: Source) -> None:
-    return
+    """The first poll starts from now: what was said before the chat was turned on stays unread."""
+    now = timezone.now()
+    since = int(max(source.cursor.get("since", now.timestamp()), (now - FURTHEST_BACK).timestamp()))
+    query = {"container_id_type": "chat", "container_id": source.address, "start_time": str(since)}
+    try:
+        for item in read_all("/im/v1/messages", 50, query):
+            _hear_listed(source, item)
+    except FeishuError as error:
+        if error.code in LACKS_SCOPE:
+            advice = _("Give the app the scopes im:message:readonly and im:message.group_msg.")
+        elif error.code in NOT_IN_CHAT:
+            advice = _("Check the chat_id, and add the bot to the group.")
+        else:
+            raise
+        raise SourceError(f"{advice} {error}") from error
+    source.cursor = {"since": max(since, int((now - OVERLAP).timestamp()))}
+
+
+def _hear_listed(chat: Source, item: Any) -> None:
+    try:
+        message = listed_message(item)
+    except MalformedEvent as error:
+        log.warning("Skipped a message in the history of source %s: %s", chat.pk, error)
+        return
+    if message and item.get("deleted"):
+        with tiers.counting():
+            commitments.withdraw(_key(message), message.sent_at, chat)
+    elif message:
+        _hear(chat, message)
+
+
+def _hear(chat: Source, message: IncomingMessage) -> None:
+    person = resolve_person_by_channel("feishu", message.open_id)
+    if person is None or person.has_left:
+        return
+    text = storable_text(message.text or "")
+    remark = Remark(key=_key(message), speaker=person, text=text, said_at=message.sent_at, chat=chat)
+    with tiers.counting() as count:
+        if Fact.objects.filter(key=remark.key).exists():
+            tiers.reconsider(remark)
+        else:
+            record_activity(person, None, source=label(chat), at=message.sent_at, key=remark.key)
+            tiers.understand(remark, count)
+
+
+def _key(message: IncomingMessage) -> str:
+    return f"chat:{message.message_id}"

@@ -40,7 +40,10 @@ class Source(Watched):
         _("minutes between polls"),
         default=60,
         validators=[MinValueValidator(5), MaxValueValidator(7 * 24 * 60)],
-        help_text=_("Each poll of Feishu spends calls from the monthly budget. Group chats are not polled."),
+        help_text=_(
+            "Each poll of Feishu spends calls from the monthly budget. A group chat is heard at once, "
+            "and polled only for what was missed."
+        ),
     )
 
     # Whatever the kind's poller needs to remember from one poll to the next.

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from typing import Any
 
+from sandbox.feishu.groups import Groups
 from sandbox.feishu.long_connection import LongConnection
 from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.service import Service
@@ -19,6 +20,7 @@ MESSAGES = "/open-apis/im/v1/messages"
 class Api:
     def __init__(self, tenant: Tenant, long_connection: LongConnection, services: list[Service]) -> None:
         self.services = services
+        self.groups = Groups()
         self.tenant = tenant
         self.long_connection = long_connection
         self.lock = threading.Lock()
@@ -49,8 +51,7 @@ class Api:
         if route == ("POST", MESSAGES):
             return self._send(request)
         if route == ("GET", MESSAGES):
-            self.tenant.admit(request.token, "list")
-            return _success(self.tenant.list_messages(request.query))
+            return self._list(request)
         if (request.method, parent) == ("PATCH", MESSAGES):
             self.tenant.admit(request.token, "patch")
             return _success(self.tenant.patch(message_id, _json(request), len(request.body)))
@@ -67,6 +68,12 @@ class Api:
             raise Refusal(99991400, "request trigger frequency limit", 429, {"x-ogw-ratelimit-reset": "30"})
         answer = service.answer(request, _json(request) if request.body else {})
         return answer if isinstance(answer, Reply) else _success(answer)
+
+    def _list(self, request: Request) -> Reply:
+        if request.query.get("container_id") in self.groups.chats:
+            return self._serve(self.groups, request)
+        self.tenant.admit(request.token, "list")
+        return _success(self.tenant.list_messages(request.query))
 
     def _send(self, request: Request) -> Reply | None:
         self.tenant.admit(request.token, "send")
