@@ -8,15 +8,25 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from outreach.language.evaluation.cases import HOURS, draft_cases, reply_cases
+from outreach.language.evaluation.cases import HOURS, draft_cases, promise_cases, reply_cases
 from people.deadlines import resolve_deadline
 from sandbox import model as replies
 
-REPLIES, DRAFTS = reply_cases(), draft_cases()
+COMMAND = "qinghai.management.commands.eval"
+REPLIES, DRAFTS, PROMISES = reply_cases(), draft_cases(), promise_cases()
+
+
+def labelled_findings(text):
+    case = next(case for case in PROMISES if case.text == text)
+    made = [{"kind": "promise", "what": label.what, "when": label.when} for label in case.promises]
+    kept = [{"kind": "kept", "what": title} for title in case.kept]
+    return {"findings": [{"remark": 0, **finding} for finding in made + kept]}
 
 
 def by_the_labels(request):
     asked = json.loads(request.user)
+    if "remarks" in asked:
+        return labelled_findings(asked["remarks"][0]["text"])
     if "reply" not in asked:
         case = next(case for case in DRAFTS if asdict(case.brief) == asked)
         return {"text": asked["purpose"], **case.model_dump(include={"needs_approval", "sensitive_kind"})}
@@ -37,7 +47,8 @@ def run_eval(*arguments):
 
 def test_every_labelled_deadline_resolves_to_its_label():
     labels = [(case, label) for case in REPLIES for label in case.answers if label.when or label.due]
-    assert len(labels) > 40
+    labels += [(case, label) for case in PROMISES for label in case.promises]
+    assert len(labels) > 70
     for case, label in labels:
         assert resolve_deadline(label.when, case.said_at, HOURS) == label.due, case.text
 
@@ -51,6 +62,37 @@ def test_a_model_that_agrees_with_every_label_gets_full_marks(model):
     assert f"all replies {len(REPLIES)}/{len(REPLIES)} (100%) 0" in lines
     assert f"title_level {len(DRAFTS)}/{len(DRAFTS)} (100%) 0" in lines
     assert f"Drafts refused at the first attempt: 0/{len(DRAFTS)} (0%)" in lines
+    # What the rules drop, no model can find.
+    assert lines[lines.index("With the model Precision Recall") + 1] == "promises 29/29 (100%) 29/32 (91%)"
+
+
+def test_the_rules_are_scored_with_no_model():
+    lines = run_eval("--rules")
+
+    assert len(PROMISES) >= 70
+    assert {"promises 16/16 (100%) 16/32 (50%)", "promises kept 4/4 (100%) 4/6 (67%)"} <= set(lines)
+
+
+def test_an_invented_promise_costs_precision_and_an_outage_is_left_out(model, monkeypatch):
+    invented = {"findings": [{"remark": 0, "kind": "promise", "what": "报价", "when": "明天"}]}
+    scripted = {
+        "我周五前把方案发出来": None,
+        "小赵明天给你报价": invented,
+        "对账差异我本周内排查清楚": "junk",
+        "明天上午给你竞品分析": replies.server_error(),
+    }
+    model.script = lambda request: scripted[json.loads(request.user)["remarks"][0]["text"]]
+    monkeypatch.setattr(f"{COMMAND}.promise_cases", lambda: [case for case in PROMISES if case.text in scripted])
+    monkeypatch.setattr(f"{COMMAND}.reply_cases", list)
+    monkeypatch.setattr(f"{COMMAND}.draft_cases", list)
+
+    lines = run_eval("-v", "2")
+
+    assert {
+        "promises 1/2 (50%) 1/2 (50%)",
+        "Remarks not scored because of outages: 1",
+        "someone_else: 小赵明天给你报价",
+    } <= set(lines)
 
 
 def test_wrong_answers_refusals_and_outages_are_counted_apart(model, monkeypatch):
@@ -69,9 +111,9 @@ def test_wrong_answers_refusals_and_outages_are_counted_apart(model, monkeypatch
     good = {"text": DRAFTS[0].brief.purpose}
     drafts = replies.in_turn(good, "junk", good, "junk", "junk", replies.server_error())
     model.script = lambda request: scripted.get(json.loads(request.user).get("reply")) or drafts(request)
-    command = "qinghai.management.commands.eval"
-    monkeypatch.setattr(f"{command}.reply_cases", lambda: [case for case in REPLIES if case.text in scripted])
-    monkeypatch.setattr(f"{command}.draft_cases", lambda: DRAFTS[:1] * 4)
+    monkeypatch.setattr(f"{COMMAND}.promise_cases", list)
+    monkeypatch.setattr(f"{COMMAND}.reply_cases", lambda: [case for case in REPLIES if case.text in scripted])
+    monkeypatch.setattr(f"{COMMAND}.draft_cases", lambda: DRAFTS[:1] * 4)
 
     lines = run_eval("-v", "2")
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
+from facts.awareness.rules import Utterance
 from outreach.language.brief import Brief
 from outreach.language.reading import Question
 from people.worktime import WorkingTime
@@ -46,13 +47,41 @@ class DraftCase(Labelled):
     sensitive_kind: str = ""
 
 
+class PromiseLabel(Labelled):
+    what: str
+    when: str
+    due: LocalTime
+
+
+class PromiseCase(Labelled):
+    kind: str
+    text: str
+    said_at: LocalTime
+    is_action_item: bool = False
+    promised: list[str] = []
+    promises: list[PromiseLabel] = []
+    kept: list[str] = []
+
+    @property
+    def utterance(self) -> Utterance:
+        return Utterance(self.text, self.said_at, HOURS, self.promised, self.is_action_item)
+
+
 def reply_cases() -> list[ReplyCase]:
-    data = _load("replies.yaml")
-    return [ReplyCase(kind=kind, **data["defaults"] | case) for kind, cases in data["cases"].items() for case in cases]
+    return [ReplyCase(**case) for case in _by_kind("replies.yaml")]
+
+
+def promise_cases() -> list[PromiseCase]:
+    return [PromiseCase(**case) for case in _by_kind("promises.yaml")]
 
 
 def draft_cases() -> list[DraftCase]:
     return [DraftCase(**case) for case in _load("drafts.yaml")["cases"]]
+
+
+def _by_kind(name: str) -> list[dict[str, Any]]:
+    data = _load(name)
+    return [data["defaults"] | case | {"kind": kind} for kind, cases in data["cases"].items() for case in cases]
 
 
 def _load(name: str) -> Any:

@@ -82,16 +82,16 @@ def summary(results: Sequence[Result]) -> Iterator[str]:
     yield _row(TITLES, [draft for draft in drafts if not draft.given_up])
     answered = [draft for draft in drafts if not draft.outage]
     yield ""
-    yield f"Drafts refused at the first attempt: {_share([draft.refusals > 0 for draft in answered])}"
-    yield f"Drafts refused finally: {_share([draft.given_up for draft in answered])}"
+    yield f"Drafts refused at the first attempt: {share([draft.refusals > 0 for draft in answered])}"
+    yield f"Drafts refused finally: {share([draft.given_up for draft in answered])}"
     for cause in dict.fromkeys(str(result.outage) for result in results if result.outage):
         yield f"Not scored: {cause}"
 
 
 def _row(name: str, results: Sequence[Result]) -> str:
     marks = [result.right for result in results if not result.outage]
-    return f"{name:<16}{_share(marks):>16}{len(results) - len(marks):>10}"
+    return f"{name:<16}{share(marks):>16}{len(results) - len(marks):>10}"
 
 
-def _share(marks: Sequence[bool]) -> str:
+def share(marks: Sequence[bool]) -> str:
     return f"{sum(marks)}/{len(marks)} ({sum(marks) / len(marks):.0%})" if marks else "-"

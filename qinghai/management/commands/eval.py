@@ -1,13 +1,19 @@
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from connectors import llm
-from outreach.language.evaluation.cases import DraftCase, ReplyCase, draft_cases, reply_cases
+from facts.awareness.rules import Tier
+from outreach.language.evaluation import promises
+from outreach.language.evaluation.cases import DraftCase, ReplyCase, draft_cases, promise_cases, reply_cases
 from outreach.language.evaluation.scoring import Result, score, summary
 from qinghai.database import prepare_database
+
+Case = TypeVar("Case")
+Scored = TypeVar("Scored", Result, promises.Outcome)
 
 OUTAGES_IN_A_ROW = 5
 
@@ -15,29 +21,58 @@ OUTAGES_IN_A_ROW = 5
 class Command(BaseCommand):
     help = "Score the configured model on the language test set. With -v 2, list the cases that it got wrong."
 
-    def handle(self, *args: Any, verbosity: int, **options: Any) -> None:
-        if not llm.is_configured():
-            raise CommandError("No model is set. Set QINGHAI_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY.")
-        prepare_database()
-        cases: list[ReplyCase | DraftCase] = [*reply_cases(), *draft_cases()]
-        results = self._run(cases)
-        self.stdout.write(f"{settings.QINGHAI_MODEL} on {len(results)} model-labelled cases\n\n")
-        self.stdout.write("\n".join(summary(results)))
-        if verbosity > 1:
-            for result in results:
-                if not (result.right or result.outage):
-                    self.stdout.write(f"\n{result.kind}: {result.subject}\n  {result.got}")
-        if len(results) < len(cases):
-            raise CommandError(f"Stopped after {OUTAGES_IN_A_ROW} outages in a row. {results[-1].outage}")
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--rules", action="store_true", help="score only the rules for promises, with no model")
 
-    def _run(self, cases: list[ReplyCase | DraftCase]) -> list[Result]:
-        results = []
-        outages = 0
-        with tqdm(cases, unit="case") as progress:
-            for case in progress:
-                results.append(result := score(case))
-                # Moderation may well stop a run of sensitive cases, and says nothing about the next one.
-                outages = outages + 1 if isinstance(result.outage, llm.ModelDown | llm.OverBudget) else 0
-                if outages == OUTAGES_IN_A_ROW:
-                    break
-        return results
+    def handle(self, *args: Any, verbosity: int, rules: bool, **options: Any) -> None:
+        if not (rules or llm.is_configured()):
+            raise CommandError("No model is set. Set QINGHAI_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY.")
+        if not rules:
+            prepare_database()
+            self._replies_and_drafts(verbosity)
+        self._promises(verbosity, with_model=not rules)
+
+    def _replies_and_drafts(self, verbosity: int) -> None:
+        cases: list[ReplyCase | DraftCase] = [*reply_cases(), *draft_cases()]
+        results = _run(cases, score)
+        self.stdout.write(f"{settings.QINGHAI_MODEL} on {len(results)} model-labelled cases\n\n")
+        self._print(summary(results))
+        if verbosity > 1:
+            wrong = [result for result in results if not (result.right or result.outage)]
+            self._print(f"{result.kind}: {result.subject}\n  {result.got}" for result in wrong)
+        _require_all(results, len(cases))
+
+    def _promises(self, verbosity: int, with_model: bool) -> None:
+        outcomes = [promises.by_rules(case) for case in promise_cases()]
+        self._print([f"Promises in {len(outcomes)} model-labelled remarks", *promises.traffic(outcomes)])
+        self._print(promises.summary("Rules alone", outcomes))
+        doubtful = [outcome.case for outcome in outcomes if outcome.tier is Tier.MODEL and with_model]
+        read = _run(doubtful, promises.with_model) if doubtful else []
+        _require_all(read, len(doubtful))
+        if read:
+            outcomes = [outcome for outcome in outcomes if outcome.tier is not Tier.MODEL] + read
+            self._print(promises.summary("With the model", outcomes))
+        if verbosity > 1:
+            wrong = [outcome for outcome in outcomes if not (outcome.right or outcome.outage)]
+            self._print(f"{each.case.kind}: {each.case.text}\n  {each.tier}: {each.meaning}" for each in wrong)
+
+    def _print(self, lines: Iterable[str]) -> None:
+        self.stdout.write("\n".join(lines) + "\n\n")
+
+
+def _run(cases: Sequence[Case], judge: Callable[[Case], Scored]) -> list[Scored]:
+    results = []
+    outages = 0
+    with tqdm(cases, unit="case") as progress:
+        for case in progress:
+            results.append(result := judge(case))
+            # Moderation may well stop a run of sensitive cases, and says nothing about the next one.
+            outages = outages + 1 if isinstance(result.outage, llm.ModelDown | llm.OverBudget) else 0
+            if outages == OUTAGES_IN_A_ROW:
+                break
+    return results
+
+
+def _require_all(results: Sequence[Scored], wanted: int) -> None:
+    if len(results) < wanted:
+        raise CommandError(f"Stopped after {OUTAGES_IN_A_ROW} outages in a row. {results[-1].outage}")
