@@ -34,11 +34,13 @@ PROMISES = [
 ]
 WITHOUT_SUBJECT = [re.compile(rf"{_WILL}⏰{_WILL}{act}") for act in _ACTS]
 _JUST = r"(?:我|已经?|刚[刚才]?|都|今天|昨天)*"
+# 方案看完了 and 方案更新了 are as often said of work that is under way.
+_FINISHED = rf"(?!看|审|更新){DELIVERED}"
 KEPT = [
-    re.compile(rf"{_JUST}把 ?{_THING}{DELIVERED}[了啦]"),
-    re.compile(rf"{_THING}{_JUST}{DELIVERED}[了啦]"),
-    re.compile(rf"{_THING}我?已经?{DELIVERED}"),
-    re.compile(rf"我?已经?{DELIVER}了? ?{_THING}"),
+    re.compile(rf"{_JUST}把 ?{_THING}{_FINISHED}[了啦]"),
+    re.compile(rf"{_THING}{_JUST}{_FINISHED}[了啦]"),
+    re.compile(rf"{_THING}我?已经?{_FINISHED}"),
+    re.compile(rf"我?已经?(?!更新){DELIVER}了? ?{_THING}"),
 ]
 
 

@@ -31,12 +31,12 @@ NOT_A_TIME = ("一点", "两点")
 
 # What rules out a promise: anywhere in the text, in its sentence, or in its own clause.
 JOKE = re.compile(
-    r"哈哈|嘿嘿|呵呵|笑死|玩笑|才怪|做梦|梦[里见到]|想得美|逗你|骗你|下辈子|太阳.{0,2}西|直播吃|倒立|狗头|手动滑稽"
+    r"哈哈|嘿嘿|呵呵|笑死|玩笑|才怪|做梦|梦[里见到]|想得美|[给个见]鬼|逗你|骗你|下辈子|太阳.{0,2}西|直播吃|倒立|狗头|手动滑稽"
     r"|[😂🤣😜😝🤪🙃😏🐶🤡]|\[(?:看|坏笑|偷笑|奸笑|笑哭|捂脸|大笑|吐舌|调皮)\]|doge|hhh|\b233+\b|\blol\b|\bjk\b|kidding",
     re.IGNORECASE,
 )
 UNSURE_SENTENCE = re.compile(
-    r"[?？]|吗|能不能|可不可以|行不行|好不好|是不是|是否|要不|怎么样|如何|难道"  # questions
+    r"[?？]|吗|能不能|可不可以|行不行|好不好|是不是|是否|要不|怎么样|如何|难道|干嘛|[凭为]什么"  # questions
     r"|如果|要是|假如|假设|万一|只要|除非|的话(?![术题])|前提(?:是|下|条件)"  # conditions
     r"|取决于|[看视]情况|(?:^|[，, ])(?:等|若|一旦)|有空|有时间"
     r"|争取|尽量|尽力|可能|也许|或许|大概|估计|预计|应该|差不多|试[试着]|暂定"  # hedges
@@ -68,10 +68,10 @@ WORK_VERB = re.compile(
     re.IGNORECASE,
 )
 PRIVATE_LIFE = re.compile(
-    r"[请休年病]假|调休|吃|喝|奶茶|咖啡|做饭|红包|房租|孩子|娃|医院|体检|游戏|健身|快递|修车|生日"
+    r"[请休年病]假|调休|吃|喝|奶茶|咖啡|做饭|红包|房租|孩子|娃|医院|体检|游戏|健身|快递|修车|生日|旅[游行]|[离辞]职"
 )
 SOUNDS_DONE = re.compile(r"[了啦]|已|搞定|完成|\b(?:done|sent|finished|fixed|merged)\b", re.IGNORECASE)
-NOT_DONE = re.compile(r"[没未]|不[了完]|快|还[在差要]|正在|一半|马上|就[要能]|准备|开始")
+NOT_DONE = re.compile(r"[没未]|不[了完]|快|还[在差要]|正在|一半|马上|就[要能]|准备(?!好)|开始")
 
 # The rest are parts of patterns that must match a whole clause.
 DELIVERABLE = (

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from connectors.feishu.documents import parse_link
-from facts.models.items import validate_year
+from facts.models.items import WorkItem, validate_year
 from facts.models.sources import Source
 from people.models import Person
 
@@ -54,7 +54,7 @@ class MeetingNote(models.Model):
     unknown_names = models.TextField(_("names that match nobody, or several people"), blank=True, editable=False)
     tries = models.PositiveSmallIntegerField(default=0, editable=False)
     due_at = models.DateTimeField(_("next try"), null=True, default=timezone.now, editable=False, db_index=True)
-    promises = models.ManyToManyField("WorkItem", related_name="+", editable=False)
+    promises = models.ManyToManyField(WorkItem, related_name="+", editable=False)
 
     class Meta:
         ordering = ["-held_at"]

@@ -56,10 +56,13 @@ def test_the_rules_find_nothing_in_a_remark_that_is_labelled_empty():
         "数据齐了，我周五前把方案发出来",
         "我周五前把方案发出来。算了",
         "我周五前把这个问题解决掉",
+        "我明天把方案发给你干嘛",
+        "我明天把方案发给鬼看",
+        "我下周一提交辞职报告",
         "我周五前把方案发出来。" + "好的。" * 200,
     ],
 )
-def test_the_rules_do_not_act_on_part_of_a_remark(text):
+def test_the_rules_do_not_act_on_what_only_looks_plain(text):
     assert sift(said(text))[1] == Meaning()
 
 
@@ -106,6 +109,7 @@ def test_only_its_makers_own_later_word_closes_it(say):
     say("方案发出来了", when="17 10:00", speaker=PersonFactory())
     say("方案发出来了", when="16 09:00")
     say("王五的方案发出来了", when="17 10:00")
+    say("方案看完了", when="17 10:00")
     assert WorkItem.objects.get().state == "open"
 
     say("方案已经发群里了，请查收", when="17 11:00")
