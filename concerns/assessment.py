@@ -46,9 +46,10 @@ def assess(item: WorkItem) -> Assessment:
 
 
 def urgency_of(item: WorkItem) -> Level:
-    if item.priority == WorkItem.Priority.CRITICAL:
+    is_incident = item.kind == WorkItem.Kind.INCIDENT
+    if item.priority == WorkItem.Priority.CRITICAL or (item.is_important and is_incident):
         return Level.HIGH
-    if item.is_important or item.kind == WorkItem.Kind.INCIDENT:
+    if item.is_important or is_incident:
         return Level.MEDIUM
     has_no_clock = item.kind in (WorkItem.Kind.TASK, WorkItem.Kind.COMMITMENT) and item.due is None
     return Level.NONE if has_no_clock else Level.LOW

@@ -12,6 +12,7 @@ from concerns.detectors import Signal, detect
 from concerns.intents import begin_turn, intend
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
+from concerns.silence import silent_since
 from facts.models import WorkItem
 from people.calendar import Calendar
 from people.models import Policy
@@ -23,26 +24,36 @@ UNREMARKABLE = (Reason.NOT_DUE, Reason.ITEM_DONE, Reason.ITEM_CANCELLED)
 
 def judge(item: WorkItem, policy: Policy, calendar: Calendar | None = None) -> Signal | Reason:
     """A signal if the item is worth disturbing someone for right now; otherwise why not."""
-    found = detect(item, policy, working_time(item.owner, policy, calendar), timezone.now())
-    return found if isinstance(found, Reason) else assess(item).objection or found
+    hours, now = working_time(item.owner, policy, calendar), timezone.now()
+    if item.is_silence and item.owner:
+        since = silent_since(item.owner, policy, hours, now)
+        found = since if isinstance(since, Reason) else Signal(item, Reason.SILENCE, since)
+    else:
+        found = detect(item, policy, hours, now)
+    if isinstance(found, Reason):
+        return found
+    return Reason.SOURCE_OFF if item.origin and not item.origin.is_enabled else assess(item).objection or found
 
 
 def notice(item: WorkItem, policy: Policy, calendar: Calendar | None = None) -> Signal | None:
     """For an item with no open concern: a signal, or nothing with the reason on record."""
     verdict = judge(item, policy, calendar)
     if isinstance(verdict, Signal):
-        if not _settlements(item).exists():
+        if _settlements(item).exists():
+            verdict = Reason.ALREADY_SETTLED
+        elif item.is_out_of_date:
+            verdict = Reason.SOURCE_STALE
+        else:
             return verdict
-        verdict = Reason.ALREADY_SETTLED
     if verdict not in UNREMARKABLE:
         decisions.record_for_item(item, verdict)
     return None
 
 
 def _settlements(item: WorkItem) -> QuerySet[Concern]:
-    by_a_person = (Reason.SAID_DONE, Reason.DISMISSED, Reason.BACKLOG_IGNORED)
+    until_it_changes = (Reason.SAID_DONE, Reason.DISMISSED, Reason.BACKLOG_IGNORED, Reason.LEFT_AT_THAT)
     return item.concerns.filter(
-        Q(reason__in=by_a_person, closed_revision=item.revision) | Q(reason=Reason.SENSITIVE, owner=item.owner)
+        Q(reason__in=until_it_changes, closed_revision=item.revision) | Q(reason=Reason.SENSITIVE, owner=item.owner)
     )
 
 
@@ -70,8 +81,9 @@ def evaluate(item: WorkItem) -> Intent | None:
 
 
 def is_backlog(signal: Signal, policy: Policy, as_of: datetime) -> bool:
-    """N8: too long late to chase without a manager's word, which once given stands."""
-    return (
-        as_of - signal.late_since > timedelta(days=policy.backlog_days)
-        and not signal.item.decisions.filter(reason=Reason.BACKLOG_FOLLOWED).exists()
-    )
+    """N8: too long late to chase without a manager's word. It stays so until they give it, and then never again."""
+    record = signal.item.decisions
+    if shelved := record.filter(reason=Reason.BACKLOG).last():
+        as_of = max(as_of, shelved.at)
+    is_old = as_of - signal.late_since > timedelta(days=policy.backlog_days)
+    return is_old and not record.filter(reason=Reason.BACKLOG_FOLLOWED).exists()

@@ -1,7 +1,7 @@
 """Whether a work item needs attention now (N1 to N4). Nothing here reads or writes the database."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from concerns.reasons import Reason
 from facts.models import WorkItem
@@ -26,6 +26,7 @@ def detect(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) ->
         WorkItem.Kind.MERGE_REQUEST: (policy.notice_reviews, _review_waiting),
         WorkItem.Kind.APPROVAL: (policy.notice_approvals, _approval_waiting),
         WorkItem.Kind.INCIDENT: (policy.notice_incidents, _incident),
+        WorkItem.Kind.PIPELINE: (policy.notice_incidents, _pipeline_red),
     }[WorkItem.Kind(item.kind)]
     found = detector(item, policy, hours, now)
     return found if is_on or found is Reason.NOT_DUE else Reason.RULE_OFF
@@ -43,7 +44,7 @@ def _overdue(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) 
         return Reason.WITHIN_GRACE
     if item.last_activity_at and now < hours.after(item.last_activity_at, policy.activity_quiet_hours):
         return Reason.RECENT_ACTIVITY
-    return Signal(item, Reason.OVERDUE, due)
+    return Signal(item, Reason.PROMISE_DUE if item.said_in else Reason.OVERDUE, due)
 
 
 def _review_waiting(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) -> Signal | Reason:
@@ -63,3 +64,9 @@ def _approval_waiting(item: WorkItem, policy: Policy, hours: WorkingTime, now: d
 
 def _incident(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) -> Signal | Reason:
     return Signal(item, Reason.INCIDENT, item.waiting_since)
+
+
+def _pipeline_red(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) -> Signal | Reason:
+    if now < item.waiting_since + timedelta(minutes=policy.pipeline_red_minutes):
+        return Reason.NOT_DUE
+    return Signal(item, Reason.PIPELINE_RED, item.waiting_since)

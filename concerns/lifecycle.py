@@ -40,8 +40,9 @@ def shelve(concern: Concern) -> None:
 
 
 def contact(concern: Concern, intent: Intent) -> None:
+    """The start of a wait that ran out is kept, in case leave entered later shows that it has not."""
     concern.holder = intent.recipient
-    _move(concern, State.CONTACTING, intent.reason)
+    _move(concern, State.CONTACTING, intent.reason, concern.wait_from if intent.reason == Reason.NO_ANSWER else None)
 
 
 def wait(concern: Concern, holder: Person, reason: str, since: datetime, until: datetime) -> None:
@@ -70,7 +71,9 @@ def look_again(concern: Concern, at: datetime | None) -> None:
 def look_again_at_all() -> None:
     """After a change to people or policy. A closed concern can still have a sensitive notice to deliver."""
     with_a_notice = Intent.objects.filter(kind=Intent.Kind.SENSITIVE, status__in=Intent.UNSENT).values("concern")
-    (open_concerns() | Concern.objects.filter(pk__in=with_a_notice)).update(due_at=timezone.now())
+    concerns = open_concerns() | Concern.objects.filter(pk__in=with_a_notice)
+    in_lock_order = concerns.select_for_update(no_key=True).order_by("pk").values("pk")
+    Concern.objects.filter(pk__in=in_lock_order).update(due_at=timezone.now())
 
 
 def _move(

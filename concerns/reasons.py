@@ -12,6 +12,9 @@ class Reason(models.TextChoices):
     REVIEW_WAITING = "review_waiting", _("The review has been waiting for a long time.")
     APPROVAL_WAITING = "approval_waiting", _("The approval has been waiting for a long time.")
     INCIDENT = "incident", _("An incident is open.")
+    PIPELINE_RED = "pipeline_red", _("The default branch's pipeline has stayed red.")
+    PROMISE_DUE = "promise_due", _("The time named in a chat or a meeting has passed.")
+    SILENCE = "silence", _("There has been no activity for several working days, which is unusual.")
 
     # Why it does not, or no longer does.
     ITEM_DONE = "item_done", _("The source says it is done.")
@@ -20,6 +23,8 @@ class Reason(models.TextChoices):
     WITHIN_GRACE = "within_grace", _("It is only a little late.")
     RECENT_ACTIVITY = "recent_activity", _("Someone has worked on it recently.")
     RULE_OFF = "rule_off", _("Noticing this kind of matter is switched off.")
+    SOURCE_STALE = "source_stale", _("Its source is not working, so what we know may be out of date.")
+    SOURCE_OFF = "source_off", _("Its source has been switched off.")
     LOW_IMPACT = "low_impact", _("Its priority is too low to disturb anyone.")
     LOW_URGENCY = "low_urgency", _("It is not pressing.")
     NEEDS_NOBODY = "needs_nobody", _("Nobody needs to do anything.")
@@ -31,6 +36,8 @@ class Reason(models.TextChoices):
     BACKLOG_IGNORED = "backlog_ignored", _("A manager chose not to follow this old matter.")
     SAID_DONE = "said_done", _("It was reported done.")
     DISMISSED = "dismissed", _("A manager stopped the follow-up.")
+    NOT_A_PROMISE = "not_a_promise", _("It was not a promise.")
+    LEFT_AT_THAT = "left_at_that", _("This kind of matter is never taken further.")
     SENSITIVE = "sensitive", _("A sensitive personnel topic came up.")
 
     # Why someone is contacted.
@@ -67,7 +74,7 @@ class Reason(models.TextChoices):
     PAUSED = "paused", _("Sending is paused.")
     DRAFT_MODE = "draft_mode", _("Written as a draft and not sent.")
     MODEL_UNAVAILABLE = "model_unavailable", _("The model has not written a usable message yet.")
-    CHANNEL_UNAVAILABLE = "channel_unavailable", _("Feishu has not accepted the message yet.")
+    CHANNEL_UNAVAILABLE = "channel_unavailable", _("The channel has not accepted the message yet.")
 
     # Why a concern waits.
     AWAITING_ANSWER = "awaiting_answer", _("Waiting for an answer.")
@@ -79,13 +86,14 @@ class Reason(models.TextChoices):
     # Why someone cannot be reached.
     OPTED_OUT = "opted_out", _("They do not take unprompted messages.")
     HAS_LEFT = "has_left", _("They have left the company.")
-    NO_CHANNEL = "no_channel", _("They have no Feishu account on record.")
-    CHANNEL_REFUSED = "channel_refused", _("Feishu refused the message for good.")
+    NO_CHANNEL = "no_channel", _("They have no account on record that we can write to.")
+    CHANNEL_REFUSED = "channel_refused", _("Every channel refused the message for good.")
 
     # Why a message is dropped or a card is void.
     ANSWERED = "answered", _("An answer has come.")
     MOVED_ON = "moved_on", _("The matter has moved on.")
     LEFT_CHAIN = "left_chain", _("The matter is no longer theirs to hear of.")
+    MORE_TIME = "more_time", _("Leave or a change of policy has given them more time.")
     OVERTAKEN = "overtaken", _("An escalation has told them already.")
     WENT_LIVE = "went_live", _("Sending was switched on, so the follow-up starts afresh.")
     MISREAD = "misread", _("The answer had been misunderstood.")
@@ -93,6 +101,7 @@ class Reason(models.TextChoices):
     # Why a concern is stalled.
     CHAIN_EXHAUSTED = "chain_exhausted", _("There is nobody further to turn to.")
     DELIVERY_UNKNOWN = "delivery_unknown", _("It is not known whether the message arrived; an admin must settle it.")
+    CONTENT_REFUSED = "content_refused", _("The channel refused the message's content; an admin must look at it.")
     NO_SENSITIVE_RECIPIENT = "no_sensitive_recipient", _("Nobody is set up to hear of sensitive topics.")
 
 

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from concerns.models import Concern, Intent
+from concerns.reasons import Reason
 from console.models import Heartbeat
 from facts.models import Fact
 from people.calendar import is_published
@@ -43,6 +46,8 @@ def pulses() -> list[Pulse]:
     ]
     if has_feishu() and settings.FEISHU_EVENTS == "websocket":
         expected.insert(0, Pulse(_("Feishu listener"), last.get("listener"), timedelta(seconds=90)))
+    if settings.TELEGRAM_BOT_TOKEN:
+        expected.append(Pulse(_("Telegram listener"), last.get("telegram"), timedelta(seconds=90)))
     return expected
 
 
@@ -53,6 +58,17 @@ def strangers() -> list[Stranger]:
     bound = set(ChannelBinding.objects.filter(channel=Channel.FEISHU).values_list("channel_id", flat=True))
     found = [Stranger(open_id, at) for open_id, at in last_wrote.items() if open_id not in bound]
     return sorted(found, key=lambda stranger: stranger.last_at, reverse=True)
+
+
+def untold_sensitive_topics() -> QuerySet[Concern]:
+    """Conversations that were ended for a sensitive topic in the last 30 days, of which nobody could be told."""
+    recent = Concern.objects.filter(reason=Reason.SENSITIVE, closed_at__gt=timezone.now() - timedelta(days=30))
+    unreachable = Q(intents__kind=Intent.Kind.SENSITIVE, intents__status=Intent.Status.UNREACHABLE)
+    return recent.filter(unreachable | Q(decisions__reason=Reason.NO_SENSITIVE_RECIPIENT)).distinct()
+
+
+def silences_asked_about() -> int:
+    return Intent.objects.filter(reason=Reason.SILENCE, sent_at__gt=timezone.now() - timedelta(days=30)).count()
 
 
 def unpublished_years(policy: Policy) -> list[int]:

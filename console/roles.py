@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
 from concerns.models import Concern, Intent
+from concerns.reasons import Reason
 from facts.admin.records import has_sensitive_phrase
 from facts.models import Fact, WorkItem
 from outreach.managing import approvals_for
@@ -45,10 +46,11 @@ def manages(request: HttpRequest) -> bool:
 
 
 def visible_concerns(request: HttpRequest) -> QuerySet[Concern]:
+    concerns = Concern.objects.exclude(topic=Reason.SILENCE)
     if is_admin(request):
-        return Concern.objects.all()
+        return concerns
     told = Q(pk__in=_notices_to(request).values("concern"))
-    return Concern.objects.filter(told | ~is_sensitive() if is_hr(request) else told)
+    return concerns.filter(told | ~is_sensitive() if is_hr(request) else told)
 
 
 def is_sensitive() -> Q:

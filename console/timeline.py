@@ -24,6 +24,7 @@ EFFECTS_OF_ANSWERS = {
     Meaning.LATER: {Reason.NEW_DATE, Reason.REPEATED_DELAY},
     Meaning.BLOCKED: {Reason.NEEDS_HELP, Reason.CIRCLE, *ASKING_A_COLLEAGUE},
     Meaning.NOT_MINE: {Reason.NOT_MINE},
+    Meaning.NOT_A_PROMISE: {Reason.NOT_A_PROMISE},
     Meaning.TAKE: {Reason.TAKEN},
     Meaning.DISMISS: {Reason.DISMISSED},
     Meaning.HAND_TO: ASKING_A_COLLEAGUE,
@@ -31,7 +32,7 @@ EFFECTS_OF_ANSWERS = {
     Meaning.REJECT: {Reason.APPROVAL_REFUSED},
     Meaning.UNCLEAR: {Reason.AWAITING_ANSWER, Reason.SENSITIVE},
 }
-CLOSED_BY_PEOPLE = {Reason.SAID_DONE, Reason.DISMISSED, Reason.BACKLOG_IGNORED, Reason.SENSITIVE}
+CLOSED_BY_PEOPLE = {Reason.NOT_A_PROMISE, Reason.SAID_DONE, Reason.DISMISSED, Reason.BACKLOG_IGNORED, Reason.SENSITIVE}
 FIRST, LAST = 0, float("inf")
 
 

@@ -25,15 +25,19 @@ def put_item(item_id: str, fields: Mapping[str, Any], *, source: str) -> tuple[W
     if not changes:
         return item, created
     if not created:
-        _change(item, changes)
+        _change(item, changes, knows_the_wait="waiting_since" in fields)
     news = {name: value.pk if isinstance(value, Person) else value for name, value in changes.items() if name in NEWS}
     if news:
         write_fact(Fact.Type.ITEM, source=source, item=item, person=item.owner, content=news)
     return item, created
 
 
-def _change(item: WorkItem, changes: Mapping[str, Any]) -> None:
-    if "owner" in changes or changes.get("state") == WorkItem.State.OPEN:
+def lock_item(item_id: str) -> WorkItem:
+    return WorkItem.objects.select_for_update(no_key=True).get(pk=item_id)
+
+
+def _change(item: WorkItem, changes: Mapping[str, Any], knows_the_wait: bool) -> None:
+    if not knows_the_wait and ("owner" in changes or changes.get("state") == WorkItem.State.OPEN):
         item.waiting_since = timezone.now()
     if SUBSTANCE & changes.keys():
         item.revision += 1

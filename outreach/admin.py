@@ -13,24 +13,24 @@ from people.admin import ModelAdmin, ReadOnly, StackedInline
 
 Remedy = Callable[[Message], None]
 
-REMEDIES: dict[Remedy, Message.Status] = {
-    repairs.mark_arrived: Message.Status.UNKNOWN,
-    repairs.send_again: Message.Status.UNKNOWN,
-    repairs.send_plainly: Message.Status.COMPOSING,
+REMEDIES: dict[Remedy, list[Message.Status]] = {
+    repairs.mark_arrived: [Message.Status.UNKNOWN],
+    repairs.send_again: [Message.Status.UNKNOWN, Message.Status.FAILED],
+    repairs.send_plainly: [Message.Status.COMPOSING],
 }
 
 
 def repair_each(request: HttpRequest, chosen: Iterable[Message], remedy: Remedy) -> None:
     """Apply the remedy to the messages that it suits, and tell the user how it went."""
-    chosen, status = list(chosen), REMEDIES[remedy]
-    suited = [message for message in chosen if message.status == status]
+    chosen, statuses = list(chosen), REMEDIES[remedy]
+    suited = [message for message in chosen if message.status in statuses]
     for message in suited:
         remedy(message)
     if count := len(suited):
         messages.success(request, ngettext("Done for %(n)d message.", "Done for %(n)d messages.", count) % {"n": count})
     if count < len(chosen):
         warning = _("That is only for messages whose status is “%(status)s”. Any other was left as it is.")
-        messages.warning(request, warning % {"status": status.label})
+        messages.warning(request, warning % {"status": " / ".join(str(status.label) for status in statuses)})
 
 
 class SectionInline(ReadOnly, StackedInline):
@@ -51,13 +51,13 @@ class MessageAdmin(ReadOnly, ModelAdmin):
     ordering = ["-pk"]
     fields = [
         *("recipient", "lane", "status", "text", "was_useful", "created_at", "left_at"),
-        *("due_at", "failures", "error", "in_doubt_since", "channel_message_id"),
+        *("due_at", "failures", "error", "in_doubt_since", "channel", "channel_message_id"),
     ]
     inlines = [SectionInline]
     actions = ["mark_arrived", "send_again", "send_plainly"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
-        rows = super().get_queryset(request)
+        rows = Message.objects.showable()
         if request.user.is_superuser:
             return rows
         # A reply says back what the person wrote.

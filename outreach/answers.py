@@ -11,6 +11,8 @@ from concerns import lifecycle
 from concerns.intents import begin_turn, current_turn, drop, end_turns, intend, live_turns, redraw, retire
 from concerns.models import Concern, Intent, Turn
 from concerns.reasons import Reason
+from facts.items import put_item
+from facts.models import WorkItem
 from outreach import engine, escalation
 from outreach.models import Answer
 from outreach.questions import answers_for
@@ -58,6 +60,7 @@ def _is_old_news(turn: Turn, answer: Answer) -> bool:
         raise Refused(_("You have given a newer answer since, and that one stands."))
     is_same = (last.meaning, last.until, last.colleague) == (answer.meaning, answer.until, answer.colleague)
     asked_again = turn.intents.filter(recipient=answer.person, sent_at__gt=last.recorded_at)
+    is_same &= last == turn.concern.answers.meaningful().last()
     return is_same and not asked_again.filter(kind__in=Intent.QUESTIONS).exists()
 
 
@@ -106,10 +109,22 @@ def _clear_the_way(turn: Turn, answer: Answer) -> None:
 def _done(turn: Turn, answer: Answer) -> None:
     if turn.blocks is None:
         engine.resolve(turn.concern, Reason.SAID_DONE, answer.person)
+        set_promise_state(turn.concern.item, WorkItem.State.DONE)
         return
     end_turns(turn.concern.turns.filter(pk=turn.pk), Reason.ANSWERED)
     engine.start_wait(turn.concern, turn.blocks, Reason.PEACE, timezone.now())
     engine.execute_outreach(intend(turn, Kind.UPDATE, turn.blocks, Reason.UNBLOCKED))
+
+
+def _not_a_promise(turn: Turn, answer: Answer) -> None:
+    engine.resolve(turn.concern, Reason.NOT_A_PROMISE, answer.person)
+    set_promise_state(turn.concern.item, WorkItem.State.CANCELLED)
+
+
+def set_promise_state(item: WorkItem, state: WorkItem.State) -> None:
+    """An overheard promise is recorded nowhere else, so there is no source whose word could differ."""
+    if item.said_in:
+        put_item(item.pk, {"state": state}, source="answer")
 
 
 def _later(turn: Turn, answer: Answer) -> None:
@@ -170,6 +185,7 @@ EFFECTS: dict[Meaning, Callable[[Turn, Answer], None]] = {
     Meaning.LATER: _later,
     Meaning.BLOCKED: _blocked,
     Meaning.NOT_MINE: lambda turn, answer: engine.escalate(turn, Reason.NOT_MINE),
+    Meaning.NOT_A_PROMISE: _not_a_promise,
     Meaning.TAKE: lambda turn, answer: engine.start_wait(turn.concern, answer.person, Reason.TAKEN, timezone.now()),
     Meaning.DISMISS: lambda turn, answer: engine.resolve(turn.concern, Reason.DISMISSED, answer.person),
     Meaning.HAND_TO: _hand_to,

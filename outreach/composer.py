@@ -14,10 +14,11 @@ from concerns.models import Decision, Intent
 from concerns.reasons import Reason
 from connectors import llm
 from facts.models import Fact
-from outreach import cards, engine, gate, messages
+from outreach import cards, channels, engine, face, gate, messages
 from outreach.language.writing import Brief, Draft, write
 from outreach.models import Message, Section
 from outreach.plain import plain_statement
+from outreach.policy import may_escalate
 from outreach.statements import facts_of, history_of, introduction, title_of
 from people.context import build_person_context_slice, private_notes
 
@@ -101,12 +102,13 @@ def _heed(draft: Draft, intent: Intent) -> None:
     """The model may find a matter more delicate than the rules did. It has no way to find it less so."""
     concern = lifecycle.lock(intent.concern_id)
     intent = concern.intents.get(pk=intent.pk)
-    if intent.status != Intent.Status.CARDED or intent.kind == Intent.Kind.SENSITIVE:
+    item = concern.item
+    if intent.status != Intent.Status.CARDED or intent.kind == Intent.Kind.SENSITIVE or item.is_silence:
         return
     turn = current_turn(concern)
     if draft.sensitive_kind:
         engine.end_for_sensitive_title(concern, draft.sensitive_kind)
-    elif draft.needs_approval and intent.kind == Intent.Kind.ASK and not turn.is_approved:
+    elif draft.needs_approval and intent.kind == Intent.Kind.ASK and not turn.is_approved and may_escalate(item):
         turn.is_delicate = True
         turn.save()
         engine.execute_outreach(intent)
@@ -128,7 +130,7 @@ def finish(message: Message) -> None:
         has_met_us = message.recipient.messages.filter(status=Message.Status.SENT, in_reply_to=None).exists()
         message.preface = "" if has_met_us else introduction()
     _shorten_to_fit(message)
-    content = {"preface": message.preface, "card": cards.draw(message), "text": cards.as_text(message)}
+    content = {"preface": message.preface, "card": cards.draw(message), "text": face.as_text(message)}
     if message.is_draft:
         _keep_as_draft(message, content)
     else:
@@ -137,7 +139,7 @@ def finish(message: Message) -> None:
 
 def _shorten_to_fit(message: Message) -> None:
     """Ten long matters can outgrow a card. The least urgent go on the next one."""
-    while message.sections.count() > 1 and not cards.fits(cards.draw(message)):
+    while message.sections.count() > 1 and not channels.fits(message):
         last = message.sections.latest("pk")
         Intent.objects.filter(pk=last.intent_id).update(status=Intent.Status.WAITING, check_at=timezone.now())
         last.delete()

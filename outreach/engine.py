@@ -16,6 +16,7 @@ from outreach import escalation
 from outreach.policy import (
     authorization_level,
     is_emergency,
+    may_escalate,
     sensitive_topic_in,
     why_approval_is_needed,
     why_unreachable,
@@ -32,9 +33,8 @@ def execute_outreach(intent: Intent) -> None:
     concern, policy = intent.concern, Policy.current()
     if intent.kind != Kind.SENSITIVE and (topic := sensitive_topic_in(concern.item.title, policy)):
         end_for_sensitive_title(concern, topic)
-    elif not _authorize(intent):
-        drop(concern.intents.filter(pk=intent.pk), why_approval_is_needed(intent.turn) or Reason.DELICATE)
-        request_approval(current_turn(concern))
+    elif not authorize(intent):
+        return
     elif why := why_unreachable(intent.recipient, in_emergency=wakes_people(intent, policy)):
         pass_over(intent, why)
     else:
@@ -48,13 +48,18 @@ def wakes_people(intent: Intent, policy: Policy) -> bool:
     return intent.kind in Intent.LADDER and is_emergency(intent.concern.item, policy)
 
 
-def _authorize(intent: Intent) -> bool:
-    if intent.kind not in Intent.QUESTIONS:
+def authorize(intent: Intent) -> bool:
+    """Set its level. False if it needs an approval that it lacks, in which case that is asked for instead."""
+    if intent.kind not in (Kind.ASK, Kind.APPROVAL):
         return True
     turn = current_turn(intent.concern)
     intent.authorization_level = authorization_level(turn)
     intent.save(update_fields=["authorization_level"])
-    return intent.kind != Kind.ASK or intent.authorization_level < Intent.Authorization.APPROVE or turn.is_approved
+    if intent.kind == Kind.ASK and not turn.is_approved and (why := why_approval_is_needed(turn)):
+        drop(turn.intents.filter(pk=intent.pk), why)
+        request_approval(turn)
+        return False
+    return True
 
 
 def ask(turn: Turn, person: Person, reason: str) -> None:
@@ -62,6 +67,9 @@ def ask(turn: Turn, person: Person, reason: str) -> None:
 
 
 def escalate(turn: Turn, reason: str) -> None:
+    if not may_escalate(turn.concern.item):
+        resolve(turn.concern, Reason.LEFT_AT_THAT)
+        return
     seat = escalation.next_seat(turn)
     if seat is None:
         lifecycle.stall(turn.concern, Reason.CHAIN_EXHAUSTED)

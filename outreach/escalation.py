@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from concerns.intents import live_turns
 from concerns.models import Concern, Intent, Turn
 from concerns.reasons import Reason
-from outreach.policy import is_emergency
+from outreach.policy import is_emergency, may_escalate
 from people.models import Person, Policy
 from people.org import Seat, chain_of
 from people.worktime import working_time
@@ -18,7 +18,7 @@ REPORTS_OF_AN_ASK = (Reason.IMPORTANT, Reason.BLOCKER_ASKED)
 
 def reach(turn: Turn) -> list[Seat]:
     """The part of the person's chain that this matter may climb (L3)."""
-    chain = chain_of(turn.person)
+    chain = chain_of(turn.person) if may_escalate(turn.concern.item) else []
     return chain if turn.concern.item.is_important else chain[:NORMAL_REACH]
 
 
@@ -58,6 +58,8 @@ def manager_of(person: Person) -> Person | None:
 def manager_to_report_to(ask: Intent) -> Person | None:
     """Z2: once for each person asked."""
     if ask.kind != Intent.Kind.ASK or ask.authorization_level != Intent.Authorization.REPORT:
+        return None
+    if not may_escalate(ask.concern.item):
         return None
     reports = ask.concern.intents.filter(about=ask.recipient, reason__in=REPORTS_OF_AN_ASK)
     never_made = reports.filter(status=Intent.Status.DROPPED).exclude(void_reason=Reason.OVERTAKEN)

@@ -8,7 +8,7 @@ from concerns.core import evaluate
 from concerns.intents import current_turn, intend, retire
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
-from facts.models import WorkItem
+from facts.items import lock_item
 from outreach import engine, escalation, gate
 from outreach.messages import withdraw
 from outreach.models import Message
@@ -23,7 +23,7 @@ Kind = Intent.Kind
 @transaction.atomic
 def attend_to(item_id: str) -> None:
     """Something is known about an item: end or correct its concern, and open one if it needs it."""
-    item = WorkItem.objects.select_for_update(no_key=True).get(pk=item_id)
+    item = lock_item(item_id)
     if concern := lifecycle.open_concerns().filter(item=item).first():
         check_escalation(concern.pk)
     if intent := evaluate(item):
@@ -45,7 +45,7 @@ def check_escalation(concern_id: int) -> None:
 
 
 def _wait_is_over(concern: Concern, policy: Policy) -> bool:
-    if concern.wait_from is None:
+    if concern.wait_from is None or concern.state == Concern.State.CONTACTING:
         lifecycle.look_again(concern, None)
         return False
     ends = escalation.wait_ends(concern, concern.holder, concern.reason, concern.wait_from, policy)
@@ -53,7 +53,7 @@ def _wait_is_over(concern: Concern, policy: Policy) -> bool:
         decisions.record(concern, Decision.Action.WAITED, concern.reason, concern.holder, ends)
         lifecycle.look_again(concern, ends)
         return False
-    if hold := gate.unread_answer(concern):
+    if hold := gate.hold_on_concern(concern):
         decisions.record(concern, Decision.Action.HELD, hold.reason)
         lifecycle.look_again(concern, hold.look_again_at)
         return False
@@ -71,7 +71,7 @@ def _take_next_step(concern: Concern) -> None:
     if last.kind == Kind.APPROVAL:
         retire(turn.intents.filter(kind=Kind.APPROVAL), Reason.APPROVAL_LAPSED)
         engine.deny_approval(turn, Reason.APPROVAL_LAPSED)
-    elif last.kind == Kind.REMIND:
+    elif last.kind == Kind.REMIND or concern.item.is_silence:
         engine.escalate(turn, Reason.NO_ANSWER)
     else:
         remind = intend(turn, Kind.REMIND, concern.holder, Reason.NO_ANSWER, escalation_round=last.escalation_round)

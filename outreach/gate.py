@@ -63,7 +63,8 @@ class Queue:
 def assemble(person_id: str) -> None:
     """Put what is ready for a person on a card, and note for the rest why it waits and until when."""
     person = messages.lock_recipient(person_id)
-    waiting = list(person.intents.filter(status=Intent.Status.WAITING).select_for_update().order_by("concern", "pk"))
+    locking = person.intents.select_for_update(of=["self"], no_key=True).order_by("concern_id", "pk")
+    waiting = list(locking.filter(status=Intent.Status.WAITING))
     policy = Policy.current()
     for queue, ready in _ready_by_queue(waiting, policy).items():
         hold = _hold_on_person(queue, policy) or _hold_on_card(queue, ready, policy)
@@ -95,12 +96,14 @@ def has_more_to_take(message: Message) -> bool:
     newer = message.recipient.intents.filter(status=Intent.Status.WAITING, created_at__gt=message.created_at)
     return len(on_card) < MOST_MATTERS and any(
         Queue.of(intent, policy) == queue and _hold_on_matter(intent, queue, policy) is None
-        for intent in newer.exclude(concern__item__in=on_card)
+        for intent in newer.exclude(concern__item__in=on_card).exclude(concern__topic=Reason.SILENCE)
     )
 
 
-def unread_answer(concern: Concern) -> Hold | None:
-    """L2: nothing moves while a word from someone we asked is still unread."""
+def hold_on_concern(concern: Concern) -> Hold | None:
+    """Nothing moves while we may be about to learn better: from a source that is down, or an unread answer (L2)."""
+    if concern.is_open and concern.item.is_out_of_date:
+        return Hold(Reason.SOURCE_STALE)
     asked = standing_questions().filter(concern=concern).values_list("recipient", flat=True)
     return Hold(Reason.UNREAD_ANSWER) if has_unread_answer(asked) else None
 
@@ -118,7 +121,7 @@ def _ready_by_queue(waiting: list[Intent], policy: Policy) -> dict[Queue, list[I
 
 def _hold_on_matter(intent: Intent, queue: Queue, policy: Policy) -> Hold | None:
     concern = intent.concern
-    if (hold := unread_answer(concern)) or queue.lane == Message.Lane.EMERGENCY:
+    if (hold := hold_on_concern(concern)) or queue.lane == Message.Lane.EMERGENCY:
         return hold
     # A manager cannot hold back a notice that may be about their own team's pay.
     if intent.kind != Intent.Kind.SENSITIVE and not is_emergency(concern.item, policy):
@@ -176,7 +179,8 @@ def _put_on_card(queue: Queue, ready: list[Intent]) -> list[Intent]:
     by_matter: dict[str, Intent] = {}
     for intent in sorted(ready, key=lambda each: (-each.urgency, each.kind not in Intent.QUESTIONS, each.pk)):
         by_matter.setdefault(intent.concern.item_id, intent)
-    taken = list(by_matter.values())[:MOST_MATTERS]
+    # Admins can read cards, and nobody may learn who was asked about silence. So that question goes alone.
+    taken = [each for each in by_matter.values() if not each.concern.item.is_silence][:MOST_MATTERS] or ready[:1]
     message = queue.person.messages.create(
         lane=queue.lane, is_draft=queue.is_draft, status=Message.Status.COMPOSING, due_at=timezone.now()
     )

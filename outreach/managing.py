@@ -28,7 +28,7 @@ def approvals_for(manager: Person) -> QuerySet[Intent]:
 
 
 def team_concerns(manager: Person | None) -> QuerySet[Concern]:
-    concerns = lifecycle.open_concerns()
+    concerns = lifecycle.open_concerns().exclude(topic=Reason.SILENCE)
     if manager is None:
         return concerns
     team = team_of(manager)
@@ -93,7 +93,7 @@ def _manages(manager: Person, person: Person) -> bool:
 
 
 def _open_concern(concern_id: int) -> Concern:
-    if lifecycle.open_concerns().filter(pk=concern_id).exists():
+    if team_concerns(None).filter(pk=concern_id).exists():
         concern = lifecycle.lock(concern_id)
         review(concern, Policy.current())
         if concern.is_open:

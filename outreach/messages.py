@@ -23,6 +23,8 @@ def lock_recipient(person_id: str) -> Person:
 
 def lock(message: Message) -> None:
     lock_recipient(message.recipient_id)
+    for concern_id in sorted(message.sections.values_list("intent__concern", flat=True)):
+        lifecycle.lock(concern_id)
     message.refresh_from_db()
 
 

@@ -5,13 +5,23 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from concerns.models import Concern, Intent, Turn
+from concerns.reasons import Reason
 from facts.models import Fact
 from people.models import Person
 from people.models.changes import Watched
+from people.models.layers import Channel
 
 
 def new_key() -> str:
     return secrets.token_hex(16)
+
+
+class MessageQuerySet(models.QuerySet["Message"]):
+    def showable(self) -> "MessageQuerySet":
+        """Nobody is shown a question about someone's silence, or our reply to their answer."""
+        return self.exclude(sections__intent__concern__topic=Reason.SILENCE).exclude(
+            in_reply_to__answers__concern__topic=Reason.SILENCE
+        )
 
 
 class Message(models.Model):
@@ -43,6 +53,8 @@ class Message(models.Model):
     text = models.TextField(_("text"), blank=True)
     # As first sent. Empty for a message that goes as text.
     card = models.JSONField(null=True)
+    # Set when a content check has refused it. Matters are then named by their ids, and no free text is shown.
+    is_bare = models.BooleanField(default=False)
     redrawn_card = models.JSONField(null=True)
     in_reply_to = models.OneToOneField(Fact, models.PROTECT, null=True, related_name="reply")
 
@@ -54,9 +66,13 @@ class Message(models.Model):
     in_doubt_since = models.DateTimeField(_("in doubt since"), null=True)
     # What the gate counts by: when it was sent, drafted, or perhaps sent.
     left_at = models.DateTimeField(_("left"), null=True)
-    channel_message_id = models.CharField(_("id in Feishu"), max_length=100, blank=True, db_index=True)
+    channel = models.CharField(_("channel"), max_length=20, choices=Channel, blank=True)
+    refused_by = models.JSONField(default=list)
+    channel_message_id = models.CharField(_("id in that channel"), max_length=100, blank=True, db_index=True)
 
     was_useful = models.BooleanField(_("found useful"), null=True)
+
+    objects = MessageQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

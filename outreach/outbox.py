@@ -2,10 +2,10 @@
 
 import logging
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Literal
 
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from concerns import decisions, lifecycle
 from concerns.models import Decision, Intent
@@ -13,19 +13,18 @@ from concerns.reasons import Reason
 from connectors.feishu import client
 from connectors.feishu.errors import BadContent, CardGone, FeishuError, MaybeTaken, Unreachable
 from connectors.feishu.markup import inert_text
-from outreach import cards, engine, gate, messages
+from outreach import cards, channels, engine, face, gate, messages
 from outreach.models import Message
 from outreach.results import write_result
-from people.directory import get_person_channel, remember_chat
+from people.directory import remember_chat
 from people.models import ChannelBinding, Policy
+from people.models.layers import Channel
 from people.worktime import working_time
 
 log = logging.getLogger(__name__)
 
 Status = Message.Status
 
-# Feishu keeps a key for an hour. The margin covers a slow call and a clock that is off.
-KEY_LIFETIME = timedelta(minutes=55)
 CLOCK_MARGIN = timedelta(minutes=5)
 # A reply this late would arrive out of the blue, so it keeps to working hours like anything else.
 STALE_REPLY = timedelta(minutes=15)
@@ -37,10 +36,11 @@ def deliver(message: Message) -> None:
         if message.status != Status.READY:
             return
         now, doubt = timezone.now(), message.in_doubt_since
-        binding = get_person_channel(message.recipient)
-        may_go = _may_go(message) and (doubt is None or now < doubt + KEY_LIFETIME)
+        binding = channels.binding_for(message)
+        may_go = _may_go(message) and (doubt is None or now < doubt + channels.key_lifetime(message))
         if may_go and binding:
-            messages.advance(message, Status.READY, due_at=message.due_at, in_doubt_since=doubt or now)
+            attempt = {"channel": binding.channel, "in_doubt_since": doubt or now}
+            messages.advance(message, Status.READY, due_at=message.due_at, **attempt)
         elif doubt is None:
             _stand_down(message, binding)
             return
@@ -74,16 +74,12 @@ def _stand_down(message: Message, binding: ChannelBinding | None) -> None:
         messages.withdraw(message)
 
 
-def _payload(message: Message) -> tuple[Literal["text", "interactive"], dict[str, Any]]:
-    return ("interactive", message.card) if message.card else ("text", {"text": inert_text(message.text)})
-
-
 def _attempt(message: Message, binding: ChannelBinding, earlier_doubt: datetime | None) -> None:
     try:
-        receipt = client.send(binding.channel_id, *_payload(message), message.key)
+        receipt = channels.send(message, binding)
     except FeishuError as error:
         if str(error) != message.error:
-            log.warning("Feishu did not accept message %s: %s", message.pk, error)
+            log.warning("%s did not accept message %s: %s", binding.channel, message.pk, error)
         _record_failure(message, error, earlier_doubt)
     else:
         remember_chat(binding.channel, binding.channel_id, receipt.chat_id)
@@ -97,16 +93,38 @@ def _record_failure(message: Message, error: FeishuError, earlier_doubt: datetim
         return
     if isinstance(error, MaybeTaken):
         messages.postpone(message, error, Reason.CHANNEL_UNAVAILABLE)
-    elif isinstance(error, BadContent) and message.card:
-        # The same content would have been rejected every time, so no earlier attempt can have been taken.
-        messages.advance(message, Status.READY, due_at=timezone.now(), card=None, error=str(error), in_doubt_since=None)
-    elif isinstance(error, BadContent | Unreachable):
-        messages.advance(message, Status.FAILED, error=str(error), in_doubt_since=None)
+    elif isinstance(error, BadContent):
+        _say_it_more_simply(message, error)
+    elif isinstance(error, Unreachable):
+        _record_refusal(message, error)
+    else:
+        messages.postpone(message, error, Reason.CHANNEL_UNAVAILABLE, in_doubt_since=earlier_doubt)
+
+
+def _say_it_more_simply(message: Message, error: BadContent) -> None:
+    """The card, then its text, then both again without titles. A refusal of content says nothing about the person."""
+    # The same content would have been refused every time, so no earlier attempt can have been taken.
+    refusal = {"error": str(error), "in_doubt_since": None}
+    if message.card and message.channel == Channel.FEISHU:
+        messages.advance(message, Status.READY, due_at=timezone.now(), card=None, **refusal)
+    elif message.lane != Message.Lane.REPLY and not message.is_bare:
+        message.is_bare = True
+        with translation.override(message.recipient.language):
+            bare = {"is_bare": True, "card": cards.draw(message), "text": face.as_text(message)}
+        messages.advance(message, Status.READY, due_at=timezone.now(), **bare, **refusal)
+    else:
+        messages.advance(message, Status.FAILED, **refusal)
+        _leave_to_an_admin(message, "failed", Reason.CONTENT_REFUSED)
+
+
+def _record_refusal(message: Message, error: FeishuError) -> None:
+    refusal = {"error": str(error), "in_doubt_since": None, "refused_by": [*message.refused_by, message.channel]}
+    messages.advance(message, Status.READY, due_at=timezone.now(), **refusal)
+    if channels.binding_for(message) is None:
+        messages.advance(message, Status.FAILED)
         for intent in messages.locked_intents(message):
             if intent.status == Intent.Status.CARDED:
                 engine.pass_over(intent, Reason.CHANNEL_REFUSED)
-    else:
-        messages.postpone(message, error, Reason.CHANNEL_UNAVAILABLE, in_doubt_since=earlier_doubt)
 
 
 @transaction.atomic
@@ -137,10 +155,10 @@ def find_in_chat(message: Message, chat_id: str) -> bool:
 def _settle_doubt(message: Message, binding: ChannelBinding | None) -> None:
     """Feishu may have the message, and we cannot simply send it again: its key has lapsed, or the gate has shut."""
     assert message.in_doubt_since
-    key_lapses = message.in_doubt_since + KEY_LIFETIME
+    key_lapses = message.in_doubt_since + channels.key_lifetime(message)
     try:
-        if not (binding and binding.chat_id):
-            raise CardGone("Feishu's answer was lost, and there is no known chat to read back.")
+        if not (binding and binding.chat_id and binding.channel == Channel.FEISHU):
+            raise CardGone("The channel's answer was lost, and there is no chat that we can read back.")
         if not find_in_chat(message, binding.chat_id):
             messages.advance(message, Status.READY, due_at=timezone.now(), in_doubt_since=None)
     except FeishuError as error:
@@ -158,23 +176,28 @@ def _mark_unknown(message: Message, error: FeishuError) -> None:
     if message.status != Status.READY:
         return
     messages.advance(message, Status.UNKNOWN, error=str(error), left_at=message.in_doubt_since)
+    _leave_to_an_admin(message, "unknown", Reason.DELIVERY_UNKNOWN)
+
+
+def _leave_to_an_admin(message: Message, result: Literal["failed", "unknown"], reason: Reason) -> None:
     for intent in messages.locked_intents(message):
-        write_result(intent, "unknown")
-        decisions.record_for_intent(intent, Decision.Action.HELD, Reason.DELIVERY_UNKNOWN)
-        if intent.status == Intent.Status.CARDED and intent.kind in Intent.QUESTIONS:
-            lifecycle.stall(intent.concern, Reason.DELIVERY_UNKNOWN)
+        write_result(intent, result)
+        decisions.record_for_intent(intent, Decision.Action.HELD, reason)
+        if intent.status != Intent.Status.CARDED or intent.kind not in Intent.QUESTIONS:
+            continue
+        if message.lane == Message.Lane.EMERGENCY:
+            # An emergency cannot wait for an admin. "I could not reach them" is all that we know, and blames nobody.
+            engine.pass_over(intent, reason)
+        else:
+            lifecycle.stall(intent.concern, reason)
 
 
 def redraw(intent: Intent) -> None:
     """Update in place every card that shows the intent."""
-    shown = Message.objects.filter(sections__intent=intent, status=Status.SENT, card__isnull=False)
     again_at = None
-    for message in shown.exclude(channel_message_id=""):
-        card = cards.draw(message)
+    for message in Message.objects.filter(sections__intent=intent, status=Status.SENT).exclude(channel_message_id=""):
         try:
-            if card != (message.redrawn_card or message.card):
-                client.patch_card(message.channel_message_id, card)
-                Message.objects.filter(pk=message.pk).update(redrawn_card=card)
+            Message.objects.filter(pk=message.pk).update(redrawn_card=channels.update(message))
         except (CardGone, BadContent, Unreachable) as error:
             # Its buttons are checked when pressed, so an old face misleads but cannot do harm.
             log.warning("The card of message %s cannot be updated: %s", message.pk, error)

@@ -7,6 +7,7 @@ from concerns.intents import live_turns
 from concerns.models import Concern, Intent, SensitiveTopic, Turn
 from concerns.reasons import Reason
 from facts.models import WorkItem
+from outreach.models import Answer
 from people.directory import get_person_channel
 from people.models import Person, Policy
 from people.org import departments_of, is_on_leave
@@ -30,6 +31,13 @@ def is_draft(concern: Concern, policy: Policy) -> bool:
         return True
     pilot = set(policy.live_departments.all())
     return bool(pilot) and pilot.isdisjoint(departments_of(concern.owner))
+
+
+def may_escalate(item: WorkItem) -> bool:
+    """Never for silence, nor for a promise we overheard until its maker has answered as if it were one."""
+    if item.is_silence:
+        return False
+    return item.is_confirmed or Answer.objects.meaningful().filter(concern__item=item).exists()
 
 
 def authorization_level(turn: Turn) -> Authorization:

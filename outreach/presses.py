@@ -37,6 +37,7 @@ def handle_press(fact: Fact) -> Outcome:
         message = Message.objects.filter(key=str(fact.content["value"].get("card")), recipient=fact.person).first()
         if message is None:
             return Outcome(_("This card is for someone else."), is_refusal=True)
+        inbox.nudge()
         # A press proves that the card arrived, even if Feishu's answer to our sending it was lost.
         outbox.record_sent(message, fact.content["message_id"], fact.occurred_at)
         messages.lock(message)

@@ -21,13 +21,15 @@ def mark_arrived(message: Message) -> None:
 @transaction.atomic
 def send_again(message: Message) -> None:
     messages.lock(message)
-    if message.status != Message.Status.UNKNOWN:
+    if message.status not in (Message.Status.UNKNOWN, Message.Status.FAILED):
         return
     for intent in messages.locked_intents(message):
         if intent.status == Intent.Status.CARDED and intent.kind in Intent.QUESTIONS:
             lifecycle.contact(intent.concern, intent)
     if message.lane == Message.Lane.REPLY:
-        messages.advance(message, Message.Status.READY, due_at=timezone.now(), in_doubt_since=None, left_at=None)
+        messages.advance(
+            message, Message.Status.READY, due_at=timezone.now(), in_doubt_since=None, left_at=None, refused_by=[]
+        )
     else:
         messages.withdraw(message)
     nudge()

@@ -19,18 +19,21 @@ from outreach.answers import Refused, answer_question
 from outreach.language.reading import Question, Reading, Understood, read_reply
 from outreach.models import Answer, Message
 from outreach.policy import sensitive_topic_in
-from outreach.questions import answers_for, is_for_a_manager, open_questions
+from outreach.questions import WORKER, answers_for, is_for_a_manager, questions_at
 from outreach.responses import respond
 from outreach.statements import conclusion, explanation, title_of
+from people.binding import binding_instructions
 from people.deadlines import resolve_deadline
 from people.directory import resolve_person_by_channel, resolve_person_by_name
 from people.models import Person, Policy
+from people.models.layers import Channel
 from people.worktime import working_time
 
 log = logging.getLogger(__name__)
 
 Meaning = Answer.Meaning
 
+ASKS_FOR_TELEGRAM = re.compile(r"(/|绑定\s*)telegram", re.IGNORECASE)
 ASKS_WHY = re.compile(
     r"(为什么|为啥|为何|干嘛|怎么会?).{0,6}[找问催发].{0,3}我|\bwhy\b.{0,30}\b(me|contacted)\b", re.IGNORECASE
 )
@@ -39,19 +42,36 @@ ASKS_WHY = re.compile(
 def handle_reply(fact: Fact) -> None:
     """Read a direct message from a colleague, act on it, and answer it exactly once."""
     assert fact.person
-    _look_for_cards_in_doubt(fact.person, fact.content["chat_id"])
-    questions = open_questions(fact.person)
+    if ASKS_FOR_TELEGRAM.fullmatch((fact.content["text"] or "").strip()):
+        _give_telegram_code(fact)
+        return
+    if fact.source == Channel.FEISHU:
+        _look_for_cards_in_doubt(fact.person, fact.content["chat_id"])
+    questions = questions_at(fact.person, fact.occurred_at)
     quoted = _quoted_matters(fact)
-    reading = _read(fact, questions, quoted)
+    # An answer to a card whose matters are over must not land on whatever else happens to be open.
+    meant = [each for each in questions if not each.void_reason and (each.concern_id in quoted or not quoted)]
+    reading = _read(fact, questions, quoted) if meant else Reading([])
     with transaction.atomic(), translation.override(fact.person.language):
         if inbox.take(fact):
-            meant = [each for each in questions if each.concern_id in quoted] if quoted else questions
+            for question in questions:
+                lifecycle.lock(question.concern_id)
             _act(fact, questions, meant, reading)
+
+
+@transaction.atomic
+def _give_telegram_code(fact: Fact) -> None:
+    assert fact.person
+    if inbox.take(fact):
+        with translation.override(fact.person.language):
+            respond(fact, [binding_instructions(fact.person)])
 
 
 def _look_for_cards_in_doubt(person: Person, chat_id: str) -> None:
     """They may be answering a card that we do not know arrived."""
-    for message in person.messages.filter(in_doubt_since__isnull=False).exclude(lane=Message.Lane.REPLY):
+    for message in person.messages.filter(in_doubt_since__isnull=False, channel=Channel.FEISHU).exclude(
+        lane=Message.Lane.REPLY
+    ):
         with suppress(FeishuError):
             outbox.find_in_chat(message, chat_id)
 
@@ -60,18 +80,17 @@ def _quoted_matters(fact: Fact) -> set[int]:
     assert fact.person
     if not (parent_id := fact.content["parent_id"]):
         return set()
-    quoted = fact.person.messages.filter(channel_message_id=parent_id)
+    quoted = fact.person.messages.filter(channel=fact.source, channel_message_id=parent_id)
     shown = quoted.values_list("sections__intent__concern", "in_reply_to__answers__concern")
     return {concern_id for pair in shown for concern_id in pair if concern_id}
 
 
 def _read(fact: Fact, questions: list[Intent], quoted: set[int]) -> Reading:
-    # An answer to a card whose matters are over must not land on whatever else happens to be open.
-    is_about_something_open = any(each.concern_id in quoted for each in questions) if quoted else bool(questions)
-    if not (fact.content["text"] and is_about_something_open and llm.is_configured()):
+    if not (fact.content["text"] and llm.is_configured()):
         return Reading([])
     asked = [
-        Question(title_of(each), _role(each), answers_for(each), quoted=each.concern_id in quoted) for each in questions
+        Question(title_of(each), _role(each), answers_for(each) or WORKER, quoted=each.concern_id in quoted)
+        for each in questions
     ]
     try:
         return read_reply(fact.content["text"], asked)
@@ -92,7 +111,7 @@ def _act(fact: Fact, questions: list[Intent], meant: list[Intent], reading: Read
     lines: list[str] = []
     understood = {questions[each.question]: each for each in reading.answers}
     if topic := sensitive_topic_in(text, Policy.current()) or reading.sensitive_kind:
-        ended = [questions[index] for index in reading.sensitive or ()] or meant
+        ended = [questions[index] for index in reading.sensitive or () if not questions[index].void_reason] or meant
         lines.append(_end_for_sensitive(fact, ended, topic))
         understood = {question: each for question, each in understood.items() if question not in ended}
         meant = []

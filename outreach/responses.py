@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from concerns.models import Intent
 from facts.models import Fact
-from outreach import cards
+from outreach import cards, channels, face
 from outreach.models import Message
 from outreach.statements import title_of
 
@@ -20,13 +20,14 @@ def respond(fact: Fact, lines: Iterable[str], questions: Iterable[Intent] = ()) 
         lane=Message.Lane.REPLY,
         status=Message.Status.READY,
         in_reply_to=fact,
+        channel=fact.source,
         preface="\n".join(lines),
         due_at=timezone.now(),
     )
     for question in list(questions)[:MOST_QUESTIONS]:
         message.sections.create(intent=question, title=title_of(question))
-    while message.sections.exists() and not cards.fits(cards.draw(message)):
+    while message.sections.exists() and not channels.fits(message):
         message.sections.latest("pk").delete()
     has_buttons = message.sections.exists() or fact.answers.meaningful().exists()
-    message.text, message.card = cards.as_text(message), cards.draw(message) if has_buttons else None
+    message.text, message.card = face.as_text(message), cards.draw(message) if has_buttons else None
     message.save()

@@ -21,7 +21,7 @@ def write_result(intent: Intent, status: Status, reply_summary: str | None = Non
         "authorization_level": f"L{intent.authorization_level}",
         "escalation_round": intent.escalation_round,
         "message_sent": section.wording if section and status != "failed" else None,
-        "channel": intent.recipient.preferred_channel,
+        "channel": (section and section.message.channel) or intent.recipient.preferred_channel,
         "status": status,
         "reply_summary": reply_summary,
         "resolved": status == "resolved",

@@ -16,7 +16,7 @@ from concerns.reasons import Reason
 from facts.models import WorkItem
 from outreach import escalation
 from outreach.models import Answer
-from outreach.policy import is_emergency
+from outreach.policy import is_emergency, may_escalate
 from people.models import Person, Policy
 from people.org import sensitive_recipient
 
@@ -44,17 +44,27 @@ def when(moment: datetime | date, reader: Person) -> str:
 def title_of(intent: Intent) -> str:
     if intent.kind == Kind.SENSITIVE:
         return _("A sensitive topic")
-    return Truncator(" ".join(intent.concern.item.title.split())).chars(LONGEST_TITLE)
+    if intent.concern.item.is_silence:
+        return _("Just checking in")
+    return headline(intent.concern.item.title)
+
+
+def headline(title: str) -> str:
+    return Truncator(" ".join(title.split())).chars(LONGEST_TITLE)
 
 
 def facts_of(intent: Intent) -> list[str]:
-    if intent.kind == Kind.SENSITIVE:
+    if intent.kind == Kind.SENSITIVE or intent.concern.item.is_silence:
         return []
     item, reader = intent.concern.item, intent.recipient
     facts = []
     if intent.concern.owner != reader:
         facts.append(_("Owner: %(name)s") % {"name": intent.concern.owner})
-    if intent.concern.topic == Reason.OVERDUE and item.due:
+    if item.said_in:
+        facts.append(
+            _("Said in %(place)s, %(when)s") % {"place": item.said_in, "when": when(item.waiting_since, reader)}
+        )
+    if intent.concern.topic in (Reason.OVERDUE, Reason.PROMISE_DUE) and item.due:
         facts.append(_("Due %(when)s") % {"when": when(item.due, reader)})
     else:
         facts.append(_("Open since %(when)s") % {"when": when(item.waiting_since, reader)})
@@ -116,6 +126,8 @@ def conclusion(answer: Answer, reader: Person) -> str:
         return _("waiting for %(name)s") % {"name": answer.colleague}
     if answer.meaning == Meaning.HAND_TO:
         return _("handed to %(name)s") % {"name": answer.colleague}
+    if answer.meaning == Meaning.DONE and answer.concern.item.is_silence:
+        return _("All is well")
     return str(answer.get_meaning_display())
 
 
@@ -125,22 +137,28 @@ def notice_of(intent: Intent) -> str:
     if manager := escalation.manager_to_report_to(intent):
         return _("I will let %(name)s know that I have asked you.") % {"name": manager}
     if intent.kind == Kind.APPROVAL:
-        return _("Your approval counts once, and this request lapses after %(hours)g working hours.") % {
-            "hours": policy.approval_expiry_hours
-        }
+        wait = _working_hours(policy.approval_expiry_hours)
+        return _("Your approval counts once, and this request lapses after %(wait)s.") % {"wait": wait}
+    if intent.kind == Kind.ASK and intent.concern.item.is_silence:
+        return _("You need not answer. I will not remind you, and nobody is told that I asked.")
     if intent.kind != Kind.REMIND:
         return ""
+    if not may_escalate(intent.concern.item):
+        return _("If I hear nothing, I will leave it at that and tell no manager.")
     if is_emergency(intent.concern.item, policy):
         wait = _minutes(policy.emergency_timeout_minutes)
     else:
-        hours = escalation.reply_timeout_hours(intent.recipient, policy)
-        wait = _minutes(hours * 60) if hours < 1 else _("%(hours)g working hours") % {"hours": hours}
+        wait = _working_hours(escalation.reply_timeout_hours(intent.recipient, policy))
     if seat := escalation.next_seat(intent.turn):
         return _("If I hear nothing within %(wait)s, I will ask %(name)s to help.") % {
             "wait": wait,
             "name": seat.person,
         }
     return _("If I hear nothing within %(wait)s, I will stop asking, and HR will see it as stalled.") % {"wait": wait}
+
+
+def _working_hours(hours: float) -> str:
+    return _minutes(hours * 60) if hours < 1 else _("%(hours)g working hours") % {"hours": hours}
 
 
 def _minutes(minutes: float) -> str:
@@ -150,8 +168,8 @@ def _minutes(minutes: float) -> str:
 def introduction() -> str:
     """W1: said on a person's first card."""
     return _(
-        "Hello, I am Qinghai. I help keep work moving. I see the titles, dates and activity of the work items "
-        "that the company has connected, and not your chats with others. What you write to me can be read by HR "
+        "Hello, I am Qinghai. I help keep work moving. I see the work items, group chats and meeting notes "
+        "that the company has connected, and not your private chats. What you write to me can be read by HR "
         "and the system's administrators; managers get only conclusions. If pay or someone's continued employment "
         "comes up, I stop, and tell %(name)s who raised which kind of topic."
     ) % {"name": sensitive_recipient(Policy.current()) or _("the boss")}

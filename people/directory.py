@@ -1,8 +1,10 @@
 """Finding people, and the way to reach them."""
 
+from django.conf import settings
 from django.db.models import Case, F, Q, TextField, Value, When
 
 from people.models import ChannelBinding, Person
+from people.models.layers import Channel
 
 
 def resolve_person_by_channel(channel: str, channel_user_id: str) -> Person | None:
@@ -22,12 +24,18 @@ def _names(person: Person) -> set[str]:
     return {name.strip().casefold() for name in (person.display_name, *person.aliases.splitlines()) if name.strip()}
 
 
+def channels_of(person: Person) -> list[ChannelBinding]:
+    """The preferred one first, then the fallback. Telegram counts only where the company has a bot."""
+    usable = person.channel_bindings.exclude(channel="" if settings.TELEGRAM_BOT_TOKEN else Channel.TELEGRAM)
+    return sorted(usable, key=lambda binding: binding.channel != person.preferred_channel)
+
+
 def get_person_channel(person: Person) -> ChannelBinding | None:
-    return person.channel_bindings.filter(channel=person.preferred_channel).first()
+    return next(iter(channels_of(person)), None)
 
 
-def nearest_colleagues(person: Person, limit: int, named_in: str = "") -> list[str]:
-    """Channel ids of those they most likely mean: anyone named in the text, then their team, then their department."""
+def nearest_colleagues(person: Person, limit: int, named_in: str = "") -> list[ChannelBinding]:
+    """Feishu accounts of those they likeliest mean: anyone named in the text, then their team, their department."""
     nearness = Case(
         When(text__contains=F("person__display_name"), then=0),
         When(
@@ -37,9 +45,9 @@ def nearest_colleagues(person: Person, limit: int, named_in: str = "") -> list[s
         When(person__department=person.department_id, then=2),
         default=3,
     )
-    colleagues = ChannelBinding.objects.filter(channel=person.preferred_channel, person__status=Person.Status.ACTIVE)
+    colleagues = ChannelBinding.objects.filter(channel=Channel.FEISHU, person__status=Person.Status.ACTIVE)
     ranked = colleagues.exclude(person=person).alias(text=Value(named_in, TextField())).order_by(nearness, "person")
-    return list(ranked.values_list("channel_id", flat=True)[:limit])
+    return list(ranked.select_related("person").only("channel_id", "person__display_name")[:limit])
 
 
 def remember_chat(channel: str, channel_user_id: str, chat_id: str) -> None:

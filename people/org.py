@@ -22,7 +22,7 @@ def managers_of(person: Person) -> list[Person]:
 
 def chain_of(person: Person) -> list[Seat]:
     path = [stop.contact for stop in person.escalation_path.select_related("contact")] or managers_of(person)
-    return [Seat(manager, _stand_in(manager, about=person)) for manager in path]
+    return [Seat(manager, _stand_in(manager, below=[person, *path[:index]])) for index, manager in enumerate(path)]
 
 
 def resolve_escalation_chain(person_id: str) -> list[str]:
@@ -30,12 +30,12 @@ def resolve_escalation_chain(person_id: str) -> list[str]:
     return list(dict.fromkeys(seat.person.pk for seat in chain_of(Person.objects.get(pk=person_id))))
 
 
-def _stand_in(manager: Person, about: Person) -> Person:
+def _stand_in(manager: Person, below: list[Person]) -> Person:
+    """A delegate who has had the matter already, or is away too, is no help: it then waits for the manager."""
     delegate = manager.delegate
-    # Nobody is told about themselves, and a delegate who is away too is no help: the matter waits for the manager.
-    if delegate and delegate != about and is_on_leave(manager) and not (delegate.has_left or is_on_leave(delegate)):
-        return delegate
-    return manager
+    if delegate is None or delegate in below or delegate.has_left:
+        return manager
+    return delegate if is_on_leave(manager) and not is_on_leave(delegate) else manager
 
 
 def is_on_leave(person: Person) -> bool:

@@ -36,6 +36,11 @@ class WorkingTime:
     def end_of_work(self, day: date) -> datetime:
         return self.at(day if self.start < self.end else day + DAY, self.end)
 
+    def end_of_shift(self, moment: datetime) -> datetime:
+        """For a moment at work. A night shift that began yesterday ends today."""
+        today = self.day_of(moment)
+        return min(end for end in map(self.end_of_work, (today - DAY, today)) if end > moment)
+
     def on_leave(self, moment: datetime) -> bool:
         return any(start <= moment < end for start, end in self.leaves)
 

@@ -1,6 +1,6 @@
 """Feishu's events come in here. Each is stored before this returns, and so before it is acknowledged."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -12,8 +12,9 @@ from facts.models import Fact, InboxEntry
 from facts.sources import feishu_events
 from facts.sources.events import keep_malformed
 from outreach.models import Answer
-from outreach.presses import handle_press
+from outreach.presses import Outcome, handle_press
 from people.directory import remember_chat, resolve_person_by_channel
+from people.models import Person
 
 # How long the listener has a press to itself before a worker takes it over.
 PRESS_LEASE = timedelta(seconds=15)
@@ -63,21 +64,22 @@ def _press(press: CardPress) -> dict[str, Any]:
         "until": picked_time(press) if picks_a_time else None,
         "colleague": "" if picks_a_time else press.option,
     }
-    with transaction.atomic():
-        fact = write_fact(
-            Fact.Type.PRESS,
-            source="feishu",
-            key=f"feishu:{press.event_id}",
-            person=resolve_person_by_channel("feishu", press.open_id),
-            occurred_at=press.pressed_at,
-            content=content,
-        )
-        # Feishu never sends a press twice. If we die on the next line, a worker takes it from the inbox.
-        InboxEntry.objects.filter(fact=fact).update(due_at=fact.recorded_at + PRESS_LEASE)
-    outcome = handle_press(fact)
+    person = resolve_person_by_channel("feishu", press.open_id)
+    outcome = take_press("feishu", press.event_id, person, content, press.pressed_at)
     response: dict[str, Any] = {
         "toast": {"type": "warning" if outcome.is_refusal else "success", "content": outcome.toast}
     }
     if outcome.card:
         response["card"] = {"type": "raw", "data": outcome.card}
     return response
+
+
+def take_press(
+    channel: str, event_id: str, person: Person | None, content: dict[str, Any], at: datetime | None = None
+) -> Outcome:
+    with transaction.atomic():
+        key = f"{channel}:{event_id}"
+        fact = write_fact(Fact.Type.PRESS, source=channel, key=key, person=person, occurred_at=at, content=content)
+        # Feishu never sends a press twice. If we die on the next line, a worker takes it from the inbox.
+        InboxEntry.objects.filter(fact=fact).update(due_at=fact.recorded_at + PRESS_LEASE)
+    return handle_press(fact)

@@ -1,9 +1,10 @@
-"""The four parts of the server. Each runs on a thread of its own; see qinghai.server."""
+"""The parts of the server. Each runs on a thread of its own; see qinghai.server."""
 
 import socket
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -16,12 +17,14 @@ from django_celery_beat.schedulers import DatabaseScheduler
 from waitress.server import create_server
 
 from connectors import llm
+from connectors import telegram as telegram_api
 from connectors.feishu.listener import listen
 from console.checkup import has_feishu
 from console.health import beat
 from qinghai import tasks
 from qinghai.celery import app
 from qinghai.intake import receive_feishu_event
+from qinghai.telegram_intake import receive_telegram_update
 
 WEB_THREADS = 8
 # Above Django's own limit, so that a body a little too large gets the API's answer, which names the cause.
@@ -74,7 +77,13 @@ def scheduler() -> Part:
 
 
 def listener() -> Part:
-    return _until_stopped(lambda stop: listen(_on_event, _on_status, stop))
+    return _until_stopped(lambda stop: listen(_on_event, partial(_on_status, "listener"), stop))
+
+
+def telegram() -> Part:
+    # Nothing waits for a long poll to end: Telegram delivers again whatever we have not confirmed.
+    stop = threading.Event()
+    return Part(lambda: telegram_api.listen(_on_update, partial(_on_status, "telegram"), stop), stop.set)
 
 
 def _until_stopped(loop: Callable[[threading.Event], None]) -> Part:
@@ -108,6 +117,11 @@ def _on_event(envelope: dict[str, Any]) -> dict[str, Any] | None:
     return receive_feishu_event(envelope)
 
 
-def _on_status(is_connected: bool, detail: str) -> None:
+def _on_update(update: dict[str, Any]) -> None:
     close_old_connections()
-    beat("listener", is_connected, detail)
+    receive_telegram_update(update)
+
+
+def _on_status(name: str, is_connected: bool, detail: str) -> None:
+    close_old_connections()
+    beat(name, is_connected, detail)

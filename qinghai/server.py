@@ -20,7 +20,7 @@ from qinghai.parts import Part
 
 log = logging.getLogger(__name__)
 
-PARTS = ("web", "worker", "scheduler", "listener")
+PARTS = ("web", "worker", "scheduler", "listener", "telegram")
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 # Whatever is cut short after this falls due again when its lease ends.
 GRACE_SECONDS = 3
@@ -51,7 +51,12 @@ def until_told_to_stop() -> Iterator[None]:
 
 def serve(names: Collection[str], listening: socket.socket | None, announce: Callable[[], None]) -> int:
     """Run the named parts until a stop signal, or until one of them ends. Returns the exit status."""
-    builders = {"worker": parts.worker, "scheduler": parts.scheduler, "listener": parts.listener}
+    builders = {
+        "worker": parts.worker,
+        "scheduler": parts.scheduler,
+        "listener": parts.listener,
+        "telegram": parts.telegram,
+    }
     running = {name: build() for name, build in builders.items() if name in names}
     if listening:
         running["web"] = parts.web(listening)

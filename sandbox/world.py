@@ -10,10 +10,11 @@ import time_machine
 from django.test import override_settings
 from django.utils import timezone
 
+from concerns.lifecycle import open_concerns
 from concerns.scan import scan
 from console.api.serializers import save_item, save_policy
 from facts.items import record_activity
-from facts.models import WorkItem
+from facts.models import Fact, WorkItem
 from outreach.models import Message
 from qinghai.intake import receive_feishu_event
 from qinghai.pipeline import STAGES
@@ -63,15 +64,15 @@ class World:
 
     def run_until(self, end: datetime) -> None:
         """Jump from each due thing to the next."""
-        due = self.settle()
+        due, may_find = self.settle(), _scan_may_find_something()
         while (moment := min(self._next_scan, due or self._next_scan)) <= end:
             self._move_to(moment)
             found = 0
             if self._next_scan <= moment:
-                found = scan()
+                found = scan() if may_find else 0
                 self._next_scan += SCAN_INTERVAL
             if found or moment == due:
-                due = self.settle()
+                due, may_find = self.settle(), _scan_may_find_something()
         self._move_to(end)
 
     def settle(self) -> datetime | None:
@@ -190,3 +191,9 @@ class World:
     def _move_to(self, moment: datetime) -> None:
         if moment > timezone.now():
             self._clock.shift(moment - timezone.now())
+
+
+def _scan_may_find_something() -> bool:
+    """Most scans of a simulated week have nothing to look at, so they are skipped."""
+    unwatched = WorkItem.objects.filter(state=WorkItem.State.OPEN).exclude(pk__in=open_concerns().values("item"))
+    return unwatched.exists() or Fact.objects.filter(fact_type=Fact.Type.ACTIVITY).exists()

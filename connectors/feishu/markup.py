@@ -20,12 +20,12 @@ BLOCK_MARKUP = re.compile(r"^(?:[-+= \t]|\d+\.(?!\S))", re.MULTILINE)
 
 def inert_text(text: str) -> str:
     """For a text message, which has tags and links but no way to escape them."""
-    return TEXT_MARKUP.sub(ZERO_WIDTH_SPACE, _unlinked(text).replace("<", "＜"))
+    return TEXT_MARKUP.sub(ZERO_WIDTH_SPACE, unlinked(text).replace("<", "＜"))
 
 
 def inert_markdown(text: str) -> str:
     """For a card's `markdown` or `lark_md` content."""
-    lines = "\n".join(_unlinked(text).splitlines())
+    lines = "\n".join(unlinked(text).splitlines())
     return BLOCK_MARKUP.sub(_escape_last, INLINE_MARKUP.sub(_escape_last, lines))
 
 
@@ -35,7 +35,7 @@ def card_bytes(card: dict[str, Any]) -> int:
     return len(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
 
 
-def _unlinked(text: str) -> str:
+def unlinked(text: str) -> str:
     return HOST_DOT.sub(ZERO_WIDTH_SPACE, text.replace("://", "：//"))
 
 

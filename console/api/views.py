@@ -23,7 +23,7 @@ from people.models import Policy
 class Items(Endpoint):
     def get(self, request: Request) -> Response:
         pages = Pages()
-        page = pages.paginate_queryset(WorkItem.objects.all(), request)
+        page = pages.paginate_queryset(WorkItem.objects.work(), request)
         return pages.get_paginated_response(ItemSerializer(page, many=True).data)
 
 
@@ -56,7 +56,7 @@ class CompanyPolicy(Endpoint):
 
 def _item(item_id: str) -> WorkItem:
     check_item_id(item_id)
-    if item := WorkItem.objects.filter(pk=item_id).first():
+    if item := WorkItem.objects.work().filter(pk=item_id).first():
         return item
     raise NotFound(f'No work item has the id "{item_id}".')
 

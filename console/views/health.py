@@ -11,11 +11,13 @@ from django.views.decorators.http import require_POST
 
 from concerns.models import Concern
 from connectors import llm
+from connectors.feishu.usage import calls_this_month
 from console import checkup, roles
 from console.forms import BindingForm, is_valid
 from facts import inbox
-from facts.models import InboxEntry
+from facts.models import InboxEntry, Source
 from outreach.admin import Remedy, repair_each
+from outreach.managing import team_concerns
 from outreach.models import Message
 from people.models import Policy
 
@@ -25,7 +27,7 @@ Status = Message.Status
 @roles.only(roles.is_admin)
 def health(request: HttpRequest) -> HttpResponse:
     policy = Policy.current()
-    outbox = Message.objects.select_related("recipient").prefetch_related("sections")
+    outbox = Message.objects.showable().select_related("recipient").prefetch_related("sections")
     context = {
         "policy": policy,
         "pulses": checkup.pulses(),
@@ -33,6 +35,12 @@ def health(request: HttpRequest) -> HttpResponse:
         "model": settings.QINGHAI_MODEL,
         "tokens": llm.tokens_today(),
         "token_budget": settings.QINGHAI_MODEL_DAILY_TOKENS,
+        "polls": calls_this_month(is_polling=True),
+        "poll_budget": settings.FEISHU_MONTHLY_POLLS,
+        "other_calls": calls_this_month(is_polling=False),
+        "sources": Source.objects.filter(is_enabled=True),
+        "silences": checkup.silences_asked_about(),
+        "untold": checkup.untold_sensitive_topics().select_related("owner"),
         "unpublished_years": checkup.unpublished_years(policy),
         "unknown": _latest(outbox.filter(status=Status.UNKNOWN)),
         "composing": _latest(outbox.filter(status=Status.COMPOSING)),
@@ -40,7 +48,7 @@ def health(request: HttpRequest) -> HttpResponse:
         "failed": _latest(outbox.filter(status=Status.FAILED)),
         "drafts": _latest(outbox.filter(status=Status.DRAFT)),
         "given_up": _latest(InboxEntry.objects.filter(due_at=None).select_related("fact")),
-        "stalled": _latest(Concern.objects.filter(state=Concern.State.STALLED).select_related("item", "owner")),
+        "stalled": _latest(team_concerns(None).filter(state=Concern.State.STALLED).select_related("item", "owner")),
         "strangers": checkup.strangers(),
         "binding_form": BindingForm(auto_id=False),
     }

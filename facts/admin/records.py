@@ -26,12 +26,13 @@ def sensitive_items() -> QuerySet[WorkItem]:
 
 
 class DiscreetAdmin(ModelAdmin):
-    """Leaves out whatever touches a sensitive item, unless a superuser is looking."""
+    """Leaves out whatever touches someone's silence, and a sensitive item unless a superuser is looking."""
 
     path_to_item = "item"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        rows = super().get_queryset(request)
+        silences = WorkItem.objects.filter(kind=WorkItem.Kind.SILENCE)
+        rows = super().get_queryset(request).exclude(**{f"{self.path_to_item}__in": silences})
         return rows if request.user.is_superuser else rows.exclude(**{f"{self.path_to_item}__in": sensitive_items()})
 
 
@@ -86,7 +87,7 @@ class FactAdmin(ReadOnly, DiscreetAdmin):
         if request.user.is_superuser:
             return facts
         # These name no item, so there is no telling whether they are sensitive.
-        return facts.exclude(fact_type__in=[Fact.Type.MESSAGE, Fact.Type.PRESS])
+        return facts.exclude(fact_type__in=[Fact.Type.MESSAGE, Fact.Type.PRESS, Fact.Type.EVENT])
 
 
 @admin.register(InboxEntry)

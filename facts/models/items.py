@@ -18,6 +18,12 @@ def validate_year(moment: date) -> None:
         raise ValidationError(_("Check the year."))
 
 
+class WorkItemQuerySet(models.QuerySet["WorkItem"]):
+    def work(self) -> "WorkItemQuerySet":
+        """Every list that anyone reads starts here, because a person's silence is shown to nobody."""
+        return self.exclude(kind=WorkItem.Kind.SILENCE)
+
+
 class WorkItem(models.Model):
     """The current state of a piece of work, as its source last told it. Change it through `facts.items`."""
 
@@ -87,6 +93,8 @@ class WorkItem(models.Model):
     last_activity_at = models.DateTimeField(_("last activity"), null=True, editable=False)
     revision = models.PositiveIntegerField(default=1, editable=False)
 
+    objects = WorkItemQuerySet.as_manager()
+
     class Meta:
         ordering = ["id"]
         constraints = [
@@ -105,6 +113,19 @@ class WorkItem(models.Model):
     @property
     def due(self) -> datetime | date | None:
         return self.due_at or self.due_on
+
+    @property
+    def is_silence(self) -> bool:
+        return self.kind == self.Kind.SILENCE
+
+    @property
+    def is_out_of_date(self) -> bool:
+        """Its source is failing, so it may be done for all we know. An incident is too urgent to wait for that."""
+        return self.origin is not None and not self.origin.is_fresh and self.kind != self.Kind.INCIDENT
+
+    def clean(self) -> None:
+        if self.is_silence or self.pk.startswith("silence:"):
+            raise ValidationError(_("Silence is noticed by Qinghai itself, and cannot be entered as work."))
 
     @property
     def is_important(self) -> bool:

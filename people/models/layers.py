@@ -19,6 +19,7 @@ def validate_timezone(name: str) -> None:
 
 class Channel(models.TextChoices):
     FEISHU = "feishu", _("Feishu")
+    TELEGRAM = "telegram", _("Telegram")
 
 
 class Identity(models.Model):

@@ -78,6 +78,17 @@ class ChannelBinding(Watched):
         return f"{self.channel}:{self.channel_id}"
 
 
+class BindingCode(models.Model):
+    """Whoever sends this to the Telegram bot, once and soon, is taken to be the person."""
+
+    person = models.OneToOneField(Person, models.CASCADE, related_name="+")
+    code = models.CharField(max_length=20, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.person)
+
+
 class EscalationStop(Watched):
     """One place in a person's own escalation path, which replaces the line of their managers."""
 

@@ -102,7 +102,8 @@ def test_what_grew_old_in_draft_mode_is_backlog_when_it_goes_live(world):
     overdue(world)
     world.run_until(at("19 10:00"))
     world.policy(mode="live")
-    world.run_until(at("19 12:00"))
+    world.activity("wang", "T1")
+    world.run_until(at("20 12:00"))
 
     assert (sent(world), concern().state) == ([], "backlog")
 

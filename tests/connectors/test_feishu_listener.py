@@ -81,7 +81,7 @@ def test_events_are_acknowledged_by_what_the_handler_did(feishu, children, caplo
         assert [next_status(), next_status()] == [(False, "Connecting"), (True, "Connected")]
 
         assert feishu.push(feishu.message_event("ou_li", "私事")) == Ack(200, None)
-        assert "私事" in Group.objects.get().name
+        assert Group.objects.filter(name__contains="私事").exists()
 
         ack = feishu.push(feishu.press_event("ou_li", message, controls(message.content)[0]))
         assert (ack.response["toast"]["content"], message.current_text) == ("收到", "谢谢")

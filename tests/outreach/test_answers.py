@@ -204,3 +204,37 @@ def test_a_card_takes_feedback_and_explains_itself(world):
 
     assert list(Message.objects.values_list("was_useful", flat=True)) == [None, False, None]
     assert "已过截止时间，近期也没有进展记录。 等待期内没有收到明确答复。" in cards(world, "zhang")[-1].text
+
+
+@pytest.mark.parametrize(("button", "by", "holder"), [("hand_to", "wang", "wang"), ("take", None, "lead")])
+def test_activity_does_not_send_a_matter_back_to_the_owner_it_was_taken_from(world, button, by, holder):
+    escalated(world)
+    world.press("lead", "T1", button, by=by)
+    world.run_until(at("19 12:00" if button == "take" else "17 12:00"))
+    world.activity(holder, "T1")
+    world.run_until(at("20 13:00" if button == "take" else "18 13:00"))
+
+    assert [step.split(" ", 2)[2] for step in sent(world, since="17 11:00")] == [f"ask {holder}"] * 2
+
+
+def test_a_blocker_named_after_a_commit_or_for_a_second_time_is_asked(world):
+    asked(world)
+    world.press("zhang", "T1", "later", until=at("20 10:00"))
+    world.activity("zhang", "T1")
+    world.run_until(at("16 13:30"))
+    world.press("zhang", "T1", "blocked", by="wang")
+    world.run_until(at("16 14:00"))
+    world.press("wang", "T1", "done")
+    world.press("zhang", "T1", "blocked", by="wang")
+    world.run_until(at("16 18:00"))
+
+    assert [step for step in sent(world) if "wang" in step] == ["16 13:40 ask wang", "16 17:40 ask wang"]
+
+
+def test_a_matter_lowered_before_the_question_leaves_is_not_reported(world):
+    overdue(world, priority="high")
+    world.run_until(at("16 12:05"))
+    overdue(world, priority="normal")
+    world.run_until(at("16 13:00"))
+
+    assert sent(world) == ["16 12:10 ask zhang"]

@@ -158,3 +158,16 @@ def test_a_message_held_overnight_is_dropped_when_the_work_is_done(world):
     world.run_until(at("20 19:00"))
 
     assert (sent(world), concern().reason) == (heard, "item_done")
+
+
+def test_going_live_reports_no_question_that_was_only_a_draft(world):
+    world.policy(mode="draft")
+    change(world, "zhang", leave=[(at("16 12:12"), at("18 00:00"))])
+    overdue(world, priority="high")
+    overdue(world, "T2", title="裁员名单")
+    world.run_until(at("16 12:15"))
+    world.item("T2", state="cancelled")
+    world.policy(mode="live")
+    world.run_until(at("18 10:00"))
+
+    assert (sent(world), sent(world, "T2")) == (["18 09:00 ask zhang", "18 09:10 report lead"], [])

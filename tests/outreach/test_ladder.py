@@ -123,3 +123,29 @@ def test_a_report_follows_the_person_to_their_new_manager(world):
     world.run_until(at("16 13:00"))
 
     assert sent(world) == ["16 12:10 ask zhang", "16 12:25 report chen"]
+
+
+def test_leave_entered_after_the_wait_ran_out_still_stops_the_escalation(world):
+    overdue(world)
+    world.run_until(at("17 10:25"))
+    change(world, "zhang", leave=[(at("17 09:00"), at("19 09:00"))])
+    world.run_until(at("19 11:00"))
+
+    assert sent(world, since="17 00:00") == ["19 10:30 escalate lead"]
+
+
+def test_a_matter_that_a_manager_took_goes_to_their_successor(world):
+    escalated(world)
+    world.press("lead", "T1", "take")
+    change(world, "zhang", report_to="chen")
+    world.run_until(at("17 12:00"))
+
+    assert sent(world, since="17 11:00") == ["17 11:10 escalate chen"]
+
+
+def test_a_manager_is_not_skipped_because_their_delegate_has_had_the_matter(world):
+    change(world, "head", leave=[(at("16 00:00"), at("19 00:00"))], delegate="lead")
+    overdue(world, priority="high")
+    world.run_until(at("19 10:00"))
+
+    assert sent(world, since="17 15:00") == ["19 09:00 escalate head"]

@@ -135,3 +135,30 @@ def test_a_missing_scope_is_our_fault_and_makes_nobody_unreachable(world):
 
     assert (sent(world), concern().holder_id) == ([], "zhang")
     assert "scope" in Message.objects.get().error
+
+
+def refuse_content(world, times):
+    for _ in range(times):
+        world.feishu.answer_next("messages", {"code": 230028, "msg": "audit failed"}, status=400)
+
+
+def test_a_title_that_fails_the_content_check_is_left_out_and_makes_nobody_unreachable(world):
+    overdue(world, title="回电 13800000000")
+    refuse_content(world, 2)
+    world.run_until(at("16 13:00"))
+
+    (card,) = cards(world, "zhang")
+    assert "T1" in card.text
+    assert "138" not in card.text
+    assert world.press("zhang", "T1", "done") == "已记下：已完成"
+
+
+def test_content_refused_in_every_form_waits_for_an_admin(world):
+    overdue(world)
+    refuse_content(world, 4)
+    world.run_until(at("16 15:00"))
+    assert (sent(world), concern().reason) == ([], "content_refused")
+
+    repairs.send_again(Message.objects.get())
+    world.settle()
+    assert sent(world) == ["16 15:00 ask zhang"]

@@ -248,3 +248,59 @@ def test_a_sensitive_title_goes_to_the_boss_once_and_a_near_miss_does_not(world,
 
     assert sent(world) == steps
     assert not any("裁员" in message.text for message in world.feishu.messages)
+
+
+def test_an_answer_to_a_matter_just_settled_lands_on_no_other(talking, model):
+    talking.press("zhang", "T1", "later", until=at("20 10:00"))
+    overdue(talking, "T2", title="三月对账报表")
+    talking.run_until(at("16 14:00"))
+    talking.item("T2", state="done")
+    understood_as(model, meaning("done"))
+    talking.say("zhang", "做完了")
+
+    assert concern().reason == "new_date"
+
+
+def test_words_written_before_a_question_do_not_answer_it(world, model):
+    understood_as(model, meaning("done"))
+    event = world.feishu.message_event("ou_zhang", "做完了")
+    asked(world)
+    receive_feishu_event(event)
+    world.settle()
+
+    assert concern().state == "waiting"
+
+
+def test_taking_back_a_managers_answer_restores_the_whole_ladder(world, model):
+    understood_as(model, meaning("done"))
+    overdue(world)
+    world.run_until(at("18 10:00"))
+    world.say("head", "好")
+    world.press("head", None, "misread")
+    world.run_until(at("19 12:00"))
+
+    assert sent(world, since="18 10:00") == ["18 14:10 remind head"]
+    assert "done" in buttons(world, cards(world, "zhang")[0])
+
+
+def test_text_that_no_database_can_hold_is_still_answered(world):
+    asked(world)
+    event = world.feishu.message_event("ou_zhang", "")
+    event["event"]["message"]["content"] = json.dumps({"text": "稍\0等\ud800"})
+    receive_feishu_event(event)
+    world.settle()
+
+    assert Answer.objects.get().fact.content["text"] == "稍\ufffd等\ufffd"
+
+
+def test_a_title_that_turns_sensitive_during_a_quiet_time_reaches_only_the_boss(world):
+    asked(world)
+    world.press("zhang", "T1", "blocked", by="wang")
+    world.run_until(at("16 13:15"))
+    world.press("wang", "T1", "done")
+    world.run_until(at("16 13:16"))
+    world.activity("wang", "T1")
+    overdue(world, title="裁员名单")
+    world.run_until(at("16 17:00"))
+
+    assert sent(world, since="16 13:15") == ["16 13:26 sensitive boss"]

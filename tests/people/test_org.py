@@ -44,4 +44,4 @@ def test_a_name_finds_only_exact_names_and_aliases_of_those_still_here(world):
 def test_a_short_list_of_colleagues_keeps_the_likeliest(world):
     zhang = Person.objects.get(pk="zhang")
 
-    assert nearest_colleagues(zhang, 3, named_in="在等赵六") == ["ou_zhao", "ou_lead", "ou_wang"]
+    assert [each.person_id for each in nearest_colleagues(zhang, 3, named_in="在等赵六")] == ["zhao", "lead", "wang"]

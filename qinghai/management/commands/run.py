@@ -11,7 +11,7 @@ from qinghai.database import prepare_database
 
 
 class Command(BaseCommand):
-    help = "Migrate, then run web, worker, scheduler and the Feishu listener until stopped."
+    help = "Migrate, then run web, worker, scheduler and the listeners until stopped."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="default 8000; 0 takes any free port")
@@ -38,12 +38,15 @@ def _chosen(only: list[str] | None) -> list[str]:
         raise CommandError(f"FEISHU_EVENTS={settings.FEISHU_EVENTS} is unknown. Use websocket, webhook or off.")
     if only and not settings.REDIS_URL:
         raise CommandError("--only needs REDIS_URL: without Redis, separate processes cannot hand work to each other.")
-    can_listen = has_feishu() and settings.FEISHU_EVENTS == "websocket"
-    if names := [
-        name for name in server.PARTS if name in (only or server.PARTS) and (can_listen or name != "listener")
-    ]:
+    lacking = {}
+    if not (has_feishu() and settings.FEISHU_EVENTS == "websocket"):
+        lacking["listener"] = "The listener needs FEISHU_APP_ID, FEISHU_APP_SECRET and FEISHU_EVENTS=websocket."
+    if not settings.TELEGRAM_BOT_TOKEN:
+        lacking["telegram"] = "The telegram part needs TELEGRAM_BOT_TOKEN."
+    wanted = [name for name in server.PARTS if name in (only or server.PARTS)]
+    if names := [name for name in wanted if name not in lacking]:
         return names
-    raise CommandError("The listener needs FEISHU_APP_ID, FEISHU_APP_SECRET and FEISHU_EVENTS=websocket.")
+    raise CommandError(lacking[wanted[0]])
 
 
 def _advice(names: list[str]) -> list[str]:

@@ -60,7 +60,7 @@ def _run(listening: socket.socket) -> int:
 
         credentials = {"FEISHU_APP_ID": standin.app_id, "FEISHU_APP_SECRET": standin.app_secret}
         with override_settings(FEISHU_BASE_URL=standin.base_url, **credentials):
-            return server.serve(server.PARTS, listening, announce)
+            return server.serve(("web", "worker", "scheduler", "listener"), listening, announce)
 
 
 def _make_login() -> str:
