@@ -13,10 +13,9 @@ from typing import Any
 import requests
 from django.conf import settings
 
+from connectors.errors import BadContent, CardGone, MaybeTaken, ServiceError, TryLater, Unreachable, never_connected
 from connectors.feishu.client import Receipt
-from connectors.feishu.errors import BadContent, CardGone, FeishuError, MaybeTaken, TryLater, Unreachable
 from connectors.feishu.markup import ZERO_WIDTH_SPACE, unlinked
-from connectors.feishu.transport import _never_connected
 
 LONGEST_TEXT = 4096
 MOST_BUTTONS = 100
@@ -81,7 +80,7 @@ def listen(
                 on_update(update)
                 offset = update["update_id"] + 1
         except Exception as error:
-            on_status(False, str(error) if isinstance(error, FeishuError) else repr(error))
+            on_status(False, str(error) if isinstance(error, ServiceError) else repr(error))
             stop.wait(getattr(error, "retry_after", None) or RETRY_SECONDS)
 
 
@@ -109,7 +108,7 @@ def _call(method: str, **parameters: Any) -> Any:
         response = requests.post(url, json=body, timeout=TIMEOUT_SECONDS + body.get("timeout", 0))
         answer = response.json()
     except requests.RequestException as error:
-        if _never_connected(error):
+        if never_connected(error):
             raise TryLater(f"Could not connect to {settings.TELEGRAM_BASE_URL}") from None
         raise MaybeTaken(f"No usable answer from Telegram: {type(error).__name__}") from None
     match answer:
@@ -120,7 +119,7 @@ def _call(method: str, **parameters: Any) -> Any:
     raise MaybeTaken(f"Telegram's answer could not be read: HTTP {response.status_code}")
 
 
-def _refusal(code: int, description: str, parameters: dict[str, Any]) -> FeishuError:
+def _refusal(code: int, description: str, parameters: dict[str, Any]) -> ServiceError:
     message = f"Telegram refused the request ({code}: {description})"
     if code == 403 or "chat not found" in description:
         return Unreachable(message, code)

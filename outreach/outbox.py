@@ -10,8 +10,8 @@ from django.utils import timezone, translation
 from concerns import decisions, lifecycle
 from concerns.models import Decision, Intent
 from concerns.reasons import Reason
+from connectors.errors import BadContent, CardGone, MaybeTaken, ServiceError, Unreachable
 from connectors.feishu import client
-from connectors.feishu.errors import BadContent, CardGone, FeishuError, MaybeTaken, Unreachable
 from connectors.feishu.markup import inert_text
 from outreach import cards, channels, engine, face, gate, messages
 from outreach.models import Message
@@ -77,7 +77,7 @@ def _stand_down(message: Message, binding: ChannelBinding | None) -> None:
 def _attempt(message: Message, binding: ChannelBinding, earlier_doubt: datetime | None) -> None:
     try:
         receipt = channels.send(message, binding)
-    except FeishuError as error:
+    except ServiceError as error:
         if str(error) != message.error:
             log.warning("%s did not accept message %s: %s", binding.channel, message.pk, error)
         _record_failure(message, error, earlier_doubt)
@@ -87,7 +87,7 @@ def _attempt(message: Message, binding: ChannelBinding, earlier_doubt: datetime 
 
 
 @transaction.atomic
-def _record_failure(message: Message, error: FeishuError, earlier_doubt: datetime | None) -> None:
+def _record_failure(message: Message, error: ServiceError, earlier_doubt: datetime | None) -> None:
     messages.lock(message)
     if message.status != Status.READY:
         return
@@ -117,7 +117,7 @@ def _say_it_more_simply(message: Message, error: BadContent) -> None:
         _leave_to_an_admin(message, "failed", Reason.CONTENT_REFUSED)
 
 
-def _record_refusal(message: Message, error: FeishuError) -> None:
+def _record_refusal(message: Message, error: ServiceError) -> None:
     refusal = {"error": str(error), "in_doubt_since": None, "refused_by": [*message.refused_by, message.channel]}
     messages.advance(message, Status.READY, due_at=timezone.now(), **refusal)
     if channels.binding_for(message) is None:
@@ -161,7 +161,7 @@ def _settle_doubt(message: Message, binding: ChannelBinding | None) -> None:
             raise CardGone("The channel's answer was lost, and there is no chat that we can read back.")
         if not find_in_chat(message, binding.chat_id):
             messages.advance(message, Status.READY, due_at=timezone.now(), in_doubt_since=None)
-    except FeishuError as error:
+    except ServiceError as error:
         # Feishu's own refusals come with a code. Without one it is down, and can be asked when it is back.
         is_final = isinstance(error, CardGone) or error.code is not None
         if is_final and timezone.now() >= key_lapses:
@@ -171,7 +171,7 @@ def _settle_doubt(message: Message, binding: ChannelBinding | None) -> None:
 
 
 @transaction.atomic
-def _mark_unknown(message: Message, error: FeishuError) -> None:
+def _mark_unknown(message: Message, error: ServiceError) -> None:
     messages.lock(message)
     if message.status != Status.READY:
         return
@@ -201,7 +201,7 @@ def redraw(intent: Intent) -> None:
         except (CardGone, BadContent, Unreachable) as error:
             # Its buttons are checked when pressed, so an old face misleads but cannot do harm.
             log.warning("The card of message %s cannot be updated: %s", message.pk, error)
-        except FeishuError:
+        except ServiceError:
             again_at = timezone.now() + timedelta(minutes=1)
     # If the intent changed again meanwhile, its newer time stands.
     Intent.objects.filter(pk=intent.pk, redraw_at=intent.redraw_at).update(redraw_at=again_at)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from concerns import lifecycle
 from concerns.models import Intent
 from connectors import llm
-from connectors.feishu.errors import FeishuError
+from connectors.errors import ServiceError
 from facts import inbox
 from facts.models import Fact
 from outreach import engine, outbox
@@ -72,7 +72,7 @@ def _look_for_cards_in_doubt(person: Person, chat_id: str) -> None:
     for message in person.messages.filter(in_doubt_since__isnull=False, channel=Channel.FEISHU).exclude(
         lane=Message.Lane.REPLY
     ):
-        with suppress(FeishuError):
+        with suppress(ServiceError):
             outbox.find_in_chat(message, chat_id)
 
 

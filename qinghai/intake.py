@@ -8,7 +8,7 @@ from django.db import transaction
 from connectors.feishu.events import CardPress, IncomingMessage, MalformedEvent, parse_event, picked_time
 from facts.awareness import chats
 from facts.log import write_fact
-from facts.models import Fact, InboxEntry
+from facts.models import Fact, InboxEntry, Source
 from facts.sources import feishu_events
 from facts.sources.events import keep_malformed
 from outreach.models import Answer
@@ -34,8 +34,20 @@ def receive_feishu_event(envelope: dict[str, Any]) -> dict[str, Any] | None:
             chats.hear(event)
     except MalformedEvent as error:
         # Refusing it would only bring the same event back four more times.
-        keep_malformed("feishu", envelope, error)
+        _keep(envelope, error)
     return None
+
+
+def _keep(envelope: dict[str, Any], error: MalformedEvent) -> None:
+    match envelope:
+        case {"event": {"message": {"chat_type": "group", **message}}}:
+            watched = Source.objects.filter(kind=Source.Kind.CHAT, is_enabled=True)
+            if not watched.filter(address=str(message.get("chat_id"))).exists():
+                return
+    match envelope:
+        case {"header": dict(header)}:
+            header.pop("token", None)
+    keep_malformed("feishu", envelope, error)
 
 
 def _message(message: IncomingMessage) -> None:

@@ -9,7 +9,6 @@ from importlib import import_module
 from typing import Any
 
 from celery.signals import task_postrun, task_prerun
-from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 from django.urls import reverse
@@ -21,14 +20,15 @@ from connectors import telegram as telegram_api
 from connectors.feishu.listener import listen
 from console.checkup import has_feishu
 from console.health import beat
+from console.views.gitlab import MAX_BODY_BYTES as LARGEST_WEBHOOK
 from qinghai import tasks
 from qinghai.celery import app
 from qinghai.intake import receive_feishu_event
 from qinghai.telegram_intake import receive_telegram_update
 
 WEB_THREADS = 8
-# Above Django's own limit, so that a body a little too large gets the API's answer, which names the cause.
-MAX_BODY_BYTES = 2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+# Above every view's own limit, so that a body a little too large gets an answer that names the cause.
+MAX_BODY_BYTES = LARGEST_WEBHOOK + 2**20
 
 
 @dataclass(frozen=True)

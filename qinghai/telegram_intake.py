@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from connectors import telegram
-from connectors.feishu.errors import FeishuError
+from connectors.errors import ServiceError
 from facts import inbox
 from facts.log import write_fact
 from facts.models import Fact
@@ -27,12 +27,11 @@ CODE = re.compile(rf"(?:/start\s*)?([{ALPHABET}]{{10}})", re.IGNORECASE)
 def receive_telegram_update(update: dict[str, Any]) -> None:
     """Anything but a private message or a press is ignored."""
     match update:
-        case {
-            "message": {"chat": {"type": "private", "id": int(sender)}, "message_id": int(), "date": int()} as message
-        }:
-            _message(str(sender), message)
-        case {"callback_query": {"id": str(query), "from": {"id": int(sender)}, "data": str(data), **rest}}:
-            _press(query, str(sender), data, str(rest.get("message", {}).get("message_id", "")))
+        case {"message": {"chat": {"type": "private", "id": int(sender)}, "message_id": int(), "date": int()}}:
+            _message(str(sender), update["message"])
+        case {"callback_query": {"id": str(query), "from": {"id": int(sender)}, "data": str(data)}}:
+            pressed = update["callback_query"].get("message", {})
+            _press(query, str(sender), data, str(pressed.get("message_id", "")))
 
 
 def _message(sender: str, message: dict[str, Any]) -> None:
@@ -57,7 +56,7 @@ def _message(sender: str, message: dict[str, Any]) -> None:
                     respond(fact, [_("This Telegram account is now bound to %(name)s.") % {"name": person}])
             return
     # A stranger has no outbox, and a hint that is lost or comes twice does no harm.
-    with suppress(FeishuError):
+    with suppress(ServiceError):
         hint = _(
             "I do not know this account. Write “绑定 Telegram” to Qinghai in Feishu, and send me the code you get."
         )
@@ -71,5 +70,5 @@ def _press(query_id: str, sender: str, data: str, message_id: str) -> None:
     else:
         toast = _("This card is for someone else.")
     # After a restart the press may be too old to answer. It has counted all the same.
-    with suppress(FeishuError):
+    with suppress(ServiceError):
         telegram.answer_press(query_id, toast)

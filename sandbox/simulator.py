@@ -2,8 +2,9 @@
 
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -25,7 +26,8 @@ def simulate(scenario: Scenario) -> list[Line]:
     return lines
 
 
-def play(world: World, scenario: Scenario) -> None:
+def play(world: World, scenario: Scenario, before: Callable[[datetime], None] = lambda moment: None) -> None:
+    """`before` is told each moment that the clock is about to reach, so that a second story can keep up."""
     where = "people"
     try:
         world.people(*scenario.people)
@@ -33,6 +35,7 @@ def play(world: World, scenario: Scenario) -> None:
         world.policy(**{"mode": "live", **scenario.policy})
         for event in sorted(scenario.events, key=lambda event: event.at):
             where = f"the event at {event.at:%Y-%m-%d %H:%M}"
+            before(event.at)
             try:
                 world.play(event)
             except NoSuchButton as error:
@@ -42,6 +45,7 @@ def play(world: World, scenario: Scenario) -> None:
         raise ScenarioError(f"{where}: {error}") from None
     except serializers.ValidationError as error:
         raise ScenarioError(f"{where}: {json.dumps(error.detail, ensure_ascii=False)}") from None
+    before(scenario.end)
     world.run_until(scenario.end)
 
 

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AliasPath, AwareDatetime, BaseModel, Field, ValidationError
 
-from connectors.feishu.errors import FeishuError, MalformedEvent
+from connectors.errors import MalformedEvent, ServiceError
 from connectors.feishu.reading import read, read_all
 
 READ_SCOPE = "approval:approval:readonly"
@@ -87,7 +87,7 @@ def read_instance(code: str) -> Instance | None:
     except ValidationError:
         # Its message would quote the form.
         raise UnreadableInstance(code) from None
-    except FeishuError as error:
+    except ServiceError as error:
         if error.code == NO_SUCH_INSTANCE:
             return None
         raise
@@ -96,7 +96,7 @@ def read_instance(code: str) -> Instance | None:
 def subscribe(approval_code: str) -> None:
     try:
         read(f"/approval/v4/approvals/{quote(approval_code, safe='')}/subscribe", body={})
-    except FeishuError as error:
+    except ServiceError as error:
         if error.code != ALREADY_SUBSCRIBED:
             raise
 

@@ -1,4 +1,4 @@
-"""What the bot does in a chat. Each function raises a FeishuError on failure; retrying is up to the caller."""
+"""What the bot does in a chat. Each function raises a ServiceError on failure; retrying is up to the caller."""
 
 import json
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 from urllib.parse import quote
 
-from connectors.feishu.errors import MaybeTaken
+from connectors.errors import MaybeTaken
 from connectors.feishu.transport import call, configured_app
 
 MESSAGES = "/im/v1/messages"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from connectors.feishu.errors import FeishuError
+from connectors.errors import ServiceError
 from connectors.feishu.reading import read, read_all
 
 SCOPE = "contact:contact.base:readonly"
@@ -54,7 +54,7 @@ def read_directory() -> tuple[list[Unit], list[Member]]:
     """All that lies in the app's data range."""
     try:
         units, tops, loners = list(_below(ROOT)), [ROOT], []
-    except FeishuError as error:
+    except ServiceError as error:
         if error.code != DEPARTMENT_OUT_OF_RANGE:
             raise
         tops, loners = _in_range("department_ids"), _in_range("user_ids")
@@ -74,7 +74,7 @@ def read_member(open_id: str) -> Member | None:
     """Leavers can be read too. None if Feishu will not say, which does not mean that they have left."""
     try:
         return _member(read(f"/contact/v3/users/{quote(open_id, safe='')}").get("user"))
-    except FeishuError as error:
+    except ServiceError as error:
         if error.code in USER_HIDDEN:
             return None
         raise
@@ -88,7 +88,7 @@ def _below(unit_id: str) -> Iterator[Unit]:
     path = f"/contact/v3/departments/{quote(unit_id, safe='')}/children"
     try:
         yield from _units(read_all(path, PAGE, {"fetch_child": "true"}))
-    except FeishuError as error:
+    except ServiceError as error:
         if error.code != TOO_LARGE_TO_RECURSE:
             raise
         for child in _units(read_all(path, PAGE)):

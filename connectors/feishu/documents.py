@@ -2,7 +2,7 @@
 
 import re
 
-from connectors.feishu.errors import MaybeTaken
+from connectors.errors import MaybeTaken
 from connectors.feishu.reading import read
 from connectors.feishu.transport import download
 

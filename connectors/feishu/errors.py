@@ -1,41 +1,8 @@
-"""Feishu's failures, sorted by what the caller should do next."""
+"""What each of Feishu's error codes means."""
 
+from connectors.errors import BadContent, CardGone, MaybeTaken, ServiceError, TryLater, Unreachable
 
-class FeishuError(Exception):
-    def __init__(self, message: str, code: int | None = None) -> None:
-        super().__init__(message)
-        self.code = code
-
-
-class TryLater(FeishuError):
-    """Feishu certainly did not take the request. `retry_after` is the wait it asked for, in seconds."""
-
-    def __init__(self, message: str, code: int | None = None, retry_after: float | None = None) -> None:
-        super().__init__(message, code)
-        self.retry_after = retry_after
-
-
-class MaybeTaken(FeishuError):
-    """No usable answer came, so the message may or may not have been delivered."""
-
-
-class Unreachable(FeishuError):
-    """This recipient is refused, and trying again will not help."""
-
-
-class BadContent(FeishuError):
-    """The card or text was rejected."""
-
-
-class CardGone(FeishuError):
-    """The card can no longer be updated."""
-
-
-class MalformedEvent(ValueError):
-    """An event of a kind we read lacks a field, or has one of the wrong shape."""
-
-
-CAUSES: dict[int, tuple[type[FeishuError], str]] = {
+CAUSES: dict[int, tuple[type[ServiceError], str]] = {
     11232: (TryLater, "Feishu is throttling all messages"),
     230006: (TryLater, "The app's bot capability is off"),
     230020: (TryLater, "Too many requests for this chat"),
@@ -73,7 +40,7 @@ CAUSES: dict[int, tuple[type[FeishuError], str]] = {
 }
 
 
-def refusal(status: int, code: int, detail: str, retry_after: float | None) -> FeishuError:
+def refusal(status: int, code: int, detail: str, retry_after: float | None) -> ServiceError:
     """The error for an answer with this HTTP status and non-zero code."""
     if status >= 500:
         return MaybeTaken(f"Feishu failed with HTTP {status} ({code}: {detail})", code)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
-from connectors.feishu.errors import MalformedEvent
+from connectors.errors import MalformedEvent
 
 __all__ = ["CardPress", "IncomingMessage", "MalformedEvent", "listed_message", "parse_event", "picked_time"]
 

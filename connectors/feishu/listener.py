@@ -17,7 +17,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any, cast
 
-from connectors.feishu.errors import TryLater
+from connectors.errors import TryLater
 from connectors.feishu.transport import configured_app
 
 logger = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from connectors.feishu.errors import MaybeTaken
+from connectors.errors import MaybeTaken
 from connectors.feishu.transport import call
 
 

@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from connectors.feishu.errors import FeishuError, MaybeTaken
+from connectors.errors import MaybeTaken, ServiceError
 from connectors.feishu.reading import read, read_all
 from connectors.feishu.times import from_milliseconds
 
@@ -93,7 +93,7 @@ def latest_comments(guid: str) -> list[Comment]:
 def _read_if_there(path: str, query: dict[str, str] | None = None) -> dict[str, Any] | None:
     try:
         return read(path, query)
-    except FeishuError as error:
+    except ServiceError as error:
         if error.code in (FORBIDDEN, DELETED):
             return None
         raise

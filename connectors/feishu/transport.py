@@ -1,7 +1,6 @@
-"""One authorised REST call through the SDK, with every failure turned into a FeishuError."""
+"""One authorised REST call through the SDK, with every failure turned into a ServiceError."""
 
 import json
-import ssl
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,9 +9,9 @@ from typing import Any, TypeVar
 
 import requests
 from django.conf import settings
-from urllib3.exceptions import ConnectTimeoutError
 
-from connectors.feishu.errors import BadContent, FeishuError, MaybeTaken, TryLater, refusal
+from connectors.errors import BadContent, MaybeTaken, ServiceError, TryLater, never_connected
+from connectors.feishu.errors import refusal
 from connectors.feishu.usage import count_call
 
 T = TypeVar("T")
@@ -75,7 +74,7 @@ def _token(app: App) -> str:
     credentials = {"app_id": app.app_id, "app_secret": app.secret}
     try:
         answer = _answer(*_request(app, "POST", "/auth/v3/tenant_access_token/internal", body=credentials))
-    except FeishuError as error:
+    except ServiceError as error:
         retry_after = error.retry_after if isinstance(error, TryLater) else None
         raise TryLater(f"No access token: {error}", error.code, retry_after) from error
     match answer:
@@ -120,20 +119,13 @@ def _request(
     except UnicodeEncodeError as error:
         raise BadContent("The content is not valid Unicode") from error
     except requests.RequestException as error:
-        if _never_connected(error):
+        if never_connected(error):
             raise TryLater(f"Could not connect to {app.base_url}: {error}") from error
         raise MaybeTaken(f"No answer from Feishu: {error}") from error
     except Exception as error:
         # The SDK raises whatever it trips over in a body of the wrong shape.
         raise MaybeTaken(f"Feishu's answer could not be read: {type(error).__name__}") from error
     return raw.status_code, raw.headers, raw.content
-
-
-def _never_connected(error: requests.RequestException) -> bool:
-    reason = getattr(error.args[0], "reason", None) if error.args else None
-    # Proxy and TLS errors wrap their cause. In urllib3, refusals and DNS failures are ConnectTimeoutErrors too.
-    causes = [reason, *getattr(reason, "args", ())]
-    return any(isinstance(cause, ConnectTimeoutError | ssl.SSLCertVerificationError) for cause in causes)
 
 
 def _answer(status: int, headers: dict[str, str], content: bytes) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
-from connectors.feishu.errors import TryLater
+from connectors.errors import TryLater
 from connectors.models import FeishuUsage
 
 

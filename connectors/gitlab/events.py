@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from typing import Any
 
-from connectors.feishu.errors import MalformedEvent
+from connectors.errors import MalformedEvent
 from connectors.gitlab.references import note_target
 from connectors.gitlab.values import Activity, Issue, MergeRequest, Pipeline, push_key
 

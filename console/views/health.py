@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -6,6 +7,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -15,7 +17,9 @@ from connectors.feishu.usage import calls_this_month
 from console import checkup, roles
 from console.forms import BindingForm, is_valid
 from facts import inbox
+from facts.awareness.tiers import counts_since
 from facts.models import InboxEntry, Source
+from facts.models.gitlab import GitLabUser
 from outreach.admin import Remedy, repair_each
 from outreach.managing import team_concerns
 from outreach.models import Message
@@ -39,6 +43,8 @@ def health(request: HttpRequest) -> HttpResponse:
         "poll_budget": settings.FEISHU_MONTHLY_POLLS,
         "other_calls": calls_this_month(is_polling=False),
         "sources": Source.objects.filter(is_enabled=True),
+        "unbound": GitLabUser.objects.filter(person=None, is_bot=False).count(),
+        "tiers": counts_since(timezone.localdate() - timedelta(days=30)),
         "silences": checkup.silences_asked_about(),
         "untold": checkup.untold_sensitive_topics().select_related("owner"),
         "unpublished_years": checkup.unpublished_years(policy),

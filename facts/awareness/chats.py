@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from connectors.feishu.errors import FeishuError
+from connectors.errors import ServiceError
 from connectors.feishu.events import IncomingMessage, MalformedEvent, listed_message
 from connectors.feishu.reading import read_all
 from facts.awareness import commitments, tiers
@@ -45,7 +45,7 @@ def poll(source: Source) -> None:
     try:
         for item in read_all("/im/v1/messages", 50, query):
             _hear_listed(source, item)
-    except FeishuError as error:
+    except ServiceError as error:
         if error.code in LACKS_SCOPE:
             advice = _("Give the app the scopes im:message:readonly and im:message.group_msg.")
         elif error.code in NOT_IN_CHAT:

@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from connectors.errors import ServiceError
 from connectors.feishu import documents
-from connectors.feishu.errors import FeishuError
 from facts.awareness import speakers, tiers
 from facts.awareness.rules import Utterance, deadlines
 from facts.log import storable_text
@@ -55,7 +55,7 @@ def read_note(note: MeetingNote) -> None:
         unknown_names = _understand(note, _fetch(note.url) if note.url else note.text)
     except SourceError as error:
         stored.update(status=MeetingNote.Status.FAILED, error=storable_text(str(error)), due_at=None)
-    except FeishuError as error:
+    except ServiceError as error:
         reason = _("Feishu has not finished the transcript yet.") if error.code == NOT_READY else str(error)
         wait = max(RETRY, timedelta(seconds=getattr(error, "retry_after", None) or 0))
         stored.update(error=storable_text(reason), due_at=timezone.now() + wait)
@@ -73,7 +73,7 @@ def _fetch(url: str) -> str:
             return documents.document_text(token)
         if kind == "minutes":
             return documents.transcript(token)
-    except FeishuError as error:
+    except ServiceError as error:
         if error.code in ADVICE:
             raise SourceError(f"{ADVICE[error.code]} {error}") from error
         raise

@@ -3,6 +3,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+import facts.models.awareness
 import facts.models.items
 
 
@@ -14,6 +15,26 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="DepartmentEntry",
+            fields=[
+                ("said", models.JSONField(default=dict)),
+                (
+                    "department",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="people.department",
+                    ),
+                ),
+                ("feishu_id", models.CharField(max_length=100, unique=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.CreateModel(
             name="Fact",
             fields=[
@@ -58,6 +79,162 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="MeetingNote",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="People see this name when they are asked.", max_length=100, verbose_name="meeting"
+                    ),
+                ),
+                (
+                    "held_at",
+                    models.DateTimeField(
+                        help_text="Deadlines such as “by Friday” are counted from here.",
+                        validators=[facts.models.items.validate_year],
+                        verbose_name="began at",
+                    ),
+                ),
+                (
+                    "url",
+                    models.URLField(
+                        blank=True,
+                        help_text="A Feishu document, wiki page or Minutes that is shared with the app.",
+                        max_length=500,
+                        validators=[
+                            django.core.validators.URLValidator(["http", "https"]),
+                            facts.models.awareness.validate_link,
+                        ],
+                        verbose_name="link",
+                    ),
+                ),
+                (
+                    "text",
+                    models.TextField(
+                        blank=True,
+                        help_text="A transcript, or one “name: action” a line. Up to 100,000 characters, erased once read.",
+                        validators=[facts.models.awareness.validate_length],
+                        verbose_name="or pasted text",
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting to be read"),
+                            ("read", "Has been read"),
+                            ("failed", "Could not be read"),
+                        ],
+                        default="waiting",
+                        editable=False,
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                ("error", models.TextField(blank=True, editable=False, verbose_name="last error")),
+                (
+                    "unknown_names",
+                    models.TextField(
+                        blank=True, editable=False, verbose_name="names that match nobody, or several people"
+                    ),
+                ),
+                ("tries", models.PositiveSmallIntegerField(default=0, editable=False)),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        db_index=True,
+                        default=django.utils.timezone.now,
+                        editable=False,
+                        null=True,
+                        verbose_name="next try",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "meeting note",
+                "verbose_name_plural": "meeting notes",
+                "ordering": ["-held_at"],
+            },
+        ),
+        migrations.CreateModel(
+            name="PersonEntry",
+            fields=[
+                ("said", models.JSONField(default=dict)),
+                (
+                    "person",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="people.person",
+                    ),
+                ),
+                ("as_of", models.DateTimeField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="SeenSignature",
+            fields=[
+                ("signature", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("seen_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TierCount",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField(unique=True, verbose_name="day")),
+                ("dropped", models.PositiveIntegerField(default=0, verbose_name="dropped by rule")),
+                ("rules", models.PositiveIntegerField(default=0, verbose_name="understood by rule")),
+                ("model", models.PositiveIntegerField(default=0, verbose_name="read by the model")),
+                ("unread", models.PositiveIntegerField(default=0, verbose_name="doubtful, but no model read it")),
+            ],
+            options={
+                "verbose_name": "day of listening",
+                "verbose_name_plural": "listening by day",
+                "ordering": ["-day"],
+            },
+        ),
+        migrations.CreateModel(
+            name="WithdrawnLeave",
+            fields=[
+                ("instance_code", models.CharField(max_length=100, primary_key=True, serialize=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ApprovedLeave",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[("poll", "Poll"), ("event", "Event"), ("detailed_event", "Detailed Event")],
+                        max_length=20,
+                    ),
+                ),
+                ("approval", models.CharField(db_index=True, max_length=100)),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField()),
+                (
+                    "leave",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="people.leave"
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="people.person"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="InboxEntry",
             fields=[
                 (
@@ -77,6 +254,42 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "unread fact",
                 "verbose_name_plural": "unread facts",
+            },
+        ),
+        migrations.CreateModel(
+            name="GitLabUser",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "gitlab_id",
+                    models.PositiveBigIntegerField(editable=False, null=True, unique=True, verbose_name="id in GitLab"),
+                ),
+                ("username", models.CharField(db_index=True, max_length=255, verbose_name="GitLab username")),
+                ("name", models.CharField(blank=True, editable=False, max_length=255, verbose_name="name in GitLab")),
+                (
+                    "is_bot",
+                    models.BooleanField(
+                        default=False,
+                        help_text="A bot is never asked, and what it does is not activity.",
+                        verbose_name="is a bot",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="gitlab_users",
+                        to="people.person",
+                        verbose_name="person",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "GitLab user",
+                "verbose_name_plural": "GitLab users",
+                "ordering": ["username", "pk"],
             },
         ),
         migrations.CreateModel(
@@ -114,7 +327,7 @@ class Migration(migrations.Migration):
                     "poll_minutes",
                     models.PositiveIntegerField(
                         default=60,
-                        help_text="Each poll of Feishu spends calls from the monthly budget. Group chats are not polled.",
+                        help_text="Each poll of Feishu spends calls from the monthly budget. A group chat is heard at once, and polled only for what was missed.",
                         validators=[
                             django.core.validators.MinValueValidator(5),
                             django.core.validators.MaxValueValidator(10080),
@@ -155,10 +368,73 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Remark",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=200, unique=True)),
+                ("text", models.TextField()),
+                ("said_at", models.DateTimeField()),
+                ("is_action_item", models.BooleanField(default=False)),
+                ("queued_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("goes_alone", models.BooleanField(default=False)),
+                (
+                    "meeting",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="remarks",
+                        to="facts.meetingnote",
+                    ),
+                ),
+                (
+                    "speaker",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="people.person"
+                    ),
+                ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="facts.source"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="GitLabRecord",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("item_id", models.CharField(max_length=200, unique=True)),
+                ("updated_at", models.DateTimeField(null=True)),
+                ("is_closed", models.BooleanField(default=False)),
+                ("missing_since", models.DateTimeField(null=True)),
+                ("waits", models.JSONField(default=dict)),
+                ("branch", models.TextField(blank=True)),
+                ("sha", models.TextField(blank=True)),
+                ("reviews", models.JSONField(default=list)),
+                ("pipelines", models.JSONField(default=list)),
+                (
+                    "source",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="facts.source"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="TrackerColumns",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("title", models.CharField(max_length=100, verbose_name="title column")),
+                (
+                    "title",
+                    models.CharField(
+                        help_text="Give each column's name exactly as the table shows it.",
+                        max_length=100,
+                        verbose_name="title column",
+                    ),
+                ),
                 (
                     "owner",
                     models.CharField(help_text="A column of people.", max_length=100, verbose_name="owner column"),
@@ -173,13 +449,30 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "done_values",
-                    models.TextField(default="已完成", help_text="One a line.", verbose_name="statuses that mean done"),
+                    models.TextField(
+                        default="已完成",
+                        help_text="One a line. A ticked checkbox always means done.",
+                        verbose_name="statuses that mean done",
+                    ),
                 ),
                 (
                     "cancelled_values",
-                    models.TextField(blank=True, default="已取消", verbose_name="statuses that mean cancelled"),
+                    models.TextField(
+                        blank=True,
+                        default="已取消",
+                        help_text="One a line, or none. A row with any other status counts as open.",
+                        verbose_name="statuses that mean cancelled",
+                    ),
                 ),
-                ("priority", models.CharField(blank=True, max_length=100, verbose_name="priority column")),
+                (
+                    "priority",
+                    models.CharField(
+                        blank=True,
+                        help_text="With words such as P0, urgent, high or low.",
+                        max_length=100,
+                        verbose_name="priority column",
+                    ),
+                ),
                 (
                     "progress",
                     models.CharField(
@@ -334,6 +627,11 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "work items",
                 "ordering": ["id"],
             },
+        ),
+        migrations.AddField(
+            model_name="meetingnote",
+            name="promises",
+            field=models.ManyToManyField(editable=False, related_name="+", to="facts.workitem"),
         ),
         migrations.AddField(
             model_name="fact",

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from connectors.errors import ServiceError
 from connectors.feishu import approvals as feishu
-from connectors.feishu.errors import FeishuError
 from facts.models import Source, WorkItem
 from facts.sources.health import SourceError
 from facts.sources.org_chart import bound_people
@@ -73,7 +73,7 @@ def refresh(source: Source, code: str) -> None:
 def _changed_instances(source: Source) -> set[str]:
     try:
         pending = {_item_id(task.instance_code, task.id): task for task in feishu.pending_tasks(source.address)}
-    except FeishuError as error:
+    except ServiceError as error:
         if error.code == feishu.NO_SUCH_FORM:
             raise SourceError(_("Feishu has no approval form with this approval_code.")) from error
         raise
@@ -115,7 +115,7 @@ def _subscribe(source: Source) -> None:
     try:
         with needing(feishu.SUBSCRIBE_SCOPE):
             feishu.subscribe(source.address)
-    except (SourceError, FeishuError) as error:
+    except (SourceError, ServiceError) as error:
         cursor["no_events"] = _("This form is polled, but sends no events: %(cause)s") % {"cause": error}
         cursor["refused_on"] = today if isinstance(error, SourceError) else ""
     else:

@@ -4,8 +4,8 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
+from connectors.errors import MalformedEvent, ServiceError
 from connectors.feishu.approvals import UnreadableInstance
-from connectors.feishu.errors import FeishuError, MalformedEvent
 from facts.log import storable_text
 from facts.models import Fact, Source
 from facts.sources import approvals, directory, leave
@@ -58,7 +58,7 @@ def interpret(fact: Fact) -> None:
         return
     try:
         _act(source, fact.content)
-    except (FeishuError, UnreadableInstance):
+    except (ServiceError, UnreadableInstance):
         # A poll finds the same news, and puts the fault on record if it lasts.
         poll_soon(source)
 

@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from connectors.errors import ServiceError
 from connectors.feishu.approvals import ATTENDANCE_HIDDEN, LEAVE_SCOPE, Absence, Span, leave_spans, read_absences
-from connectors.feishu.errors import FeishuError
 from facts.log import storable_text
 from facts.models import Source
 from facts.models.directory import ApprovedLeave, WithdrawnLeave
@@ -97,7 +97,7 @@ def _read_approved(
         batch = batches.pop()
         try:
             absences |= read_absences(batch, *days)
-        except FeishuError as error:
+        except ServiceError as error:
             if error.code not in ATTENDANCE_HIDDEN:
                 raise
             if half := len(batch) // 2:

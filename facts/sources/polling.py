@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from connectors.feishu.errors import FeishuError
+from connectors.errors import ServiceError
 from facts.awareness import chats
 from facts.models import Source
 from facts.sources import approvals, bitable, directory, gitlab, leave, task_lists
@@ -32,7 +32,7 @@ def poll(source: Source) -> None:
     stored, interval = Source.objects.filter(pk=source.pk), timedelta(minutes=source.poll_minutes)
     try:
         POLLERS[source.kind](source)
-    except (SourceError, FeishuError) as error:
+    except (SourceError, ServiceError) as error:
         record_failure(source, str(error))
         # A fault that outlasts one quick retry needs a person, and asking often would only spend the budget.
         wait = RETRY if source.working_since else interval

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
-from connectors.feishu.errors import FeishuError
+from connectors.errors import ServiceError
 from facts.models import WorkItem
 from facts.sources.health import SourceError
 from people.models import ChannelBinding, Person
@@ -40,7 +40,7 @@ def explained(scope: str, advice: Mapping[int, str] | None = None) -> Iterator[N
     """Turn the refusals that an admin can mend into what to do about them."""
     try:
         yield
-    except FeishuError as error:
+    except ServiceError as error:
         no_scope = _("The app lacks the scope %(scope)s. Add it, then publish a new version of the app.")
         known = {SCOPE_MISSING: no_scope % {"scope": scope}, **(advice or {})}
         if error.code not in known:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from connectors.feishu.errors import FeishuError
+from connectors.errors import ServiceError
 from facts.log import storable_text
 from facts.models import Source
 from facts.sources.health import SourceError
@@ -28,7 +28,7 @@ def lacking(*scopes: str) -> SourceError:
 def needing(scope: str) -> Iterator[None]:
     try:
         yield
-    except FeishuError as error:
+    except ServiceError as error:
         if error.code == SCOPE_MISSING:
             raise lacking(scope) from error
         raise

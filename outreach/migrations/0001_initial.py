@@ -137,6 +137,7 @@ class Migration(migrations.Migration):
                 ("preface", models.TextField(blank=True, verbose_name="preface")),
                 ("text", models.TextField(blank=True, verbose_name="text")),
                 ("card", models.JSONField(null=True)),
+                ("is_bare", models.BooleanField(default=False)),
                 ("redrawn_card", models.JSONField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="created")),
                 ("due_at", models.DateTimeField(db_index=True, null=True, verbose_name="next try")),
@@ -145,8 +146,18 @@ class Migration(migrations.Migration):
                 ("in_doubt_since", models.DateTimeField(null=True, verbose_name="in doubt since")),
                 ("left_at", models.DateTimeField(null=True, verbose_name="left")),
                 (
+                    "channel",
+                    models.CharField(
+                        blank=True,
+                        choices=[("feishu", "Feishu"), ("telegram", "Telegram")],
+                        max_length=20,
+                        verbose_name="channel",
+                    ),
+                ),
+                ("refused_by", models.JSONField(default=list)),
+                (
                     "channel_message_id",
-                    models.CharField(blank=True, db_index=True, max_length=100, verbose_name="id in Feishu"),
+                    models.CharField(blank=True, db_index=True, max_length=100, verbose_name="id in that channel"),
                 ),
                 ("was_useful", models.BooleanField(null=True, verbose_name="found useful")),
                 (

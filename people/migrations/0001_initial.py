@@ -116,7 +116,7 @@ class Migration(migrations.Migration):
                 (
                     "preferred_channel",
                     models.CharField(
-                        choices=[("feishu", "Feishu")],
+                        choices=[("feishu", "Feishu"), ("telegram", "Telegram")],
                         default="feishu",
                         max_length=20,
                         verbose_name="preferred channel",
@@ -264,6 +264,20 @@ class Migration(migrations.Migration):
                 "verbose_name": "manager's notes",
                 "verbose_name_plural": "manager's notes",
             },
+        ),
+        migrations.CreateModel(
+            name="BindingCode",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("code", models.CharField(max_length=20, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "person",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="people.person"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="PersonEvent",
@@ -636,7 +650,10 @@ class Migration(migrations.Migration):
                 (
                     "channel",
                     models.CharField(
-                        choices=[("feishu", "Feishu")], default="feishu", max_length=20, verbose_name="channel"
+                        choices=[("feishu", "Feishu"), ("telegram", "Telegram")],
+                        default="feishu",
+                        max_length=20,
+                        verbose_name="channel",
                     ),
                 ),
                 (

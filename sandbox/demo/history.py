@@ -10,7 +10,9 @@ from django.db import transaction
 from django.test import override_settings
 
 from people.calendar import Calendar
+from sandbox.demo.findings import Findings
 from sandbox.feishu import FeishuStandIn
+from sandbox.gitlab import GitLabStandIn
 from sandbox.scenario import BEIJING, Scenario, read_scenario
 from sandbox.simulator import play
 from sandbox.world import world_at
@@ -36,20 +38,20 @@ ROUND_THE_CLOCK = {
 }
 
 
-def play_history(standin: FeishuStandIn, now: datetime) -> None:
-    scenario = _scenario(now.astimezone(BEIJING))
+def play_history(feishu: FeishuStandIn, gitlab: GitLabStandIn, now: datetime) -> None:
+    now = now.astimezone(BEIJING)
+    past = filter(Calendar().is_working_day, (now.date() - timedelta(days=n) for n in count(1)))
+    days = sorted(islice(past, WORKING_DAYS))
+    scenario = _scenario(days, now)
     # One transaction, because thousands of commits would each wait for the disk.
-    with override_settings(QINGHAI_MODEL=""), world_at(scenario.start, standin) as world, transaction.atomic():
-        play(world, scenario)
+    with override_settings(QINGHAI_MODEL=""), world_at(scenario.start, feishu) as world, transaction.atomic():
+        play(world, scenario, before=Findings(world, gitlab, days).play_until)
         world.policy(**ROUND_THE_CLOCK)
 
 
-def _scenario(now: datetime) -> Scenario:
+def _scenario(days: list[date], now: datetime) -> Scenario:
     """The story counts in working days, so it runs the same way across any weekend or holiday."""
-    today, calendar = now.date(), Calendar()
-    past = filter(calendar.is_working_day, (today - timedelta(days=n) for n in count(1)))
-    future = filter(calendar.is_working_day, (today + timedelta(days=n) for n in count(7)))
-    days: list[date] = sorted(islice(past, WORKING_DAYS))
+    future = filter(Calendar().is_working_day, (now.date() + timedelta(days=n) for n in count(7)))
     dates = {f"d{number:02}": day for number, day in enumerate(days, 1)}
     story = Template(Path(__file__).with_name("history.yaml").read_text(encoding="utf-8"))
     text = story.substitute(dates, now=now.isoformat(), next_week=next(future), long_ago=days[0] - timedelta(days=60))

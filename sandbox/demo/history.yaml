@@ -1,4 +1,5 @@
 # A scenario for a made-up company. d01 to d15 are the last fifteen working days before today.
+# What Qinghai finds by itself, in GitLab and Feishu, is in findings.py.
 # Every matter ends closed, stalled, in the backlog or with a date next week, so none stirs when the waits shrink.
 start: $d01 09:00
 end: $now
@@ -39,20 +40,19 @@ events:
   - {at: $d04 11:30, press: {person: zhang, item: RD-204, button: later, until: $d05 17:00}}
   - {at: $d05 16:10, item: {id: RD-204, state: done}}
 
-  # A review that waited, and got a comment.
-  - {at: $d02 11:00, item: {id: "shop!412", kind: merge_request, title: 重构优惠券核销逻辑, owner: li}}
-  - {at: $d04 13:30, activity: {person: li, item: "shop!412"}}
-  - {at: $d04 17:45, item: {id: "shop!412", state: done}}
+  # Usually active, then nothing for three working days.
+  - {at: $d01 09:10, item: {id: FI-039, title: 年度审计资料准备, owner: zheng, due: $next_week 18:00}}
+  - {at: $d01 11:00, activity: {person: zheng, item: FI-039}}
+  - {at: $d02 11:00, activity: {person: zheng, item: FI-039}}
+  - {at: $d03 11:00, activity: {person: zheng, item: FI-039}}
+  - {at: $d06 12:20, press: {person: zheng, item: "silence:zheng", button: done}}
+  - {at: $d08 16:00, item: {id: FI-039, state: done}}
 
   # Blocked by a colleague in the same department.
   - {at: $d03 10:00, item: {id: RD-210, title: iOS 端接入新版支付接口, owner: liu, due: $d05 10:00}}
   - {at: $d05 13:15, press: {person: liu, item: RD-210, button: blocked, by: he}}
   - {at: $d05 15:50, press: {person: he, item: RD-210, button: done}}
   - {at: $d06 11:20, item: {id: RD-210, state: done}}
-
-  # An approval that sat with one person.
-  - {at: $d04 15:00, item: {id: FI-OA-77, kind: approval, title: 测试机采购申请（6 台）, owner: zheng}}
-  - {at: $d05 16:30, item: {id: FI-OA-77, state: done}}
 
   # Blocked by another department, so the owner's manager approves first.
   - {at: $d04 10:00, item: {id: MK-063, title: 行业展会展位合同签署, owner: zhao, due: $d06 10:00, priority: high}}

@@ -3,9 +3,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from connectors.errors import BadContent, CardGone, MaybeTaken, TryLater, Unreachable
 from connectors.feishu import transport
 from connectors.feishu.client import patch_card, send, sent_since
-from connectors.feishu.errors import BadContent, CardGone, MaybeTaken, TryLater, Unreachable
 from connectors.feishu.markup import MAX_CARD_BYTES, card_bytes
 
 NOW = datetime(2026, 3, 2, 2, 0, tzinfo=UTC)

@@ -9,13 +9,16 @@ from django_celery_beat.models import IntervalSchedule, PeriodicTask
 from rest_framework.authtoken.models import Token
 
 from console.models import ApiToken
-from facts.models import Fact, InboxEntry, WorkItem
+from facts.models import Fact, InboxEntry, Source, WorkItem
+from facts.models.awareness import MeetingNote, TierCount
+from facts.models.gitlab import GitLabUser
 from outreach.models import Message
 from people.models import CalendarDay, Change, ChannelBinding, ManagerNotes, Person, Policy
 from qinghai.intake import receive_feishu_event
 from sandbox.scenario import Colleague
 from tests.console.helpers import asked, overdue, text_of, wait
 from tests.factories import UserFactory
+from tests.story import at
 
 MODELS = list(django_admin.site._registry)
 POLICY = "/admin/people/policy/1/change/"
@@ -52,6 +55,10 @@ def test_every_page_opens_from_the_sidebar_and_loads_nothing_from_elsewhere(worl
     login("lead").post("/team/holds/", {"resume_on": "2026-03-20"})
     receive_feishu_event(world.feishu.message_event("ou_zhang", "你好"))
     CalendarDay.objects.create(day="2026-03-21")
+    Source.objects.create(name="研发群", kind="chat", address="oc_dev")
+    GitLabUser.objects.create(username="zhang")
+    MeetingNote.objects.create(name="周会", held_at=at("16 10:00"), text="张三：周五前提交方案")
+    TierCount.objects.create(day="2026-03-16")
     Token.objects.create(user=UserFactory())
     PeriodicTask.objects.create(name="scan", interval=IntervalSchedule.objects.create(every=5, period="seconds"))
     sidebar = admin.get("/admin/").text.split('id="nav-sidebar-apps"')[1].split('id="main"')[0]

@@ -14,7 +14,9 @@ import requests
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
 from connectors.feishu.markup import inert_markdown
+from facts.models import Source
 from sandbox.demo.drawing import markdown
+from sandbox.demo.findings import gitlab_in_use
 from sandbox.demo.history import play_history
 from sandbox.scenario import BEIJING
 from sandbox.world import world_at
@@ -70,9 +72,15 @@ def test_a_visitor_logs_in_becomes_an_employee_and_presses_a_card(demo, tmp_path
     assert not [*tmp_path.glob("qinghai-demo-*"), *tmp_path.rglob("*.sqlite3")]
 
 
-def test_the_history_holds_across_the_spring_festival_and_stays_quiet_afterwards(db, feishu, model, caplog):
+@pytest.fixture
+def gitlab():
+    with gitlab_in_use() as standin:
+        yield standin
+
+
+def test_the_history_holds_across_the_spring_festival_and_stays_quiet_afterwards(feishu, gitlab, model, caplog):
     now = datetime(2026, 2, 27, 3, 30, tzinfo=BEIJING)
-    play_history(feishu, now)
+    play_history(feishu, gitlab, now)
 
     assert "Skipped" not in caplog.text
     assert not model.requests
@@ -80,6 +88,13 @@ def test_the_history_holds_across_the_spring_festival_and_stays_quiet_afterwards
     assert set(Concern.objects.values_list("state", flat=True)) == {"closed", "stalled", "backlog", "quiet"}
     reasons = {Reason.UNREACHABLE, Reason.REPEATED_DELAY, Reason.NAMED_BLOCKER, Reason.HANDED_OVER, Reason.INCIDENT}
     assert reasons <= set(Intent.objects.values_list("reason", flat=True))
+    found = Concern.objects.filter(intents__status="sent").exclude(item__origin=None, topic=Reason.OVERDUE)
+    assert set(found.values_list("item__origin__kind", "topic")) >= {
+        *(("gitlab", "overdue"), ("gitlab", "review_waiting"), ("gitlab", "pipeline_red"), ("task_list", "overdue")),
+        *(("bitable", "overdue"), ("approval", "approval_waiting"), ("chat", "promise_due"), (None, "promise_due")),
+        (None, "silence"),
+    }
+    assert all(source.working_since for source in Source.objects.all())
     assert Intent.objects.filter(seat="chen", recipient="li", status="sent").exists()
 
     sent = len(feishu.messages)

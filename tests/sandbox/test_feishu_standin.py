@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from connectors.errors import BadContent, TryLater, Unreachable
 from connectors.feishu.client import patch_card, send
-from connectors.feishu.errors import BadContent, TryLater, Unreachable
 from connectors.feishu.markup import inert_markdown
 from sandbox.feishu import FeishuStandIn, Refusal, controls, frames
 

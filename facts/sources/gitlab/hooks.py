@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from hashlib import sha256
 
-from connectors.feishu.errors import MalformedEvent
+from connectors.errors import MalformedEvent
 from connectors.gitlab.client import ProjectReader
 from connectors.gitlab.errors import GitLabError
 from connectors.gitlab.events import parse_event

@@ -15,6 +15,7 @@ from people.models import Person
 from qinghai import celery_app, server
 from qinghai.database import prepare_database
 from sandbox.demo.chats import chats
+from sandbox.demo.findings import gitlab_in_use
 from sandbox.demo.history import play_history
 
 DEMO_SETTINGS = "sandbox.demo.settings"
@@ -47,8 +48,8 @@ class Command(BaseCommand):
 def _run(listening: socket.socket) -> int:
     print("Playing three weeks of a made-up company through the pipeline…", flush=True)
     prepare_database()
-    with chats.standin as standin:
-        play_history(standin, chats.opened_at)
+    with chats.standin as standin, gitlab_in_use() as gitlab:
+        play_history(standin, gitlab, chats.opened_at)
         # The past left a nudge for each of its facts, all dealt with by now.
         celery_app.control.purge()
         password = _make_login()
