@@ -42,7 +42,9 @@ def _scan_items(policy: Policy, calendar: Calendar, now: datetime) -> int:
 def _scan_people(policy: Policy, calendar: Calendar, now: datetime) -> int:
     found = 0
     for person in silence.possibly_silent(policy, now):
-        since = silence.silent_since(person, policy, working_time(person, policy, calendar), now)
+        hours = working_time(person, policy, calendar)
+        # Silence is counted in working time, so outside it there is nothing new to find.
+        since = silence.silent_since(person, policy, hours, now) if hours.next_working(now) == now else None
         if isinstance(since, datetime):
             matter = {"kind": WorkItem.Kind.SILENCE, "owner": person, "title": "silence"}
             item, _ = WorkItem.objects.get_or_create(pk=silence.matter_id(person), defaults=matter)

@@ -23,7 +23,6 @@ from sandbox.cast import cast, open_id, person_named
 from sandbox.feishu import FeishuStandIn
 from sandbox.scenario import BEIJING, Colleague, Event, Refuse, ScenarioError
 
-SCAN_INTERVAL = timedelta(minutes=30)
 SOURCE = "simulator"
 
 
@@ -59,6 +58,7 @@ class World:
 
     def __init__(self, standin: FeishuStandIn, clock: time_machine.Traveller) -> None:
         self.feishu = standin
+        self.scan_interval = timedelta(minutes=30)
         self._clock = clock
         self._next_scan = timezone.now()
 
@@ -70,7 +70,7 @@ class World:
             found = 0
             if self._next_scan <= moment:
                 found = scan() if may_find else 0
-                self._next_scan += SCAN_INTERVAL
+                self._next_scan += self.scan_interval
             if found or moment == due:
                 due, may_find = self.settle(), _scan_may_find_something()
         self._move_to(end)

@@ -45,6 +45,8 @@ def play_history(feishu: FeishuStandIn, gitlab: GitLabStandIn, now: datetime) ->
     scenario = _scenario(days, now)
     # One transaction, because thousands of commits would each wait for the disk.
     with override_settings(QINGHAI_MODEL=""), world_at(scenario.start, feishu) as world, transaction.atomic():
+        # Scans take half of the start-up time, and the story needs none between the hours.
+        world.scan_interval = timedelta(hours=1)
         play(world, scenario, before=Findings(world, gitlab, days).play_until)
         world.policy(**ROUND_THE_CLOCK)
 
