@@ -41,7 +41,7 @@ def notice(item: WorkItem, policy: Policy, calendar: Calendar | None = None) -> 
     if isinstance(verdict, Signal):
         if _settlements(item).exists():
             verdict = Reason.ALREADY_SETTLED
-        elif item.is_out_of_date:
+        elif item.is_out_of_date and item.kind != WorkItem.Kind.INCIDENT:
             verdict = Reason.SOURCE_STALE
         else:
             return verdict

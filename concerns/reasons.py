@@ -69,6 +69,8 @@ class Reason(models.TextChoices):
     COOLDOWN = "cooldown", _("They heard about this matter only recently.")
     DAILY_LIMIT = "daily_limit", _("They have had their cards for today.")
     CARD_SPACING = "card_spacing", _("Another card has only just gone to them, or is on its way.")
+    CHECKING_SOURCE = "checking_source", _("Asking the source first whether anything has changed.")
+    LEAVE_UNKNOWN = "leave_unknown", _("Approved leave cannot be read, so the person before may be away.")
     TEAM_HOLD = "team_hold", _("A manager has put the team's matters on hold.")
     UNREAD_ANSWER = "unread_answer", _("An answer has arrived and is still being read.")
     PAUSED = "paused", _("Sending is paused.")

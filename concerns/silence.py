@@ -9,8 +9,9 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from concerns.lifecycle import open_concerns
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
-from facts.models import Fact, WorkItem
+from facts.models import Fact, Source, WorkItem
 from facts.sources.health import all_working_since
+from facts.sources.sync import label
 from people.models import Person, Policy
 from people.worktime import DAY, WorkingTime
 
@@ -66,6 +67,8 @@ def silent_since(person: Person, policy: Policy, hours: WorkingTime, now: dateti
 def _was_usually_active(person: Person, last_active: datetime, hours: WorkingTime) -> bool:
     window = list(islice(_working_days_back(hours.day_of(last_active), hours), HABIT_WINDOW))
     recent = person.facts.filter(fact_type=Fact.Type.ACTIVITY, occurred_at__gt=last_active - 60 * DAY)
+    # A habit that showed only where we no longer look says nothing about today.
+    recent = recent.exclude(source__in=[label(source) for source in Source.objects.filter(is_enabled=False)])
     active_days = {hours.day_of(at) for at in recent.values_list("occurred_at", flat=True)}
     return len(active_days.intersection(window)) >= HABIT_DAYS
 

@@ -32,6 +32,12 @@ def put_item(item_id: str, fields: Mapping[str, Any], *, source: str) -> tuple[W
     return item, created
 
 
+def set_promise_state(item: WorkItem, state: WorkItem.State) -> None:
+    """An overheard promise is recorded nowhere else, so there is no source whose word could differ."""
+    if item.said_in:
+        put_item(item.pk, {"state": state}, source="follow-up")
+
+
 def lock_item(item_id: str) -> WorkItem:
     return WorkItem.objects.select_for_update(no_key=True).get(pk=item_id)
 

@@ -57,7 +57,7 @@ class MessageAdmin(ReadOnly, ModelAdmin):
     actions = ["mark_arrived", "send_again", "send_plainly"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
-        rows = Message.objects.showable()
+        rows = Message.objects.filter(is_private=False)
         if request.user.is_superuser:
             return rows
         # A reply says back what the person wrote.

@@ -11,7 +11,7 @@ from concerns import lifecycle
 from concerns.intents import begin_turn, current_turn, drop, end_turns, intend, live_turns, redraw, retire
 from concerns.models import Concern, Intent, Turn
 from concerns.reasons import Reason
-from facts.items import put_item
+from facts.items import set_promise_state
 from facts.models import WorkItem
 from outreach import engine, escalation
 from outreach.models import Answer
@@ -119,12 +119,6 @@ def _done(turn: Turn, answer: Answer) -> None:
 def _not_a_promise(turn: Turn, answer: Answer) -> None:
     engine.resolve(turn.concern, Reason.NOT_A_PROMISE, answer.person)
     set_promise_state(turn.concern.item, WorkItem.State.CANCELLED)
-
-
-def set_promise_state(item: WorkItem, state: WorkItem.State) -> None:
-    """An overheard promise is recorded nowhere else, so there is no source whose word could differ."""
-    if item.said_in:
-        put_item(item.pk, {"state": state}, source="answer")
 
 
 def _later(turn: Turn, answer: Answer) -> None:

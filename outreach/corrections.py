@@ -8,10 +8,10 @@ from concerns import lifecycle
 from concerns.intents import end_turns, redraw, retire, standing_questions
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
-from facts.items import lock_item
+from facts.items import lock_item, set_promise_state
 from facts.models import WorkItem
 from outreach import engine
-from outreach.answers import Refused, set_promise_state
+from outreach.answers import Refused
 from outreach.models import Answer
 from outreach.review import review
 from people.models import Policy

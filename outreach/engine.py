@@ -12,6 +12,8 @@ from concerns import decisions, lifecycle
 from concerns.intents import current_turn, drop, end_turns, intend, live_turns, redraw
 from concerns.models import Concern, Decision, Intent, Turn
 from concerns.reasons import Reason
+from facts.items import set_promise_state
+from facts.models import WorkItem
 from outreach import escalation
 from outreach.policy import (
     authorization_level,
@@ -69,6 +71,7 @@ def ask(turn: Turn, person: Person, reason: str) -> None:
 def escalate(turn: Turn, reason: str) -> None:
     if not may_escalate(turn.concern.item):
         resolve(turn.concern, Reason.LEFT_AT_THAT)
+        set_promise_state(turn.concern.item, WorkItem.State.CANCELLED)
         return
     seat = escalation.next_seat(turn)
     if seat is None:

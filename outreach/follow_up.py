@@ -53,7 +53,7 @@ def _wait_is_over(concern: Concern, policy: Policy) -> bool:
         decisions.record(concern, Decision.Action.WAITED, concern.reason, concern.holder, ends)
         lifecycle.look_again(concern, ends)
         return False
-    if hold := gate.hold_on_concern(concern):
+    if hold := gate.unread_answer(concern):
         decisions.record(concern, Decision.Action.HELD, hold.reason)
         lifecycle.look_again(concern, hold.look_again_at)
         return False

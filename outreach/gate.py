@@ -16,6 +16,8 @@ from concerns.intents import standing_questions
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
 from facts.inbox import has_unread_answer
+from facts.models import WorkItem
+from facts.sources.health import confirm, is_leave_unknown
 from outreach import messages
 from outreach.engine import wakes_people
 from outreach.models import Message, TeamHold
@@ -27,7 +29,8 @@ from people.org import managers_of
 from people.worktime import DAY, working_time
 
 MOST_MATTERS = 10
-TIME_TO_READ = timedelta(seconds=10)
+SOON = timedelta(seconds=10)
+SOON_OVER = (Reason.UNREAD_ANSWER, Reason.CHECKING_SOURCE)
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Hold:
 
     @property
     def look_again_at(self) -> datetime | None:
-        return timezone.now() + TIME_TO_READ if self.reason is Reason.UNREAD_ANSWER else self.until
+        return timezone.now() + SOON if self.reason in SOON_OVER else self.until
 
 
 @dataclass(frozen=True)
@@ -100,10 +103,8 @@ def has_more_to_take(message: Message) -> bool:
     )
 
 
-def hold_on_concern(concern: Concern) -> Hold | None:
-    """Nothing moves while we may be about to learn better: from a source that is down, or an unread answer (L2)."""
-    if concern.is_open and concern.item.is_out_of_date:
-        return Hold(Reason.SOURCE_STALE)
+def unread_answer(concern: Concern) -> Hold | None:
+    """L2: nothing moves while a word from someone we asked is still unread."""
     asked = standing_questions().filter(concern=concern).values_list("recipient", flat=True)
     return Hold(Reason.UNREAD_ANSWER) if has_unread_answer(asked) else None
 
@@ -121,7 +122,7 @@ def _ready_by_queue(waiting: list[Intent], policy: Policy) -> dict[Queue, list[I
 
 def _hold_on_matter(intent: Intent, queue: Queue, policy: Policy) -> Hold | None:
     concern = intent.concern
-    if (hold := hold_on_concern(concern)) or queue.lane == Message.Lane.EMERGENCY:
+    if (hold := unread_answer(concern) or _hold_on_sources(intent, queue)) or queue.lane == Message.Lane.EMERGENCY:
         return hold
     # A manager cannot hold back a notice that may be about their own team's pay.
     if intent.kind != Intent.Kind.SENSITIVE and not is_emergency(concern.item, policy):
@@ -131,6 +132,22 @@ def _hold_on_matter(intent: Intent, queue: Queue, policy: Policy) -> Hold | None
     on_this_matter = queue.person.messages.filter(is_draft=queue.is_draft, sections__intent__concern__item=concern.item)
     last = _last_left(on_this_matter.exclude(lane=Message.Lane.REPLY))
     return _until(Reason.COOLDOWN, last and last + timedelta(hours=policy.cooldown_same_topic_hours))
+
+
+def _rests_on_its_source(intent: Intent) -> bool:
+    """The owner of an incident hears of it whatever state its source is in. Waking their managers takes more."""
+    is_alarm = intent.concern.item.kind == WorkItem.Kind.INCIDENT and intent.recipient_id == intent.turn.person_id
+    return intent.concern.is_open and not is_alarm
+
+
+def _hold_on_sources(intent: Intent, queue: Queue) -> Hold | None:
+    """A source that is down must make nobody look late, or look as if they had ignored us."""
+    if intent.concern.item.is_out_of_date and _rests_on_its_source(intent):
+        return Hold(Reason.SOURCE_STALE)
+    reports_silence = intent.kind == Intent.Kind.ESCALATE and intent.reason == Reason.NO_ANSWER
+    if reports_silence and queue.lane != Message.Lane.EMERGENCY and is_leave_unknown():
+        return Hold(Reason.LEAVE_UNKNOWN)
+    return None
 
 
 def _hold_on_person(queue: Queue, policy: Policy) -> Hold | None:
@@ -154,10 +171,12 @@ def _hold_on_person(queue: Queue, policy: Policy) -> Hold | None:
 def _hold_on_card(queue: Queue, ready: list[Intent], policy: Policy) -> Hold | None:
     if queue.cards().filter(status__in=Message.IN_FLIGHT).exists():
         return Hold(Reason.CARD_SPACING)
-    if queue.lane == Message.Lane.EMERGENCY:
-        return None
-    oldest = min(intent.created_at for intent in ready)
-    return _until(Reason.GATHERING, oldest + timedelta(minutes=policy.merge_window_minutes))
+    # Asked while the card gathers, so that the answers are usually in by the time it leaves.
+    sources = {origin for each in ready if (origin := each.concern.item.origin) and _rests_on_its_source(each)}
+    unconfirmed = [source for source in sources if not confirm(source)]
+    window = 0 if queue.lane == Message.Lane.EMERGENCY else policy.merge_window_minutes
+    gathering = _until(Reason.GATHERING, min(intent.created_at for intent in ready) + timedelta(minutes=window))
+    return gathering or (Hold(Reason.CHECKING_SOURCE) if unconfirmed else None)
 
 
 def _until(reason: Reason, moment: datetime | None) -> Hold | None:
@@ -182,7 +201,11 @@ def _put_on_card(queue: Queue, ready: list[Intent]) -> list[Intent]:
     # Admins can read cards, and nobody may learn who was asked about silence. So that question goes alone.
     taken = [each for each in by_matter.values() if not each.concern.item.is_silence][:MOST_MATTERS] or ready[:1]
     message = queue.person.messages.create(
-        lane=queue.lane, is_draft=queue.is_draft, status=Message.Status.COMPOSING, due_at=timezone.now()
+        lane=queue.lane,
+        is_draft=queue.is_draft,
+        is_private=taken[0].concern.item.is_silence,
+        status=Message.Status.COMPOSING,
+        due_at=timezone.now(),
     )
     for intent in taken:
         message.sections.create(intent=intent, **fixed_parts(intent))

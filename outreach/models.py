@@ -5,7 +5,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from concerns.models import Concern, Intent, Turn
-from concerns.reasons import Reason
 from facts.models import Fact
 from people.models import Person
 from people.models.changes import Watched
@@ -14,14 +13,6 @@ from people.models.layers import Channel
 
 def new_key() -> str:
     return secrets.token_hex(16)
-
-
-class MessageQuerySet(models.QuerySet["Message"]):
-    def showable(self) -> "MessageQuerySet":
-        """Nobody is shown a question about someone's silence, or our reply to their answer."""
-        return self.exclude(sections__intent__concern__topic=Reason.SILENCE).exclude(
-            in_reply_to__answers__concern__topic=Reason.SILENCE
-        )
 
 
 class Message(models.Model):
@@ -46,6 +37,8 @@ class Message(models.Model):
     recipient = models.ForeignKey(Person, models.PROTECT, related_name="messages", verbose_name=_("to"))
     lane = models.CharField(_("lane"), max_length=10, choices=Lane)
     is_draft = models.BooleanField(_("draft"), default=False)
+    # It may show that its recipient was asked about silence, so no page lists it.
+    is_private = models.BooleanField(default=False)
     status = models.CharField(_("status"), max_length=10, choices=Status, db_index=True)
     key = models.CharField(_("idempotency key"), max_length=50, unique=True, default=new_key)
 
@@ -71,8 +64,6 @@ class Message(models.Model):
     channel_message_id = models.CharField(_("id in that channel"), max_length=100, blank=True, db_index=True)
 
     was_useful = models.BooleanField(_("found useful"), null=True)
-
-    objects = MessageQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

@@ -52,19 +52,23 @@ def deliver(message: Message) -> None:
 
 def _may_go(message: Message) -> bool:
     if message.lane == Message.Lane.REPLY:
-        return _reply_may_go_at(message) <= timezone.now()
+        return (at := _reply_may_go_at(message)) is not None and at <= timezone.now()
     is_outgrown = message.failures and not message.in_doubt_since and gate.has_more_to_take(message)
     return gate.may_leave(message) and not is_outgrown
 
 
-def _reply_may_go_at(message: Message) -> datetime:
+def _reply_may_go_at(message: Message) -> datetime | None:
     policy, now = Policy.current(), timezone.now()
     if policy.mode == Policy.Mode.PAUSED:
-        return now + timedelta(minutes=1)
+        return None
     assert message.in_reply_to
     if now - message.in_reply_to.occurred_at > STALE_REPLY:
         return working_time(message.recipient, policy).next_working(now)
     return now
+
+
+def wake_paused_replies() -> None:
+    Message.objects.filter(status=Status.READY, due_at=None).update(due_at=timezone.now())
 
 
 def _stand_down(message: Message, binding: ChannelBinding | None) -> None:

@@ -37,7 +37,8 @@ def may_escalate(item: WorkItem) -> bool:
     """Never for silence, nor for a promise we overheard until its maker has answered as if it were one."""
     if item.is_silence:
         return False
-    return item.is_confirmed or Answer.objects.meaningful().filter(concern__item=item).exists()
+    since_it_was_said = Answer.objects.meaningful().filter(concern__item=item, recorded_at__gt=item.waiting_since)
+    return item.is_confirmed or since_it_was_said.exists()
 
 
 def authorization_level(turn: Turn) -> Authorization:

@@ -8,7 +8,7 @@ from django.db import transaction
 from connectors.feishu.events import CardPress, IncomingMessage, MalformedEvent, parse_event, picked_time
 from facts.awareness import chats
 from facts.log import write_fact
-from facts.models import Fact, InboxEntry, Source
+from facts.models import Fact, InboxEntry
 from facts.sources import feishu_events
 from facts.sources.events import keep_malformed
 from outreach.models import Answer
@@ -40,10 +40,9 @@ def receive_feishu_event(envelope: dict[str, Any]) -> dict[str, Any] | None:
 
 def _keep(envelope: dict[str, Any], error: MalformedEvent) -> None:
     match envelope:
-        case {"event": {"message": {"chat_type": "group", **message}}}:
-            watched = Source.objects.filter(kind=Source.Kind.CHAT, is_enabled=True)
-            if not watched.filter(address=str(message.get("chat_id"))).exists():
-                return
+        case {"event": {"message": dict(message)}} if message.get("chat_type") != "p2p":
+            # What is said in a group is not ours to keep. If the group is watched, its next poll reads the message.
+            message.pop("content", None)
     match envelope:
         case {"header": dict(header)}:
             header.pop("token", None)

@@ -63,6 +63,7 @@ def _apply_changes(change: Change) -> None:
     with transaction.atomic():
         Change.objects.filter(due_at__lte=timezone.now()).delete()
         look_again_at_all()
+        outbox.wake_paused_replies()
     scan()
     change.delete()
 

@@ -10,6 +10,7 @@ from outreach.follow_up import attend_to
 from outreach.presses import handle_press
 from outreach.replies import handle_reply
 from qinghai.intake import receive_feishu_event
+from qinghai.telegram_intake import read_update
 
 
 def route(entry: InboxEntry) -> None:
@@ -40,6 +41,8 @@ def _interpret(fact: Fact) -> None:
     """This may call the source, so it is outside any transaction, and safe to do twice."""
     if fact.source == "gitlab":
         gitlab.interpret(fact)
+    elif fact.source == "telegram":
+        read_update(fact.content)
     elif parse_event(fact.content):
         # A message or a press is stored as an event only when it could not be read, and now it can be.
         receive_feishu_event(fact.content)

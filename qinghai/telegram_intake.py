@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -14,6 +14,7 @@ from connectors.errors import ServiceError
 from facts import inbox
 from facts.log import write_fact
 from facts.models import Fact
+from facts.sources.events import keep_malformed
 from outreach.responses import respond
 from outreach.telegram import read_button
 from people.binding import ALPHABET, bind_telegram
@@ -25,6 +26,16 @@ CODE = re.compile(rf"(?:/start\s*)?([{ALPHABET}]{{10}})", re.IGNORECASE)
 
 
 def receive_telegram_update(update: dict[str, Any]) -> None:
+    """An update that cannot be read is kept with its error, because Telegram sends no later one until it is taken."""
+    try:
+        read_update(update)
+    except OperationalError:
+        raise
+    except Exception as error:
+        keep_malformed("telegram", update, error)
+
+
+def read_update(update: dict[str, Any]) -> None:
     """Anything but a private message or a press is ignored."""
     match update:
         case {"message": {"chat": {"type": "private", "id": int(sender)}, "message_id": int(), "date": int()}}:

@@ -9,7 +9,8 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from connectors.errors import MaybeTaken
-from connectors.feishu.transport import call, configured_app
+from connectors.feishu.app import configured_app
+from connectors.feishu.transport import call
 
 MESSAGES = "/im/v1/messages"
 

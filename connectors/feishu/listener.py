@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from connectors.errors import TryLater
-from connectors.feishu.transport import configured_app
+from connectors.feishu.app import configured_app
 
 logger = logging.getLogger(__name__)
 

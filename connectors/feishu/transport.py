@@ -3,14 +3,13 @@
 import json
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import requests
-from django.conf import settings
 
 from connectors.errors import BadContent, MaybeTaken, ServiceError, TryLater, never_connected
+from connectors.feishu.app import App, configured_app
 from connectors.feishu.errors import refusal
 from connectors.feishu.usage import count_call
 
@@ -20,21 +19,8 @@ TOKEN_MARGIN_SECONDS = 600
 TOKEN_REFUSED = {99991663, 99991665}
 
 
-@dataclass(frozen=True)
-class App:
-    base_url: str
-    app_id: str
-    secret: str = field(repr=False)
-
-
 # The SDK's own cache ignores host and secret, and keeps a token that Feishu has refused.
 _tokens: dict[App, tuple[str, float]] = {}
-
-
-def configured_app() -> App:
-    if not (settings.FEISHU_APP_ID and settings.FEISHU_APP_SECRET):
-        raise TryLater("Feishu is not configured: set FEISHU_APP_ID and FEISHU_APP_SECRET")
-    return App(settings.FEISHU_BASE_URL, settings.FEISHU_APP_ID, settings.FEISHU_APP_SECRET)
 
 
 def call(

@@ -31,7 +31,7 @@ Status = Message.Status
 @roles.only(roles.is_admin)
 def health(request: HttpRequest) -> HttpResponse:
     policy = Policy.current()
-    outbox = Message.objects.showable().select_related("recipient").prefetch_related("sections")
+    outbox = Message.objects.filter(is_private=False).select_related("recipient").prefetch_related("sections")
     context = {
         "policy": policy,
         "pulses": checkup.pulses(),

@@ -52,8 +52,11 @@ def _put(remark: Remark, promise: Promise, confidence: float) -> None:
     if _named(promise.what, theirs.exclude(state=OPEN).filter(Q(due_at=promise.due_at) | Q(as_of__gte=remark.said_at))):
         return
     fields: dict[str, Any] = {"as_of": remark.said_at}
-    terms = {"due_at": promise.due_at, "due_on": None, "confidence": confidence, "is_confirmed": False} | _where(remark)
-    match _named(promise.what, theirs.filter(state=OPEN)):
+    terms = {"due_at": promise.due_at, "due_on": None, "confidence": confidence, "is_confirmed": False}
+    terms |= {"waiting_since": remark.said_at, **_where(remark)}
+    # 方案 may be short for an open 支付方案, but 招聘方案 is not an open 方案.
+    alike = _named(promise.what, theirs.filter(state=OPEN))
+    match [item for item in alike if core(item.title).endswith(core(promise.what))]:
         case []:
             item_id = _id_prefix(remark.key) + _digest(promise.what)[:6]
             fields |= terms | {"kind": WorkItem.Kind.COMMITMENT, "title": promise.what, "owner": remark.speaker}

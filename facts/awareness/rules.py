@@ -170,6 +170,9 @@ def _promise(clause: str, due: dict[str, datetime], is_subject_known: bool) -> P
     # With 了, only a deadline that says "by" or lies on another day tells a promise from a report.
     if clause.endswith("了") and not re.search(r"[前内]$|^[明后下]", time[0].removeprefix("下午")):
         return None
+    # 我今天完成接口联调 is how a daily report says that it is done.
+    if re.fullmatch(r"今[天日]|[这本]周", time[0]) and not re.search(r"[把将会]|一定|保证|给[你您大]", clause):
+        return None
     marked = f"{clause[: time.start()].rstrip()}⏰{clause[time.end() :].lstrip()}"
     what = _what(PROMISES + WITHOUT_SUBJECT if is_subject_known else PROMISES, marked)
     return Promise(what, due[time[0]]) if what else None

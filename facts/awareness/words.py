@@ -31,7 +31,7 @@ NOT_A_TIME = ("一点", "两点")
 
 # What rules out a promise: anywhere in the text, in its sentence, or in its own clause.
 JOKE = re.compile(
-    r"哈哈|嘿嘿|呵呵|笑死|玩笑|才怪|做梦|梦[里见到]|想得美|[给个见]鬼|逗你|骗你|下辈子|太阳.{0,2}西|直播吃|倒立|狗头|手动滑稽"
+    r"哈哈|嘿嘿|呵呵|笑死|玩笑|才怪|做梦|梦[里见到]|想得美|[给个见]鬼|个屁|个锤子|逗你|骗你|下辈子|太阳.{0,2}西|直播吃|倒立|狗头|手动滑稽"
     r"|[😂🤣😜😝🤪🙃😏🐶🤡]|\[(?:看|坏笑|偷笑|奸笑|笑哭|捂脸|大笑|吐舌|调皮)\]|doge|hhh|\b233+\b|\blol\b|\bjk\b|kidding",
     re.IGNORECASE,
 )
@@ -68,7 +68,8 @@ WORK_VERB = re.compile(
     re.IGNORECASE,
 )
 PRIVATE_LIFE = re.compile(
-    r"[请休年病]假|调休|吃|喝|奶茶|咖啡|做饭|红包|房租|孩子|娃|医院|体检|游戏|健身|快递|修车|生日|旅[游行]|[离辞]职"
+    r"[请休年病产婚丧事]假|调休|吃|喝|奶茶|咖啡|做饭|红包|房租|孩子|娃|医院|体检|游戏|健身|快递|修车|生日|旅[游行]|[离辞]职"
+    r"|陪产|怀孕|产检|病历|诊断|[结离]婚|贷款|绩效|工资|奖金|处分"
 )
 SOUNDS_DONE = re.compile(r"[了啦]|已|搞定|完成|\b(?:done|sent|finished|fixed|merged)\b", re.IGNORECASE)
 NOT_DONE = re.compile(r"[没未]|不[了完]|快|还[在差要]|正在|一半|马上|就[要能]|准备(?!好)|开始")

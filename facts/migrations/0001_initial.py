@@ -346,6 +346,7 @@ class Migration(migrations.Migration):
                         verbose_name="next poll",
                     ),
                 ),
+                ("poll_wanted_at", models.DateTimeField(editable=False, null=True)),
                 ("last_success_at", models.DateTimeField(editable=False, null=True, verbose_name="last success")),
                 ("last_error", models.TextField(blank=True, editable=False, verbose_name="last error")),
                 (

@@ -120,8 +120,8 @@ class WorkItem(models.Model):
 
     @property
     def is_out_of_date(self) -> bool:
-        """Its source is failing, so it may be done for all we know. An incident is too urgent to wait for that."""
-        return self.origin is not None and not self.origin.is_fresh and self.kind != self.Kind.INCIDENT
+        """Its source is failing, so it may be done for all we know."""
+        return self.origin is not None and not self.origin.is_fresh
 
     def clean(self) -> None:
         if self.is_silence or self.pk.startswith("silence:"):

@@ -49,6 +49,7 @@ class Source(Watched):
     # Whatever the kind's poller needs to remember from one poll to the next.
     cursor = models.JSONField(default=dict, editable=False)
     due_at = models.DateTimeField(_("next poll"), null=True, default=timezone.now, editable=False, db_index=True)
+    poll_wanted_at = models.DateTimeField(null=True, editable=False)
     last_success_at = models.DateTimeField(_("last success"), null=True, editable=False)
     last_error = models.TextField(_("last error"), blank=True, editable=False)
     last_error_at = models.DateTimeField(_("time of the last error"), null=True, editable=False)

@@ -10,7 +10,7 @@ from facts import inbox
 from facts.log import write_fact
 from facts.models import Fact
 
-Sender = Literal["feishu", "gitlab"]
+Sender = Literal["feishu", "gitlab", "telegram"]
 
 
 def store_event(sender: Sender, payload: dict[str, Any], event_id: str = "") -> Fact:

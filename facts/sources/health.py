@@ -1,13 +1,16 @@
 """Whether a source is working. What it says is believed only while it is."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from django.db import transaction
+from django.db.models import F, Q
 from django.utils import timezone
 
 from facts.log import storable_text
 from facts.models import Source
 from people.models import Change
+
+RECENT = timedelta(minutes=15)
 
 
 class SourceError(Exception):
@@ -33,6 +36,21 @@ def record_failure(source: Source, error: str) -> None:
     Source.objects.filter(pk=source.pk).update(
         working_since=None, last_error=storable_text(error), last_error_at=timezone.now()
     )
+
+
+def confirm(source: Source) -> bool:
+    """Whether it was polled recently enough to write to someone on its word. If not, it is polled at once."""
+    now = timezone.now()
+    if source.last_success_at and now - source.last_success_at <= RECENT:
+        return True
+    # Asking again while that poll runs would start a second one beside it.
+    not_asked_yet = Q(poll_wanted_at=None) | Q(poll_wanted_at__lte=F("last_success_at"))
+    Source.objects.filter(not_asked_yet, pk=source.pk).update(poll_wanted_at=now, due_at=now)
+    return False
+
+
+def is_leave_unknown() -> bool:
+    return any(not source.is_fresh for source in Source.objects.filter(kind=Source.Kind.LEAVE, is_enabled=True))
 
 
 def all_working_since() -> datetime | None:

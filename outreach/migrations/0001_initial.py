@@ -111,6 +111,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_draft", models.BooleanField(default=False, verbose_name="draft")),
+                ("is_private", models.BooleanField(default=False)),
                 (
                     "status",
                     models.CharField(

@@ -62,11 +62,19 @@ def test_time_in_which_a_source_was_failing_is_not_silence(gone_quiet):
 
 def test_even_an_admin_sees_only_the_total(gone_quiet, admin_client):
     gone_quiet.run_until(at("19 12:00"))
-    gone_quiet.say("zhang", "挺好的")
+    gone_quiet.press("zhang", None, "why")
     lists = ("facts_workitem", "facts_fact", "concerns_concern", "concerns_decision", "outreach_message")
     pages = [reverse(f"admin:{name}_changelist") for name in lists] + ["/outreach/", "/team/", "/health/"]
 
     assert not [page for page in pages if re.search(r">\s*silence|silence:|问候一下", admin_client.get(page).text)]
-    assert (Message.objects.count(), Message.objects.showable().count()) == (2, 0)
+    assert (Message.objects.count(), Message.objects.filter(is_private=False).count()) == (2, 0)
     assert admin_client.get(reverse("concern", args=[concern(MATTER).pk])).status_code == 404
     assert admin_client.get("/health/").context["silences"] == 1
+
+
+def test_someone_who_was_active_only_in_a_source_that_is_now_off_is_not_silent(gone_quiet):
+    Source.objects.create(name="研发群", kind="chat", address="oc_1", is_enabled=False)
+    Fact.objects.filter(fact_type="activity").update(source="chat:研发群")
+    gone_quiet.run_until(at("19 15:00"))
+
+    assert sent(gone_quiet, MATTER) == []

@@ -58,6 +58,10 @@ def test_the_rules_find_nothing_in_a_remark_that_is_labelled_empty():
         "我周五前把这个问题解决掉",
         "我明天把方案发给你干嘛",
         "我明天把方案发给鬼看",
+        "我周五前把个屁的方案发出来",
+        "我今天完成接口联调",
+        "我明天把产假申请提交了",
+        "我周五前把王五的绩效改进计划发出来",
         "我下周一提交辞职报告",
         "我周五前把方案发出来。" + "好的。" * 200,
     ],
@@ -170,3 +174,11 @@ def test_a_finding_that_the_text_does_not_bear_out_is_dropped(model, finding):
     meanings = read_remarks([said("对账差异我下周三排查清楚。这个我争取周五改 https://example.com/x")])
 
     assert meanings == [Meaning([Promise("对账差异", at("25 19:00"))])]
+
+
+def test_a_more_particular_promise_does_not_take_the_place_of_an_open_one(say):
+    say(PLAIN, "12 10:00")
+    say("我明天把招聘方案发出来")
+
+    said_at = dict(WorkItem.objects.values_list("title", "waiting_since"))
+    assert said_at == {"方案": at("12 10:00"), "招聘方案": at("16 10:00")}

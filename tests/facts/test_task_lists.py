@@ -68,7 +68,7 @@ def test_a_late_task_goes_from_the_list_to_a_card_and_closes_when_it_is_ticked_o
     world.run_until(at("16 13:30"))
     source.refresh_from_db()
     [card] = cards(world, "zhang")
-    assert (source.last_success_at, source.items.count()) == (at("16 13:00"), 5)
+    assert (source.last_success_at, source.items.count()) == (at("16 12:00"), 5)
     assert sent(world, item(task).pk) == ["16 12:10 ask zhang"]
     assert TITLE in card.text
     assert f"https://applink.feishu.cn/client/todo/detail?guid={task.guid}" in str(card.content)
@@ -214,13 +214,13 @@ def test_a_list_that_cannot_be_read_makes_nobody_look_late(world, tasks, source)
     world.run_until(at("16 17:00"))
     source.refresh_from_db()
     assert "Add the app to the list's members" in source.last_error
-    assert (source.last_success_at, item(asked).state) == (at("16 11:00"), "open")
+    assert (source.last_success_at, item(asked).state) == (at("16 12:00"), "open")
     assert ([each.item for each in Concern.objects.all()], len(world.feishu.messages)) == ([item(asked)], 1)
 
     tasks.unshared.clear()
-    world.run_until(at("16 18:00"))
-    assert sent(world, item(asked).pk, since="16 13:00") == ["16 17:15 remind zhang"]
-    assert sent(world, item(due_later).pk) == ["16 17:15 ask wang"]
+    world.run_until(at("16 18:30"))
+    assert sent(world, item(asked).pk, since="16 13:00") == ["16 18:15 remind zhang"]
+    assert sent(world, item(due_later).pk) == ["16 18:15 ask wang"]
 
 
 def test_a_source_whose_polls_have_stopped_makes_nobody_look_late(world, tasks, source):

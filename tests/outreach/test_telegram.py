@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from connectors import telegram as api
+from facts.models import InboxEntry
 from outreach.models import Message
 from people.models import BindingCode, ChannelBinding
 from qinghai.telegram_intake import receive_telegram_update
@@ -181,3 +182,13 @@ def test_the_listener_confirms_an_update_only_once_it_is_stored(telegram, monkey
     api.listen(on_update, lambda is_up, detail: statuses.append(is_up), stop)
 
     assert (seen, statuses) == (["一", "二", "二", "三"], [True, False, True])
+
+
+def test_an_update_that_cannot_be_read_is_kept_and_blocks_no_other(bound, telegram):
+    broken = telegram.write(ZHANG, "一")
+    broken["message"]["reply_to_message"] = "not an object"
+    deliver(bound, broken)
+    deliver(bound, telegram.write(ZHANG, "二"))
+
+    assert "AttributeError" in InboxEntry.objects.get(due_at=None).error
+    assert len(telegram.messages) == 1

@@ -29,7 +29,7 @@ def sync_pipelines(source: Source, news: Sequence[Pipeline]) -> None:
         records.write(record, {"state": WorkItem.State.DONE})
         return
     # Those who push onto a red branch did not break it.
-    first, pushers = reds[0], humans(each.user for each in reds[:ENDS])
+    first, pushers = reds[0], humans([reds[0].user])
     names = {"id": first.id, "branch": first.ref, "project": path_of(source)}
     fields = {
         "kind": WorkItem.Kind.PIPELINE,
