@@ -219,7 +219,7 @@ def test_a_list_that_cannot_be_read_makes_nobody_look_late(world, tasks, source)
 
     tasks.unshared.clear()
     world.run_until(at("16 18:30"))
-    assert sent(world, item(asked).pk, since="16 13:00") == ["16 18:15 remind zhang"]
+    assert sent(world, item(asked).pk, since="16 13:00") == ["16 18:05 remind zhang"]
     assert sent(world, item(due_later).pk) == ["16 18:15 ask wang"]
 
 
