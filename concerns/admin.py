@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from concerns.models import Concern, Decision
 from facts.admin.records import DiscreetAdmin
-from people.admin import ReadOnly
+from people.admin.base import ReadOnly
 
 
 @admin.register(Concern)

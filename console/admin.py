@@ -16,7 +16,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from connectors.models import ModelCall
 from console.models import ApiToken
-from people.admin import ModelAdmin, ReadOnly
+from people.admin.base import ModelAdmin, ReadOnly
 
 VERBS = {"view": _("may view"), "add": _("may add"), "change": _("may change"), "delete": _("may delete")}
 GRANTABLE = {

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 from facts.admin.records import sensitive_items
 from outreach import repairs
 from outreach.models import Message, Section, TeamHold
-from people.admin import ModelAdmin, ReadOnly, StackedInline
+from people.admin.base import ModelAdmin, ReadOnly, StackedInline
 
 Remedy = Callable[[Message], None]
 

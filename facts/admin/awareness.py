@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from facts.inbox import nudge
 from facts.models.awareness import MeetingNote, TierCount
-from people.admin import ModelAdmin, ReadOnly
+from people.admin.base import ModelAdmin, ReadOnly
 
 GIVEN = ["name", "held_at", "url", "text"]
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from facts.inbox import nudge
 from facts.models import Source
 from facts.models.gitlab import GitLabUser
-from people.admin import ModelAdmin
+from people.admin.base import ModelAdmin
 
 
 class UnboundFilter(admin.SimpleListFilter):

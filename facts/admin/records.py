@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from facts import inbox
 from facts.items import put_item
 from facts.models import Fact, InboxEntry, WorkItem
-from people.admin import ModelAdmin, ReadOnly
+from people.admin.base import ModelAdmin, ReadOnly
 from people.models import Policy
 
 

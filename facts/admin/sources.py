@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from connectors.feishu import bitable, tasks
 from facts.inbox import nudge
 from facts.models import Source, TrackerColumns
-from people.admin import SHORT_TEXT, ModelAdmin, StackedInline
+from people.admin.base import SHORT_TEXT, ModelAdmin, StackedInline
 
 Kind = Source.Kind
 

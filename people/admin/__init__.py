@@ -1,0 +1,3 @@
+from people.admin import company, person
+
+__all__ = ["company", "person"]

@@ -1,0 +1,5 @@
+from people.admin.base import ModelAdmin
+
+
+class Merging(ModelAdmin):
+    pass
