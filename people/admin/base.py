@@ -7,7 +7,7 @@ from django.db import models
 from django.http import HttpRequest
 from unfold.widgets import UnfoldAdminTextareaWidget
 
-__all__ = ["SHORT_TEXT", "ModelAdmin", "ReadOnly", "StackedInline", "TabularInline", "WatchedAdmin"]
+__all__ = ["SHORT_TEXT", "ModelAdmin", "ReadOnly", "StackedInline", "TabularInline", "WatchedAdmin", "layer"]
 
 if TYPE_CHECKING:
     # Unfold ships no types, and its classes extend these.
@@ -34,3 +34,7 @@ class ReadOnly:
 class WatchedAdmin(ModelAdmin):
     # Deleting in bulk skips Watched.delete, and would leave timers stale.
     actions = None
+
+
+def layer(title: Any, *fields: str) -> Any:
+    return title, {"fields": fields}

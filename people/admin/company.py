@@ -8,7 +8,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextareaWidget
 
-from people.admin.base import WatchedAdmin
+from people.admin.base import WatchedAdmin, layer
 from people.models import (
     CalendarDay,
     Department,
@@ -38,21 +38,21 @@ class LinesField(forms.CharField):
 class PolicyAdmin(WatchedAdmin):
     autocomplete_fields = ["live_departments", "sensitive_recipient"]
     fieldsets = [
-        _layer(_("Sending"), "mode", "live_departments"),
-        _layer(
+        layer(_("Sending"), "mode", "live_departments"),
+        layer(
             _("Working time"),
             *("calendar", "work_hours_start", "work_hours_end", "lunch_break_start", "lunch_break_end"),
         ),
-        _layer(
+        layer(
             _("What is noticed"),
             *("notice_overdue", "notice_reviews", "notice_approvals", "notice_incidents", "notice_silence"),
             *("overdue_grace_hours", "day_off_grace_hours", "activity_quiet_hours"),
             *("review_wait_hours", "approval_wait_hours", "pipeline_red_minutes", "silence_hours", "backlog_days"),
         ),
-        _layer(_("Limits on contact"), "daily_outreach_limit", "cooldown_same_topic_hours", "merge_window_minutes"),
-        _layer(_("Waiting for answers"), "reply_timeout_hours", "take_quiet_hours", "approval_expiry_hours"),
-        _layer(_("Emergencies"), "emergency_override", "emergency_timeout_minutes", "daily_emergency_limit"),
-        _layer(_("Sensitive topics"), "sensitive_phrases", "sensitive_recipient"),
+        layer(_("Limits on contact"), "daily_outreach_limit", "cooldown_same_topic_hours", "merge_window_minutes"),
+        layer(_("Waiting for answers"), "reply_timeout_hours", "take_quiet_hours", "approval_expiry_hours"),
+        layer(_("Emergencies"), "emergency_override", "emergency_timeout_minutes", "daily_emergency_limit"),
+        layer(_("Sensitive topics"), "sensitive_phrases", "sensitive_recipient"),
     ]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> forms.Field | None:

@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from people.admin.base import SHORT_TEXT, StackedInline, TabularInline, WatchedAdmin
+from people.admin.base import SHORT_TEXT, StackedInline, TabularInline, WatchedAdmin, layer
 from people.admin.merging import Merging
 from people.admin.rosters import Rosters
 from people.models import (
@@ -60,10 +60,6 @@ class WorkStateInline(StackedInline):
     tab = hide_title = True
 
 
-def _layer(title: Any, *fields: str) -> Any:
-    return title, {"fields": fields}
-
-
 @admin.register(Person)
 class PersonAdmin(Rosters, Merging, WatchedAdmin):
     list_display = ["display_name", "department", "title", "org_level", "report_to", "status", "person_id"]
@@ -73,18 +69,18 @@ class PersonAdmin(Rosters, Merging, WatchedAdmin):
     autocomplete_fields = ["department", "report_to", "delegate", "collaborators", "user"]
     formfield_overrides = SHORT_TEXT
     fieldsets = [
-        _layer(
+        layer(
             _("Place in the company"),
             *("org_level", "report_to", "delegate", "department", "team", "title", "company_role", "is_key_person"),
         ),
-        _layer(
+        layer(
             _("How to contact them"),
             *("allow_proactive_ping", "preferred_channel", "language", "tone_hint"),
             *("max_proactive_contacts_per_day", "reply_timeout_hours"),
         ),
-        _layer(_("Working time"), "timezone", "work_hours_start", "work_hours_end"),
-        _layer(_("Scope of work"), "responsibilities", "owned_projects", "decision_scope", "collaborators"),
-        _layer(
+        layer(_("Working time"), "timezone", "work_hours_start", "work_hours_end"),
+        layer(_("Scope of work"), "responsibilities", "owned_projects", "decision_scope", "collaborators"),
+        layer(
             _("Working profile"),
             *("work_style", "communication_style", "preferences", "strengths", "risks", "trust_level"),
         ),
@@ -101,7 +97,7 @@ class PersonAdmin(Rosters, Merging, WatchedAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Person | None = None) -> Any:
         # The id on an empty form is not the one that the person would be saved with.
         known_as = ["display_name", "person_id"] if obj else ["display_name"]
-        return [_layer(_("Identity"), *known_as, "aliases", "status", "user"), *self.fieldsets]
+        return [layer(_("Identity"), *known_as, "aliases", "status", "user"), *self.fieldsets]
 
     def has_delete_permission(self, request: HttpRequest, obj: Person | None = None) -> bool:
         # The page that confirms it lists the person's work items, sensitive ones too.
