@@ -16,8 +16,8 @@ from people.admin.base import ModelAdmin, ReadOnly
 from people.models import Policy
 
 
-def has_sensitive_phrase(policy: Policy) -> Q:
-    return reduce(or_, (Q(title__icontains=phrase) for phrase in policy.sensitive_phrases), Q(pk__in=[]))
+def has_sensitive_phrase(policy: Policy, field: str = "title") -> Q:
+    return reduce(or_, (Q(**{f"{field}__icontains": phrase}) for phrase in policy.sensitive_phrases), Q(pk__in=[]))
 
 
 def sensitive_items() -> QuerySet[WorkItem]:

@@ -67,7 +67,7 @@ def test_a_sensitive_reply_is_for_the_admin_and_its_notice_for_the_boss(world, l
     assert "不涨薪" in story(admin, concern)
     assert "Sensitive notice for 周建国" in story(boss, concern)
     assert "不涨薪" not in story(boss, concern)
-    assert boss.get(f"/outreach/{other.pk}/").status_code == 404
+    assert hr.get(f"/outreach/{other.pk}/").status_code == 200
 
 
 @pytest.mark.parametrize("due", ["2026-03-12", "2025-06-01"])

@@ -1,0 +1,78 @@
+"""The roles, and the people whom each may see and edit."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+
+from outreach.managing import approvals_for
+from people.models import Person
+from people.org import team_of
+
+View = Callable[..., HttpResponse]
+
+
+def person_of(request: HttpRequest) -> Person | None:
+    """Someone who has left keeps nothing that came with their place in the company."""
+    person: Person | None = getattr(request.user, "person", None)
+    return None if person is None or person.has_left else person
+
+
+def is_admin(request: HttpRequest) -> bool:
+    return request.user.is_superuser
+
+
+def is_hr(request: HttpRequest) -> bool:
+    return request.user.has_perm("concerns.view_concern")
+
+
+def is_employee(request: HttpRequest) -> bool:
+    return person_of(request) is not None
+
+
+def manages(request: HttpRequest) -> bool:
+    """A delegate may have no team of their own, and still be asked for approval."""
+    person = person_of(request)
+    return is_admin(request) or bool(person and (person.direct_reports.exists() or approvals_for(person).exists()))
+
+
+def team(request: HttpRequest) -> set[str]:
+    person = person_of(request)
+    return team_of(person) if person else set()
+
+
+def self_and_team(request: HttpRequest) -> set[str]:
+    person = person_of(request)
+    return {person.pk, *team_of(person)} if person else set()
+
+
+def visible_people(request: HttpRequest) -> QuerySet[Person]:
+    return Person.objects.all() if is_hr(request) else Person.objects.filter(pk__in=self_and_team(request))
+
+
+def editable_people(request: HttpRequest) -> QuerySet[Person]:
+    return Person.objects.all() if is_admin(request) else Person.objects.filter(pk__in=team(request))
+
+
+def may_read_notes(request: HttpRequest, person: Person) -> bool:
+    return is_admin(request) or person.pk in team(request)
+
+
+def only(is_allowed: Callable[[HttpRequest], bool]) -> Callable[[View], View]:
+    """Send a stranger to log in, and refuse a user for whom the page is not meant."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            if not is_allowed(request):
+                raise PermissionDenied
+            return view(request, **kwargs)
+
+        return never_cache(login_required(guarded))
+
+    return decorate
