@@ -21,6 +21,8 @@ NEWS = SUBSTANCE | {"url", "confidence", "waiting_since"}
 def put_item(item_id: str, fields: Mapping[str, Any], *, source: str) -> tuple[WorkItem, bool]:
     """Create the item, or change just the fields given. They must be valid. Telling us nothing new leaves no fact."""
     item, created = WorkItem.objects.select_for_update(no_key=True).get_or_create(pk=item_id, defaults=fields)
+    if item.handed_over_at and "owner" in fields:
+        fields = _after_hand_over(item, fields)
     changes = {name: value for name, value in fields.items() if created or getattr(item, name) != value}
     if not changes:
         return item, created
@@ -30,6 +32,23 @@ def put_item(item_id: str, fields: Mapping[str, Any], *, source: str) -> tuple[W
     if news:
         write_fact(Fact.Type.ITEM, source=source, item=item, person=item.owner, content=news)
     return item, created
+
+
+def _after_hand_over(item: WorkItem, fields: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A hand-over stands while the source names someone who has left, and ends when it names anyone else."""
+    named = fields["owner"]
+    if named and named.has_left:
+        return {name: value for name, value in fields.items() if name not in ("owner", "waiting_since")}
+    return fields if named == item.owner else {**fields, "handed_over_at": None}
+
+
+def hand_over_item(item: WorkItem, successor: Person, *, source: str) -> None:
+    """Make it the successor's, in place of an owner who has left. The item's row must be locked."""
+    now = timezone.now()
+    # An overheard promise keeps the time at which it was said, and a manager has now vouched for it.
+    since = item.waiting_since if item.said_in else now
+    put_item(item.pk, {"owner": successor, "waiting_since": since, "is_confirmed": True}, source=source)
+    WorkItem.objects.filter(pk=item.pk).update(handed_over_at=now)
 
 
 def set_promise_state(item: WorkItem, state: WorkItem.State) -> None:

@@ -47,6 +47,8 @@ def _matter(section: Section) -> Matter:
     is_named = intent.kind != Intent.Kind.SENSITIVE
     # A confidential title is added only here, so that no stored text, page or prompt holds it.
     is_confidant = is_named and item.owner_id == intent.recipient_id and not section.message.is_bare
+    # The source has not let a successor in on it.
+    is_confidant &= item.handed_over_at is None
     title, details, wording, notice = _written(section)
     return Matter(
         intent=intent,

@@ -50,6 +50,10 @@ class PolicyAdmin(WatchedAdmin):
             *("review_wait_hours", "approval_wait_hours", "pipeline_red_minutes", "silence_hours", "backlog_days"),
         ),
         layer(_("Limits on contact"), "daily_outreach_limit", "cooldown_same_topic_hours", "merge_window_minutes"),
+        layer(
+            _("What people may choose for themselves"),
+            *("own_hours_allowed", "own_hours_minimum", "own_limit_minimum", "own_leave_days"),
+        ),
         layer(_("Waiting for answers"), "reply_timeout_hours", "take_quiet_hours", "approval_expiry_hours"),
         layer(_("Emergencies"), "emergency_override", "emergency_timeout_minutes", "daily_emergency_limit"),
         layer(_("Sensitive topics"), "sensitive_phrases", "sensitive_recipient"),

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from people.models.changes import Change, Watched
 from people.models.layers import Channel, Identity, InteractionPolicy, Org, OwnHours, Profile, WorkScope
 from people.models.org import upwards
+from people.models.reviewed import Reviewed
 
 
 def new_person_id() -> str:
@@ -89,7 +90,7 @@ class BindingCode(models.Model):
         return str(self.person)
 
 
-class EscalationStop(Watched):
+class EscalationStop(Reviewed, Watched):
     """One place in a person's own escalation path, which replaces the line of their managers."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="escalation_path", verbose_name=_("person"))
@@ -116,6 +117,7 @@ class Leave(Watched):
     person = models.ForeignKey(Person, models.CASCADE, related_name="leaves", verbose_name=_("person"))
     starts_at = models.DateTimeField(_("from"))
     ends_at = models.DateTimeField(_("until"))
+    is_self_entered = models.BooleanField(default=False, editable=False)
 
     class Meta:
         ordering = ["starts_at"]

@@ -93,6 +93,19 @@ class Policy(Watched):
         _("emergency cards a person a day"), default=10, validators=COUNT
     )
 
+    own_hours_allowed = models.BooleanField(_("people may choose their own hours"), default=True)
+    own_hours_minimum = models.FloatField(
+        _("fewest hours a day they may choose"), default=8, validators=[MinValueValidator(1), MaxValueValidator(24)]
+    )
+    own_limit_minimum = models.PositiveSmallIntegerField(
+        _("lowest daily limit they may choose"), default=2, validators=COUNT
+    )
+    own_leave_days = models.PositiveSmallIntegerField(
+        _("days of leave a year they may enter themselves"),
+        default=30,
+        help_text=_("Leave from Feishu or from the admin does not count."),
+    )
+
     sensitive_phrases = models.JSONField(
         _("sensitive phrases"), default=default_sensitive_phrases, blank=True, validators=[validate_phrases]
     )

@@ -5,9 +5,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from people.models.person import Person
+from people.models.reviewed import Reviewed
 
 
-class ManagerNotes(models.Model):
+class ManagerNotes(Reviewed):
     """Never shown to the model, and never part of a message."""
 
     person = models.OneToOneField(Person, models.CASCADE, related_name="manager_notes", verbose_name=_("person"))
