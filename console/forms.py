@@ -9,7 +9,6 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from concerns.models import Concern
 from outreach.models import Answer
 from people.models import ChannelBinding, Person
 from people.models.layers import Channel
@@ -33,13 +32,6 @@ class PersonChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
 
     def label_from_instance(self, person: Person) -> str:
         return f"{person} · {person.department}" if person.department else str(person)
-
-
-class SearchForm(forms.Form):
-    q = forms.CharField(required=False, max_length=200)
-    state = forms.ChoiceField(
-        required=False, choices=[("", _("Any state")), ("open", _("Not closed")), *Concern.State.choices]
-    )
 
 
 class ChosenConcernsForm(forms.Form):

@@ -6,14 +6,14 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Prefetch, Q
+from django.db.models import Prefetch, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from concerns.models import Concern, Decision, Level
 from concerns.reasons import Reason
 from console.item_changes import describe_changes
 from facts.models import Fact
-from outreach.models import Answer, Section
+from outreach.models import Answer, Message, Section
 
 Action, Meaning = Decision.Action, Answer.Meaning
 
@@ -51,21 +51,23 @@ class Entry:
         return f"console/timeline/{self.kind}.html"
 
 
-def timeline(concern: Concern) -> list[Entry]:
-    decisions = _decisions(concern)
+def timeline(concern: Concern, cards: QuerySet[Message]) -> list[Entry]:
+    """Every step is told, but its wording only if it went on one of `cards`."""
+    decisions = _decisions(concern, cards)
     causes = [*_fact_entries(concern, decisions), *_answer_entries(concern, decisions)]
     # The sort is stable, so a cause stays ahead of the decision whose place it shares.
     entries = sorted([*causes, *_decision_entries(concern, decisions)], key=lambda entry: (entry.at, entry.place))
     return _fold_activity(entries)
 
 
-def _decisions(concern: Concern) -> list[Decision]:
+def _decisions(concern: Concern, cards: QuerySet[Message]) -> list[Decision]:
     """The concern's own, and those to leave its item alone since the concern before it."""
     own = concern.decisions.values_list("pk", flat=True)
     opened = own.first() or 0
     earlier = concern.item.decisions.filter(concern__lt=concern.pk, action=Action.CLOSED).last()
     left_alone = Q(concern=None, pk__lt=opened, pk__gt=earlier.pk if earlier else 0)
-    sections = Prefetch("intent__sections", Section.objects.filter(message__in_reply_to=None).select_related("message"))
+    readable = cards.filter(sections__intent__concern=concern, in_reply_to=None)
+    sections = Prefetch("intent__sections", Section.objects.filter(message__in=readable).select_related("message"))
     return list(
         concern.item.decisions.filter(Q(concern=concern) | left_alone)
         .select_related("person", "intent__recipient", "intent__about", "intent__seat")

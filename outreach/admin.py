@@ -17,6 +17,7 @@ REMEDIES: dict[Remedy, list[Message.Status]] = {
     repairs.mark_arrived: [Message.Status.UNKNOWN],
     repairs.send_again: [Message.Status.UNKNOWN, Message.Status.FAILED],
     repairs.send_plainly: [Message.Status.COMPOSING],
+    repairs.acknowledge: [Message.Status.FAILED],
 }
 
 
@@ -51,10 +52,10 @@ class MessageAdmin(ReadOnly, ModelAdmin):
     ordering = ["-pk"]
     fields = [
         *("recipient", "lane", "status", "text", "was_useful", "created_at", "left_at"),
-        *("due_at", "failures", "error", "in_doubt_since", "channel", "channel_message_id"),
+        *("due_at", "failures", "error", "acknowledged_at", "in_doubt_since", "channel", "channel_message_id"),
     ]
     inlines = [SectionInline]
-    actions = ["mark_arrived", "send_again", "send_plainly"]
+    actions = ["mark_arrived", "send_again", "send_plainly", "acknowledge"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
         rows = Message.objects.filter(is_private=False)
@@ -77,6 +78,10 @@ class MessageAdmin(ReadOnly, ModelAdmin):
     @admin.action(description=_("Send a plain statement instead"), permissions=["repair"])
     def send_plainly(self, request: HttpRequest, chosen: QuerySet[Message]) -> None:
         repair_each(request, chosen, repairs.send_plainly)
+
+    @admin.action(description=_("Acknowledge"), permissions=["repair"])
+    def acknowledge(self, request: HttpRequest, chosen: QuerySet[Message]) -> None:
+        repair_each(request, chosen, repairs.acknowledge)
 
 
 @admin.register(TeamHold)

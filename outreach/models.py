@@ -62,6 +62,8 @@ class Message(models.Model):
     channel = models.CharField(_("channel"), max_length=20, choices=Channel, blank=True)
     refused_by = models.JSONField(default=list)
     channel_message_id = models.CharField(_("id in that channel"), max_length=100, blank=True, db_index=True)
+    # When an admin took note that it had failed.
+    acknowledged_at = models.DateTimeField(_("acknowledged"), null=True)
 
     was_useful = models.BooleanField(_("found useful"), null=True)
 

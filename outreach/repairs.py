@@ -23,6 +23,7 @@ def send_again(message: Message) -> None:
     messages.lock(message)
     if message.status not in (Message.Status.UNKNOWN, Message.Status.FAILED):
         return
+    Message.objects.filter(pk=message.pk).update(acknowledged_at=None)
     for intent in messages.locked_intents(message):
         if intent.status == Intent.Status.CARDED and intent.kind in Intent.QUESTIONS:
             lifecycle.contact(intent.concern, intent)
@@ -33,6 +34,12 @@ def send_again(message: Message) -> None:
     else:
         messages.withdraw(message)
     nudge()
+
+
+def acknowledge(message: Message) -> None:
+    """It stays failed, and can still be sent again, but no longer asks for attention."""
+    failed = Message.objects.filter(pk=message.pk, status=Message.Status.FAILED, acknowledged_at=None)
+    failed.update(acknowledged_at=timezone.now())
 
 
 def send_plainly(message: Message) -> None:

@@ -15,7 +15,9 @@ from concerns.models import Concern
 from connectors import llm
 from connectors.feishu.usage import calls_this_month
 from console import checkup, roles
+from console.checklist import checklist
 from console.forms import BindingForm, is_valid
+from console.spending import spending
 from facts import inbox
 from facts.awareness.tiers import counts_since
 from facts.models import InboxEntry, Source
@@ -32,7 +34,10 @@ Status = Message.Status
 def health(request: HttpRequest) -> HttpResponse:
     policy = Policy.current()
     outbox = Message.objects.filter(is_private=False).select_related("recipient").prefetch_related("sections")
+    strangers = checkup.strangers()
     context = {
+        "checklist": checklist(),
+        "spending": spending(),
         "policy": policy,
         "pulses": checkup.pulses(),
         "has_feishu": checkup.has_feishu(),
@@ -51,12 +56,13 @@ def health(request: HttpRequest) -> HttpResponse:
         "unknown": _latest(outbox.filter(status=Status.UNKNOWN)),
         "composing": _latest(outbox.filter(status=Status.COMPOSING)),
         "sending": _latest(outbox.filter(status=Status.READY)),
-        "failed": _latest(outbox.filter(status=Status.FAILED)),
+        "failed": _latest(outbox.filter(status=Status.FAILED, acknowledged_at=None)),
         "drafts": _latest(outbox.filter(status=Status.DRAFT)),
         "given_up": _latest(InboxEntry.objects.filter(due_at=None).select_related("fact")),
         "stalled": _latest(team_concerns(None).filter(state=Concern.State.STALLED).select_related("item", "owner")),
-        "strangers": checkup.strangers(),
-        "binding_form": BindingForm(auto_id=False),
+        "strangers": strangers,
+        # Drawn here once, since the field reads everyone again each time that it is drawn.
+        "person_picker": str(BindingForm(auto_id=False)["person"]) if strangers else "",
     }
     return render(request, "console/health.html", context)
 

@@ -1,52 +1,66 @@
+from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 
-from concerns.models import Concern, Intent
-from console import roles
-from console.forms import SearchForm
+from console import export, roles
+from console.checklist import checklist
+from console.search import SearchForm, as_listed
 from console.timeline import timeline
+from facts.models import Fact
+from outreach.models import Message
 
 PAGE_SIZE = 25
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @roles.only(roles.reads_history)
 def history(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
-    concerns = roles.visible_concerns(request)
-    found = _search(concerns, **form.cleaned_data) if form.is_valid() else concerns.none()
-    rows = (
-        found.select_related("item", "owner__department", "holder")
-        .annotate(contacts=Count("intents", filter=Q(intents__status=Intent.Status.SENT)))
-        .order_by("-pk")
-    )
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "console/history.html", {"form": form, "page": page})
-
-
-def _search(concerns: QuerySet[Concern], q: str, state: str) -> QuerySet[Concern]:
-    for word in q.split():
-        concerns = concerns.filter(
-            Q(item__title__icontains=word)
-            | Q(item__id__icontains=word)
-            | Q(owner__display_name__icontains=word)
-            | Q(holder__display_name__icontains=word)
-            | Q(owner__department__name__icontains=word)
-        )
-    if state == "open":
-        return concerns.exclude(state=Concern.State.CLOSED)
-    return concerns.filter(state=state) if state else concerns
+    found = form.narrow(roles.visible_concerns(request))
+    page = Paginator(as_listed(found), PAGE_SIZE).get_page(request.GET.get("page"))
+    is_new = not page.paginator.count and not form.has_changed()
+    context = {
+        "form": form,
+        "page": page,
+        "checklist": checklist() if is_new else [],
+        "is_hr": roles.is_hr(request),
+        "most_rows": export.MOST_ROWS,
+    }
+    return render(request, "console/history.html", context)
 
 
 @roles.only(roles.reads_history)
+def export_history(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    found = form.narrow(roles.visible_concerns(request))
+    back = redirect(f"{reverse('history')}?{request.GET.urlencode()}")
+    if not form.is_valid():
+        return back
+    if found.count() > export.MOST_ROWS:
+        fault = _("An export holds at most %(n)s rows. Narrow the filters first.")
+        messages.error(request, fault % {"n": export.MOST_ROWS})
+        return back
+    disposition = content_disposition_header(True, f"outreach-{timezone.localdate()}.xlsx")
+    return HttpResponse(export.as_xlsx(found), content_type=XLSX, headers={"Content-Disposition": disposition})
+
+
+@roles.only(lambda request: roles.reads_history(request) or roles.person_of(request) is not None)
 def concern(request: HttpRequest, concern_id: int) -> HttpResponse:
     visible = roles.visible_concerns(request)
     concern = get_object_or_404(visible.select_related("item", "owner__department", "holder"), pk=concern_id)
+    typed = Fact.objects.filter(fact_type=Fact.Type.MESSAGE, answers__concern=concern)
+    # HR reads this matter's part of a card even where another matter on that card is hidden from them.
+    cards = Message.objects.all() if roles.is_hr(request) else roles.visible_messages(request)
     context = {
         "concern": concern,
-        "entries": timeline(concern),
+        "entries": timeline(concern, cards),
         "others": visible.filter(item=concern.item).exclude(pk=concern.pk),
-        "readable_words": roles.readable_words(request, concern),
+        "readable_words": {fact.pk for fact in typed if roles.may_read_words(request, fact)},
+        "reads_history": roles.reads_history(request),
     }
     return render(request, "console/concern.html", context)
