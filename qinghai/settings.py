@@ -92,6 +92,8 @@ INSTALLED_APPS = [
     "django_celery_beat",
     "rest_framework",
     "rest_framework.authtoken",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "connectors",
     "people",
     "facts",
@@ -133,6 +135,17 @@ AUTH_PASSWORD_VALIDATORS = [
 
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
+
+REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "console.api.openapi.SchemaWithFaults"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Qinghai",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "GET_LIB_DOC_EXCLUDES": "console.api.openapi.base_classes",
+    # The default hook is left out: it names each enum after its field, and many fields here are called `status`.
+    "POSTPROCESSING_HOOKS": ["console.api.openapi.add_healthz"],
+}
 
 UNFOLD = {
     "SITE_TITLE": _("Qinghai"),

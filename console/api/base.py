@@ -9,8 +9,8 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import APIException, ParseError
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.parsers import BaseParser
-from rest_framework.permissions import BasePermission
-from rest_framework.renderers import JSONRenderer
+from rest_framework.permissions import BasePermission, IsAuthenticated
+from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils import json
@@ -67,3 +67,13 @@ class Endpoint(APIView):
         # Django never reads past the declared length, so this is the only check needed.
         if int(request.headers.get("Content-Length") or 0) > MAX_BODY_BYTES:
             raise BodyTooLarge
+
+
+class ScopedEndpoint(Endpoint):
+    """Open to the token of any active user, who gets what `console.roles` lets them see."""
+
+    permission_classes = [IsAuthenticated]
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[BaseRenderer, str]:
+        # Otherwise DRF answers `?format=csv` with a 404, before it can be refused as an unknown filter.
+        return super().perform_content_negotiation(request, force=True)

@@ -5,7 +5,9 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+from django.db.models import BigIntegerField
 from django.utils import timezone
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from facts.models.items import YEARS
@@ -29,6 +31,7 @@ def parse_day_or_time(value: object) -> date | datetime:
     return value
 
 
+@extend_schema_field({"type": "string", "description": "A date or a time, in ISO 8601."})
 class DueField(serializers.Field[Any, Any, str, Any]):
     def to_internal_value(self, data: object) -> date | datetime:
         return parse_day_or_time(data)
@@ -47,6 +50,15 @@ class PastTimeField(serializers.DateTimeField):
         return min(moment, now)
 
 
+class MomentField(serializers.DateTimeField):
+    """A date means the start of that day."""
+
+    def to_internal_value(self, value: object) -> datetime:
+        moment = parse_day_or_time(value)
+        return moment if isinstance(moment, datetime) else timezone.make_aware(datetime.combine(moment, time.min))
+
+
+@extend_schema_field({"type": "string", "example": "09:00"})
 class ClockField(serializers.TimeField):
     default_error_messages = {"invalid": 'Give a time of day in quotes, such as "09:00".'}
 
@@ -54,6 +66,7 @@ class ClockField(serializers.TimeField):
         super().__init__(format="%H:%M", input_formats=["%H:%M", "%H:%M:%S"], **kwargs)
 
 
+@extend_schema_field({"type": "array", "items": {"type": "string"}, "example": ["12:00", "13:00"]})
 class LunchBreakField(serializers.Field[Any, Any, list[str], Any]):
     def to_internal_value(self, data: object) -> list[time]:
         ends = data.split("-") if isinstance(data, str) else data
@@ -77,8 +90,28 @@ class NumberField(serializers.FloatField):
         return number
 
 
+class RowIdField(serializers.IntegerField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(min_value=1, max_value=BigIntegerField.MAX_BIGINT, **kwargs)
+
+
+@extend_schema_field(str)
 class PersonField(serializers.PrimaryKeyRelatedField[Person]):
     default_error_messages = {"does_not_exist": 'Nobody has the person_id "{pk_value}".'}
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(queryset=Person.objects.all(), pk_field=serializers.CharField(), **kwargs)
+
+
+class EscalationPathField(serializers.ListField):
+    child = PersonField()
+
+    def to_representation(self, data: Any) -> list[str]:
+        return [stop.contact_id for stop in data.all()]
+
+
+class BindingsField(serializers.DictField):
+    child = serializers.CharField()
+
+    def to_representation(self, value: Any) -> dict[str, str]:
+        return {binding.channel: binding.channel_id for binding in value.all()}

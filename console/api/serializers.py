@@ -9,6 +9,7 @@ from django.core.validators import URLValidator
 from django.db import models, transaction
 from django.utils import translation
 from rest_framework import serializers
+from rest_framework.fields import empty
 from rest_framework.serializers import ValidationError, as_serializer_error
 
 from console.api.fields import ClockField, DueField, LunchBreakField, NumberField, PastTimeField, PersonField
@@ -30,19 +31,31 @@ class StrictSerializer(serializers.ModelSerializer[Row]):
     }
 
     def run_validation(self, data: Any = None) -> Any:
-        if not isinstance(data, Mapping):
-            raise ValidationError({"non_field_errors": ["The body must be a JSON object."]})
+        if data is empty and self.parent:
+            return super().run_validation(data)
+        if self.parent and not isinstance(data, Mapping):
+            raise ValidationError(["Give a JSON object."])
         faults = {
             UNSTORABLE.sub("?", str(name)): [fault]
-            for name, value in data.items()
-            if (fault := _fault_in(value) if name in self.fields else "Unknown field.")
+            for name, value in as_object(data).items()
+            if (fault := _fault_in(value, self.fields[name]) if name in self.fields else "Unknown field.")
         }
         if faults:
             raise ValidationError(faults)
         return super().run_validation(data)
 
 
-def _fault_in(value: object) -> str | None:
+def as_object(body: object) -> Mapping[str, Any]:
+    if not isinstance(body, Mapping):
+        raise ValidationError({"non_field_errors": ["The body must be a JSON object."]})
+    return body
+
+
+def _fault_in(value: object, field: object) -> str | None:
+    if isinstance(field, StrictSerializer):
+        return None
+    if isinstance(field, serializers.DictField) and isinstance(value, Mapping):
+        value = [*value.keys(), *value.values()]
     for part in value if isinstance(value, list) else [value]:
         if isinstance(part, list | Mapping):
             return "This value is nested too deeply."

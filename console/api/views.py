@@ -2,11 +2,13 @@ from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from console.api.base import Endpoint, Pages
+from console.api.lists import describe_list
 from console.api.serializers import (
     ActivitySerializer,
     ItemSerializer,
@@ -21,23 +23,31 @@ from people.models import Policy
 
 
 class Items(Endpoint):
+    @describe_list("items", ItemSerializer, OpenApiParameter("page", int))
     def get(self, request: Request) -> Response:
+        """All work items by id, 100 a page. For admins."""
         pages = Pages()
         page = pages.paginate_queryset(WorkItem.objects.work(), request)
         return pages.get_paginated_response(ItemSerializer(page, many=True).data)
 
 
 class Item(Endpoint):
+    @extend_schema(responses=ItemSerializer)
     def get(self, request: Request, item_id: str) -> Response:
+        """One work item. For admins."""
         return Response(ItemSerializer(_item(item_id)).data)
 
+    @extend_schema(request=ItemSerializer, responses={200: ItemSerializer, 201: ItemSerializer})
     def put(self, request: Request, item_id: str) -> Response:
+        """Creates the item, or changes the fields given: only a new one needs `title` and `owner`. For admins."""
         item, is_new = save_item(item_id, request.data, source=_source(request))
         return Response(ItemSerializer(item).data, status=201 if is_new else 200)
 
 
 class Activity(Endpoint):
+    @extend_schema(request=ActivitySerializer, responses={201: ActivitySerializer})
     def post(self, request: Request, item_id: str) -> Response:
+        """Records that someone worked on the item. For admins."""
         item = _item(item_id)
         serializer = ActivitySerializer(data=request.data)
         serializer.is_valid(raise_exception=True)
@@ -47,10 +57,14 @@ class Activity(Endpoint):
 
 
 class CompanyPolicy(Endpoint):
+    @extend_schema(responses=PolicySerializer)
     def get(self, request: Request) -> Response:
+        """The company's settings. For admins."""
         return Response(PolicySerializer(Policy.current()).data)
 
+    @extend_schema(request=PolicySerializer, responses=PolicySerializer)
     def patch(self, request: Request) -> Response:
+        """Changes the settings given, all or none. For admins."""
         return Response(PolicySerializer(save_policy(request.data)).data)
 
 
