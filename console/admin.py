@@ -1,10 +1,11 @@
-"""Admin pages for models that have no app of ours above them, redone in the admin's theme."""
+"""Admin pages that need the roles, and those of other people's models, redone in the admin's theme."""
 
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, Permission, User
+from django.db.models import QuerySet
 from django.forms import ModelMultipleChoiceField
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -15,15 +16,20 @@ from unfold import forms
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from connectors.models import ModelCall
+from console import roles
 from console.models import ApiToken
+from console.people_admin import ScopedPersonAdmin
+from facts.admin.records import FactAdmin
+from facts.models import Fact
 from people.admin.base import ModelAdmin, ReadOnly
+from people.models import Person
 
 VERBS = {"view": _("may view"), "add": _("may add"), "change": _("may change"), "delete": _("may delete")}
 GRANTABLE = {
-    **dict.fromkeys(["department", "calendarday", "leave", "escalationstop"], VERBS.keys()),
-    **dict.fromkeys(["person", "managernotes", "workstate", "workitem"], ("view", "add", "change")),
+    **dict.fromkeys(["department", "calendarday"], VERBS.keys()),
+    "workitem": ("view", "add", "change"),
     "policy": ("view", "change"),
-    **dict.fromkeys(["concern", "decision", "fact", "message", "teamhold", "modelcall", "channelbinding"], ("view",)),
+    **dict.fromkeys(["concern", "decision", "fact", "message", "teamhold", "modelcall", "person"], ("view",)),
 }
 
 # Importing those admin modules has registered their own pages, which the theme would draw badly.
@@ -34,6 +40,13 @@ admin.site.unregister(
         *(beat_admin.IntervalSchedule, beat_admin.SolarSchedule),
     ]
 )
+admin.site.register(Person, ScopedPersonAdmin)
+
+
+@admin.register(Fact)
+class ScopedFactAdmin(FactAdmin):
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Fact]:
+        return super().get_queryset(request).exclude(roles.touches_on_silence())
 
 
 class ForSuperusers:

@@ -66,7 +66,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
 
 def _top_links(request: HttpRequest) -> list[dict[str, Any]]:
     pages = pages_for(request)
-    if request.user.is_staff:
+    if roles.enters_admin(request):
         pages.append({"title": _("Admin"), "link": reverse("admin:index")})
     return [page | {"is_current": request.path.startswith(page["link"])} for page in pages]
 

@@ -1,12 +1,17 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
+from django.views.i18n import set_language
 
-from console.views import charts, gitlab, health, history, home, mode, team
+from console.views import charts, gitlab, health, history, home, leavers, login, me, mode, people, team
 from outreach.admin import REMEDIES
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("login/", LoginView.as_view(template_name="console/login.html"), name="login"),
+    path("login/", login.with_password, name="login"),
+    path("login/feishu/", login.to_feishu, name="to_feishu"),
+    path("login/feishu/done/", login.from_feishu, name="from_feishu"),
+    path("login/password/", login.ChangePassword.as_view(), name="change_password"),
+    path("language/", set_language, name="set_language"),
     path("logout/", LogoutView.as_view(next_page="login"), name="logout"),
     path("outreach/", history.history, name="history"),
     path("outreach/export/", history.export_history, name="export_history"),
@@ -17,6 +22,18 @@ urlpatterns = [
     path("team/backlog/", team.sort_backlog, name="sort_backlog"),
     path("team/holds/", team.hold, name="hold"),
     path("team/holds/<int:hold_id>/lift/", team.lift_hold, name="lift_hold"),
+    path("team/leavers/<str:person_id>/", leavers.leaver, name="leaver"),
+    path("team/leavers/<str:person_id>/hand_over/", leavers.hand_over, name="hand_over"),
+    path("people/", people.org_chart, name="org_chart"),
+    path("people/<str:person_id>/", people.person, name="person"),
+    path("people/<str:person_id>/reviewed/", people.reviewed, name="mark_reviewed"),
+    path("me/", me.me, name="me"),
+    path("me/work_state/", me.correct_work_state, name="my_work_state"),
+    path("me/leave/", me.add_leave, name="my_leave"),
+    path("me/leave/<int:leave_id>/cancel/", me.cancel_leave, name="cancel_my_leave"),
+    path("me/delegate/", me.set_delegate, name="my_delegate"),
+    path("me/contact/", me.set_contact, name="my_contact"),
+    path("me/download/", me.download, name="my_data"),
     path("health/", health.health, name="health"),
     *(
         path(f"health/messages/<int:message_id>/{each.__name__}/", health.repair, {"remedy": each}, name=each.__name__)

@@ -1,5 +1,6 @@
 """Settings come from the environment, or from a `.env` file in the current folder. See docs/operating.md."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import environ
@@ -22,6 +23,8 @@ CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in ALLOWED_HOSTS]
 FEISHU_APP_ID = env.str("FEISHU_APP_ID", "")
 FEISHU_APP_SECRET = env.str("FEISHU_APP_SECRET", "")
 FEISHU_BASE_URL = (env.str("FEISHU_BASE_URL", "") or "https://open.feishu.cn").rstrip("/")
+FEISHU_ACCOUNTS_URL = (env.str("FEISHU_ACCOUNTS_URL", "") or "https://accounts.feishu.cn").rstrip("/")
+FEISHU_REDIRECT_URI = env.str("FEISHU_REDIRECT_URI", "")
 FEISHU_EVENTS = env.str("FEISHU_EVENTS", "") or "websocket"
 FEISHU_ENCRYPT_KEY = env.str("FEISHU_ENCRYPT_KEY", "")
 FEISHU_VERIFICATION_TOKEN = env.str("FEISHU_VERIFICATION_TOKEN", "")
@@ -82,13 +85,15 @@ CELERY_BEAT_SCHEDULE = {
 
 INSTALLED_APPS = [
     "console",
-    "unfold",
-    "django.contrib.admin",
+    "unfold.apps.BasicAppConfig",
+    "console.admin_app.Admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
+    "simple_history",
     "django_celery_beat",
     "rest_framework",
     "rest_framework.authtoken",
@@ -106,11 +111,14 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "console.language.chosen_language",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "simple_history.middleware.HistoryRequestMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "qinghai.urls"
 TEMPLATES = [
@@ -135,6 +143,17 @@ AUTH_PASSWORD_VALIDATORS = [
 
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By name alone: behind a proxy or an office router everyone has the same address.
+AXES_LOCKOUT_PARAMETERS = ["username"]
+SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "console/locked_out.html"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
 
 REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "console.api.openapi.SchemaWithFaults"}
 SPECTACULAR_SETTINGS = {
@@ -154,6 +173,7 @@ UNFOLD = {
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/console/icon.svg"}],
     "STYLES": ["/static/console/admin.css"],
     "THEME": "light",
+    "SHOW_LANGUAGES": True,
     "SIDEBAR": {"navigation": "console.navigation.sidebar"},
     "COLORS": {"primary": {"100": "#ccfbf1", "400": "#2dd4bf", "500": "#0d9488", "600": "#0f766e", "700": "#115e59"}},
 }
@@ -164,6 +184,7 @@ WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "zh-hans"
 LANGUAGES = [("zh-hans", "简体中文"), ("en", "English")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [BASE_DIR / "console" / "locale"]
 TIME_ZONE = "Asia/Shanghai"
 USE_TZ = True

@@ -14,6 +14,7 @@ def isolated_environment(home: Path) -> dict[str, str]:
         "FEISHU_APP_ID": "",
         "FEISHU_APP_SECRET": "",
         "FEISHU_BASE_URL": "http://127.0.0.1:9",
+        "FEISHU_REDIRECT_URI": "",
         "GITLAB_BASE_URL": "",
         "GITLAB_TOKEN": "",
         "TELEGRAM_BOT_TOKEN": "",

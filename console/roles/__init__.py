@@ -5,6 +5,7 @@ from console.roles.records import (
     may_read_words,
     readable_words,
     reads_history,
+    touches_on_silence,
     visible_concerns,
     visible_facts,
     visible_messages,
@@ -12,6 +13,8 @@ from console.roles.records import (
 from console.roles.who import (
     View,
     editable_people,
+    enters_admin,
+    has_team,
     is_admin,
     is_employee,
     is_hr,
@@ -19,12 +22,15 @@ from console.roles.who import (
     may_read_notes,
     only,
     person_of,
+    sees_everyone,
     visible_people,
 )
 
 __all__ = [
     "View",
     "editable_people",
+    "enters_admin",
+    "has_team",
     "is_admin",
     "is_employee",
     "is_hr",
@@ -36,6 +42,8 @@ __all__ = [
     "person_of",
     "readable_words",
     "reads_history",
+    "sees_everyone",
+    "touches_on_silence",
     "visible_concerns",
     "visible_facts",
     "visible_messages",

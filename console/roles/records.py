@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from concerns.models import Concern, Intent, Turn
 from concerns.reasons import Reason
 from console.roles.who import is_admin, is_hr, person_of, self_and_team, team
-from facts.admin.records import has_sensitive_phrase
 from facts.models import Fact, WorkItem
+from facts.phrases import has_sensitive_phrase
 from outreach.models import Answer, Message, Section
 from outreach.policy import sensitive_topic_in
 from people.models import Policy
@@ -48,7 +48,7 @@ def visible_concerns(request: HttpRequest) -> QuerySet[Concern]:
 def visible_facts(request: HttpRequest) -> QuerySet[Fact]:
     person = person_of(request)
     own = Q(person=person) if person else NOTHING
-    facts = Fact.objects.filter(own | ~_touches_on_silence())
+    facts = Fact.objects.filter(own | ~touches_on_silence())
     if is_admin(request):
         return facts
     sensitive = Q(item__in=_sensitive_titles()) | Q(item__in=Concern.objects.exclude(sensitive_topic="").values("item"))
@@ -102,7 +102,7 @@ def _ordinary_words() -> QuerySet[Fact]:
     return typed.exclude(pk__in=sensitive).exclude(pk__in=on_sensitive_matters.values("fact"))
 
 
-def _touches_on_silence() -> Q:
+def touches_on_silence() -> Q:
     """The finding, its results, and whatever the person typed or pressed in answer."""
     private = Message.objects.filter(is_private=True)
     presses = Fact.objects.filter(person__in=private.values("recipient"), fact_type=Fact.Type.PRESS)

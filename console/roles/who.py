@@ -41,6 +41,19 @@ def manages(request: HttpRequest) -> bool:
     return is_admin(request) or bool(person and (person.direct_reports.exists() or approvals_for(person).exists()))
 
 
+def has_team(request: HttpRequest) -> bool:
+    person = person_of(request)
+    return person is not None and person.direct_reports.exists()
+
+
+def enters_admin(request: HttpRequest) -> bool:
+    return request.user.is_active and (request.user.is_staff or is_admin(request) or has_team(request))
+
+
+def sees_everyone(request: HttpRequest) -> bool:
+    return is_hr(request) or request.user.has_perm("people.view_person")
+
+
 def team(request: HttpRequest) -> set[str]:
     person = person_of(request)
     return team_of(person) if person else set()
@@ -52,7 +65,7 @@ def self_and_team(request: HttpRequest) -> set[str]:
 
 
 def visible_people(request: HttpRequest) -> QuerySet[Person]:
-    return Person.objects.all() if is_hr(request) else Person.objects.filter(pk__in=self_and_team(request))
+    return Person.objects.all() if sees_everyone(request) else Person.objects.filter(pk__in=self_and_team(request))
 
 
 def editable_people(request: HttpRequest) -> QuerySet[Person]:

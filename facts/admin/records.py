@@ -1,6 +1,4 @@
 import json
-from functools import reduce
-from operator import or_
 from typing import Any
 
 from django.contrib import admin
@@ -12,12 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from facts import inbox
 from facts.items import put_item
 from facts.models import Fact, InboxEntry, WorkItem
+from facts.phrases import has_sensitive_phrase
 from people.admin.base import ModelAdmin, ReadOnly
 from people.models import Policy
-
-
-def has_sensitive_phrase(policy: Policy, field: str = "title") -> Q:
-    return reduce(or_, (Q(**{f"{field}__icontains": phrase}) for phrase in policy.sensitive_phrases), Q(pk__in=[]))
 
 
 def sensitive_items() -> QuerySet[WorkItem]:
@@ -66,7 +61,6 @@ class WorkItemAdmin(DiscreetAdmin):
         put_item(obj.pk, {name: getattr(obj, name) for name in names}, source=f"admin:{request.user.get_username()}")
 
 
-@admin.register(Fact)
 class FactAdmin(ReadOnly, DiscreetAdmin):
     list_display = ["id", "fact_type", "item", "person", "source", "occurred_at"]
     list_display_links = ["id", "fact_type"]

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -17,12 +18,13 @@ from people.models import (
 )
 
 
-class BindingInline(TabularInline):
-    """Whoever can edit a binding can read that person's cards and answer as them."""
+class PartOfPerson:
+    """A tab that only an admin edits. Whoever is given it by `get_inlines` may read it."""
 
-    model = ChannelBinding
-    extra = 0
     tab = hide_title = True
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_superuser
@@ -30,40 +32,51 @@ class BindingInline(TabularInline):
     has_change_permission = has_delete_permission = has_add_permission
 
 
-class LeaveInline(TabularInline):
+class BindingInline(PartOfPerson, TabularInline):
+    """Whoever can edit a binding can read that person's cards, answer as them and log in as them."""
+
+    model = ChannelBinding
+    extra = 0
+
+
+class LeaveInline(PartOfPerson, TabularInline):
     model = Leave
     extra = 0
-    tab = hide_title = True
 
 
-class EscalationPathInline(TabularInline):
+class EscalationPathInline(PartOfPerson, TabularInline):
     model = EscalationStop
     fk_name = "person"
     autocomplete_fields = ["contact"]
     extra = 0
-    tab = hide_title = True
 
 
-class ManagerNotesInline(StackedInline):
+class ManagerNotesInline(PartOfPerson, StackedInline):
     model = ManagerNotes
     readonly_fields = ["updated_by"]
     formfield_overrides = SHORT_TEXT
     can_delete = False
-    tab = hide_title = True
+    has_add_permission = has_change_permission = PartOfPerson.has_view_permission
 
 
-class WorkStateInline(StackedInline):
+class WorkStateInline(PartOfPerson, StackedInline):
     model = WorkState
     fields = ["employment_state", "current_focus", "recent_progress_summary", "last_progress_at"]
     formfield_overrides = SHORT_TEXT
     can_delete = False
-    tab = hide_title = True
 
 
-@admin.register(Person)
+PROFILE = layer(
+    _("Working profile"),
+    *("work_style", "communication_style", "preferences", "strengths", "risks", "trust_level"),
+)
+
+
 class PersonAdmin(Rosters, Merging, WatchedAdmin):
+    """The layout. The console registers it, adding who may see and edit whom."""
+
     list_display = ["display_name", "department", "title", "org_level", "report_to", "status", "person_id"]
-    list_filter = ["status", "org_level", "department"]
+    list_filter = ["status", "org_level", ("department", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["department", "report_to"]
     search_fields = ["display_name", "aliases", "person_id", "title"]
     autocomplete_fields = ["department", "report_to", "delegate", "collaborators", "user"]
@@ -80,28 +93,23 @@ class PersonAdmin(Rosters, Merging, WatchedAdmin):
         ),
         layer(_("Working time"), "timezone", "work_hours_start", "work_hours_end"),
         layer(_("Scope of work"), "responsibilities", "owned_projects", "decision_scope", "collaborators"),
-        layer(
-            _("Working profile"),
-            *("work_style", "communication_style", "preferences", "strengths", "risks", "trust_level"),
-        ),
+        PROFILE,
     ]
-    inlines = [BindingInline, LeaveInline, EscalationPathInline, WorkStateInline]
-
-    def get_inlines(self, request: HttpRequest, obj: Person | None) -> Any:
-        is_own_page = obj is not None and obj.user_id == request.user.pk
-        return self.inlines if is_own_page and not request.user.is_superuser else [*self.inlines, ManagerNotesInline]
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Person | None = None) -> list[str]:
-        return ["person_id"] if request.user.is_superuser else ["person_id", "user"]
 
     def get_fieldsets(self, request: HttpRequest, obj: Person | None = None) -> Any:
         # The id on an empty form is not the one that the person would be saved with.
         known_as = ["display_name", "person_id"] if obj else ["display_name"]
         return [layer(_("Identity"), *known_as, "aliases", "status", "user"), *self.fieldsets]
 
-    def has_delete_permission(self, request: HttpRequest, obj: Person | None = None) -> bool:
-        # The page that confirms it lists the person's work items, sensitive ones too.
-        return request.user.is_superuser
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        # Naming the records would show whether the person was ever asked about silence.
+        doomed, counts, forbidden, protected = super().get_deleted_objects(objs, request)
+        in_use = [_("Work, messages or colleagues refer to this person. Mark them as having left instead.")]
+        return doomed, counts, forbidden, in_use if protected else []
+
+    def histories(self, request: HttpRequest, obj: Person) -> list[QuerySet[Any]]:
+        parts = [inline.model.history.filter(person=obj) for inline in self.get_inlines(request, obj)]
+        return [obj.history.all(), *parts]
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         if formset.model is ManagerNotes:

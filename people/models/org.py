@@ -4,6 +4,7 @@ from typing import TypeVar
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from simple_history.models import HistoricalRecords
 
 from people.models.changes import Watched
 
@@ -24,6 +25,8 @@ class Department(Watched):
     parent = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="children", verbose_name=_("part of")
     )
+
+    history = HistoricalRecords()
 
     class Meta:
         ordering = ["name"]

@@ -1,10 +1,13 @@
+import hashlib
 import secrets
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.utils.translation import gettext_lazy as _
+from simple_history.models import HistoricalRecords
 
 from people.models.changes import Change, Watched
 from people.models.layers import Channel, Identity, InteractionPolicy, Org, OwnHours, Profile, WorkScope
@@ -14,6 +17,11 @@ from people.models.reviewed import Reviewed
 
 def new_person_id() -> str:
     return f"p_{secrets.token_hex(8)}"
+
+
+def stranger_id(channel: str, channel_id: str) -> str:
+    """It follows from the account, so the primary key keeps two first messages from making two people."""
+    return "p_" + hashlib.sha256(f"{channel}:{channel_id}".encode()).hexdigest()[:16]
 
 
 class Person(Identity, Org, Profile, WorkScope, InteractionPolicy, OwnHours, Watched):
@@ -36,6 +44,8 @@ class Person(Identity, Org, Profile, WorkScope, InteractionPolicy, OwnHours, Wat
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, verbose_name=_("console login")
     )
+
+    history = HistoricalRecords()
 
     class Meta:
         db_table = "people"
@@ -67,6 +77,8 @@ class ChannelBinding(Watched):
     # Feishu reveals it only with a message, and a chat cannot be read back without it.
     chat_id = models.CharField(max_length=100, blank=True, editable=False)
 
+    history = HistoricalRecords(excluded_fields=["chat_id"])
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["channel", "channel_id"], name="one_person_per_channel_id"),
@@ -77,6 +89,13 @@ class ChannelBinding(Watched):
 
     def __str__(self) -> str:
         return f"{self.channel}:{self.channel_id}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        # The account is known now, so the record that stood for it as a stranger goes, unless it has been given work.
+        stranger = Person.objects.filter(pk=stranger_id(self.channel, self.channel_id), status=Person.Status.PENDING)
+        with suppress(models.ProtectedError):
+            stranger.exclude(pk=self.person_id).delete()
 
 
 class BindingCode(models.Model):
@@ -96,6 +115,8 @@ class EscalationStop(Reviewed, Watched):
     person = models.ForeignKey(Person, models.CASCADE, related_name="escalation_path", verbose_name=_("person"))
     position = models.PositiveSmallIntegerField(_("order"), default=1)
     contact = models.ForeignKey(Person, models.PROTECT, related_name="+", verbose_name=_("goes to"))
+
+    history = HistoricalRecords()
 
     class Meta:
         ordering = ["position", "pk"]
@@ -118,6 +139,8 @@ class Leave(Watched):
     starts_at = models.DateTimeField(_("from"))
     ends_at = models.DateTimeField(_("until"))
     is_self_entered = models.BooleanField(default=False, editable=False)
+
+    history = HistoricalRecords()
 
     class Meta:
         ordering = ["starts_at"]

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from simple_history.models import HistoricalRecords
 
 from people.models.changes import Watched
 from people.models.org import Department
@@ -119,6 +120,8 @@ class Policy(Watched):
         help_text=_("Empty means the boss."),
     )
 
+    history = HistoricalRecords(m2m_fields=[live_departments])
+
     class Meta:
         verbose_name = _("company policy")
         verbose_name_plural = _("company policy")
@@ -144,6 +147,8 @@ class CalendarDay(Watched):
     day = models.DateField(_("day"), unique=True)
     is_working_day = models.BooleanField(_("people work"), default=False)
     note = models.CharField(_("note"), max_length=100, blank=True)
+
+    history = HistoricalRecords()
 
     class Meta:
         ordering = ["-day"]

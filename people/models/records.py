@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from simple_history.models import HistoricalRecords
 
 from people.models.person import Person
 from people.models.reviewed import Reviewed
@@ -17,6 +18,8 @@ class ManagerNotes(Reviewed):
     collaboration_guidance = models.TextField(_("how to work with them"), blank=True)
     updated_by = models.CharField(_("last edited by"), max_length=150, blank=True, editable=False)
     do_not_overwrite = models.BooleanField(_("only people may edit these"), default=False)
+
+    history = HistoricalRecords()
 
     class Meta:
         verbose_name = _("manager's notes")
@@ -35,6 +38,8 @@ class WorkState(models.Model):
     recent_risk_flags = models.JSONField(_("recent risk flags"), default=list, blank=True)
     recent_progress_summary = models.TextField(_("recent progress"), blank=True)
     last_progress_at = models.DateTimeField(_("last progress"), null=True, blank=True)
+
+    history = HistoricalRecords()
 
     class Meta:
         db_table = "person_work_state"

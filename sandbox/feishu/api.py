@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from typing import Any
 
+from sandbox.feishu.accounts import AUTHORIZE, USER_INFO, USER_TOKEN, Accounts
 from sandbox.feishu.groups import Groups
 from sandbox.feishu.long_connection import LongConnection
 from sandbox.feishu.refusal import Refusal
@@ -21,6 +22,7 @@ class Api:
     def __init__(self, tenant: Tenant, long_connection: LongConnection, services: list[Service]) -> None:
         self.services = services
         self.groups = Groups()
+        self.accounts = Accounts()
         self.tenant = tenant
         self.long_connection = long_connection
         self.lock = threading.Lock()
@@ -55,6 +57,16 @@ class Api:
         if (request.method, parent) == ("PATCH", MESSAGES):
             self.tenant.admit(request.token, "patch")
             return _success(self.tenant.patch(message_id, _json(request), len(request.body)))
+        return self._route_to_product(request)
+
+    def _route_to_product(self, request: Request) -> Reply:
+        route = request.method, request.path
+        if route == ("GET", AUTHORIZE):
+            return self.accounts.authorize(request)
+        if route == ("POST", USER_TOKEN):
+            return self.accounts.exchange(_json(request))
+        if route == ("GET", USER_INFO):
+            return self.accounts.user_info(request)
         for service in self.services:
             if request.path.startswith(service.paths):
                 return self._serve(service, request)

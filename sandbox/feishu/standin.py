@@ -36,7 +36,7 @@ class FeishuStandIn:
         self.tasks, self.bitable = Tasks(), Bitable()
         services = [self.directory, self.approvals, self.documents, self.tasks, self.bitable]
         self._api = Api(self._tenant, self._long_connection, services)
-        self.groups = self._api.groups
+        self.groups, self.accounts = self._api.groups, self._api.accounts
         self._web: WebServer | None = None
 
     def __enter__(self) -> Self:

@@ -1,0 +1,80 @@
+"""Who changed what and when, read from the versions that django-simple-history keeps."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+DELETED = "-"
+
+
+@dataclass(frozen=True)
+class Difference:
+    field: Any
+    old: Any
+    new: Any
+
+
+@dataclass(frozen=True)
+class Edit:
+    at: datetime
+    user: Any
+    subject: str
+    action: str
+    differences: list[Difference]
+
+
+def edits_in(histories: Iterable[QuerySet[Any]]) -> list[Edit]:
+    """Newest first. A save that changed nothing is left out."""
+    edits = [edit for versions in histories for edit in _edits(versions)]
+    return sorted(edits, key=lambda edit: edit.at)[::-1]
+
+
+def _edits(versions: QuerySet[Any]) -> Iterator[Edit]:
+    model = versions.model.instance_type
+    fields = [field for field in model._meta.fields if field.editable and not field.primary_key]
+    fields = [field for field in fields if field.name != "person"]
+    links = [field.name for field in fields if field.is_relation]
+    latest: dict[Any, dict[Any, Any]] = {}
+    for version in versions.select_related("history_user__person", *links).order_by("history_date", "history_id"):
+        row = getattr(version, model._meta.pk.attname)
+        values = {field: _value(version, field) for field in fields} | _sets(version)
+        if version.history_type == DELETED:
+            before, after = values, {}
+        else:
+            before, after = latest.get(row, {}), values
+        latest[row] = after
+        if differences := _differences(before, after):
+            action = version.get_history_type_display()
+            yield Edit(version.history_date, version.history_user, model._meta.verbose_name, action, differences)
+
+
+def _value(version: Any, field: Any) -> Any:
+    if field.is_relation:
+        # What it pointed to may be gone.
+        return getattr(version, field.name, None) or getattr(version, field.attname)
+    value = getattr(version, field.name)
+    return dict(field.flatchoices).get(value, value) if field.choices else value
+
+
+def _sets(version: Any) -> dict[Any, list[str]]:
+    sets = {}
+    for field in version._history_m2m_fields:
+        members = getattr(version, field.name).values(field.m2m_reverse_field_name())
+        sets[field] = [str(member) for member in field.related_model.objects.filter(pk__in=members)]
+    return sets
+
+
+def _differences(before: dict[Any, Any], after: dict[Any, Any]) -> list[Difference]:
+    pairs = ((field, _shown(before.get(field)), _shown(after.get(field))) for field in before | after)
+    return [Difference(field, old, new) for field, old, new in pairs if old != new]
+
+
+def _shown(value: Any) -> Any:
+    if isinstance(value, dict):
+        value = [f"{key}: {each}" for key, each in value.items()]
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return "" if value is None else value
