@@ -64,6 +64,18 @@ class DecisionForm(ChosenConcernsForm):
         return colleague
 
 
+class HandOverForm(forms.Form):
+    item = forms.Field(
+        widget=forms.MultipleHiddenInput, error_messages={"required": _("Tick at least one matter first.")}
+    )
+    colleague = PersonChoice(
+        Person.objects.all(), error_messages={"required": _("Choose the colleague to hand it to.")}
+    )
+
+    def clean_item(self) -> list[str]:
+        return sorted({forms.CharField(max_length=200).clean(value) for value in self.cleaned_data["item"]})
+
+
 class HoldForm(forms.Form):
     resume_on = forms.DateField(error_messages={"required": _("Choose the day on which follow-up resumes.")})
     note = forms.CharField(required=False, max_length=200)

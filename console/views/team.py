@@ -1,12 +1,12 @@
 """A manager's page. `outreach.managing` checks each action against who is asking."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import Prefetch, Q
+from django.db.models import Case, Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -14,41 +14,82 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from concerns.models import Concern, Intent
+from concerns.models import Concern, Intent, Turn
 from console import roles
 from console.forms import BacklogForm, DecisionForm, HoldForm, is_valid
+from console.paging import page_of
 from outreach import managing
 from outreach.answers import Refused
+from outreach.leavers import leavers_under, with_open_work
 from people.models import Person
+from people.reviewing import awaiting_review
 
-BACKLOG_PAGE_SIZE = 100
+PAGE_SIZE = 50
+BACKLOG_PAGE_SIZE = PEOPLE_PAGE_SIZE = 100
+
+Id = TypeVar("Id")
 
 
 @roles.only(roles.manages)
 def team(request: HttpRequest) -> HttpResponse:
-    backlog = managing.team_concerns(_backlog_keeper(request)).filter(state=Concern.State.BACKLOG)
+    backlog = managing.team_concerns(keeper(request)).filter(state=Concern.State.BACKLOG)
     if not roles.is_admin(request):
         backlog = backlog.exclude(roles.is_sensitive())
     pages = Paginator(backlog.select_related("item", "owner"), BACKLOG_PAGE_SIZE)
-    context = {"backlog": pages.get_page(request.GET.get("page"))}
-    if manager := roles.person_of(request):
-        context |= _waiting_on(manager)
+    manager = roles.person_of(request)
+    followed = managing.team_concerns(manager).filter(pk__in=roles.visible_concerns(request))
+    followed = followed.exclude(state=Concern.State.BACKLOG).exclude(roles.is_sensitive())
+    others = followed.exclude(_is_troubled()) if manager else followed
+    context = {
+        "backlog": pages.get_page(request.GET.get("page")),
+        "others": page_of(request, "others", _theirs_first(others, manager), PAGE_SIZE),
+        "followed_up": page_of(request, "people", _followed_up(request, followed), PEOPLE_PAGE_SIZE),
+        "leavers": page_of(request, "leavers", with_open_work(leavers_under(keeper(request))), PAGE_SIZE),
+        "reviews": page_of(request, "reviews", _reviews(request, manager), PAGE_SIZE),
+    }
+    if manager:
+        context |= _waiting_on(request, manager, followed)
     return render(request, "console/team.html", context)
 
 
-def _waiting_on(manager: Person) -> dict[str, Any]:
-    escalations = Intent.objects.filter(kind=Intent.Kind.ESCALATE, status=Intent.Status.SENT, turn__is_over=False)
-    troubled = Q(state=Concern.State.STALLED) | Q(pk__in=escalations.values("concern"))
-    sensitive = Concern.objects.filter(roles.is_sensitive())
-    matters = managing.team_concerns(manager).filter(troubled).exclude(pk__in=sensitive)
-    approvals = managing.approvals_for(manager).exclude(concern__in=sensitive)
+def _escalations() -> QuerySet[Intent]:
+    return Intent.objects.filter(kind=Intent.Kind.ESCALATE, status=Intent.Status.SENT, turn__is_over=False)
+
+
+def _is_troubled() -> Q:
+    return Q(state=Concern.State.STALLED) | Q(pk__in=_escalations().values("concern"))
+
+
+def _theirs_first(concerns: QuerySet[Concern], manager: Person | None) -> QuerySet[Concern]:
+    order = [Case(When(holder=manager, then=0), default=1)] if manager else []
+    return concerns.select_related("item", "owner", "holder").order_by(*order, "pk")
+
+
+def _followed_up(request: HttpRequest, concerns: QuerySet[Concern]) -> QuerySet[Any, Any]:
+    """Whose turn it is on each matter. In order of name, since it is no ranking."""
+    live = Turn.objects.filter(is_over=False)
+    current = live.filter(concern__in=concerns, person__in=roles.editable_people(request)).exclude(
+        Exists(live.filter(concern=OuterRef("concern"), pk__gt=OuterRef("pk")))
+    )
+    people = current.values("person_id", name=F("person__display_name"))
+    return people.annotate(matters=Count("pk")).order_by("name", "person_id")
+
+
+def _reviews(request: HttpRequest, manager: Person | None) -> QuerySet[Person]:
+    people = roles.editable_people(request)
+    return awaiting_review(people if roles.is_admin(request) else people.filter(report_to=manager))
+
+
+def _waiting_on(request: HttpRequest, manager: Person, followed: QuerySet[Concern]) -> dict[str, Any]:
+    matters = _theirs_first(followed.filter(_is_troubled()), manager).prefetch_related(
+        Prefetch("intents", _escalations(), to_attr="escalations")
+    )
+    approvals = managing.approvals_for(manager).exclude(concern__in=Concern.objects.filter(roles.is_sensitive()))
     return {
         "manager": manager,
         "has_team": manager.direct_reports.exists(),
         "approvals": approvals.select_related("concern__item", "concern__owner", "turn__person__department"),
-        "matters": matters.select_related("item", "owner", "holder").prefetch_related(
-            Prefetch("intents", escalations, to_attr="escalations")
-        ),
+        "matters": page_of(request, "matters", matters, PAGE_SIZE),
         "colleague_field": DecisionForm()["colleague"],
         "holds": manager.holds.all()[:10],
         "now": timezone.now(),
@@ -61,7 +102,7 @@ def decide(request: HttpRequest) -> HttpResponse:
     manager, form = _manager(request), DecisionForm(request.POST)
     if is_valid(request, form):
         meaning, colleague = form.cleaned_data["meaning"], form.cleaned_data["colleague"]
-        _for_each(request, form.cleaned_data["concern"], lambda pk: managing.decide(manager, pk, meaning, colleague))
+        for_each(request, form.cleaned_data["concern"], lambda pk: managing.decide(manager, pk, meaning, colleague))
     return redirect("team")
 
 
@@ -71,7 +112,7 @@ def sort_backlog(request: HttpRequest) -> HttpResponse:
     form = BacklogForm(request.POST)
     if is_valid(request, form):
         act = managing.follow_backlog if form.cleaned_data["choice"] == "follow" else managing.ignore_backlog
-        _for_each(request, form.cleaned_data["concern"], lambda pk: act(_backlog_keeper(request), pk))
+        for_each(request, form.cleaned_data["concern"], lambda pk: act(keeper(request), pk))
     return redirect("team")
 
 
@@ -106,17 +147,17 @@ def _manager(request: HttpRequest) -> Person:
     raise PermissionDenied
 
 
-def _backlog_keeper(request: HttpRequest) -> Person | None:
-    """None stands for an admin, who looks after every team's backlog."""
+def keeper(request: HttpRequest) -> Person | None:
+    """None stands for an admin, who looks after every team's backlog and leavers."""
     return None if roles.is_admin(request) else _manager(request)
 
 
-def _for_each(request: HttpRequest, concern_ids: Iterable[int], act: Callable[[int], object]) -> None:
+def for_each(request: HttpRequest, ids: Iterable[Id], act: Callable[[Id], object]) -> None:
     """One matter that has moved on since the page was drawn does not stop the others."""
     done, refusals = 0, set()
-    for concern_id in concern_ids:
+    for pk in ids:
         try:
-            act(concern_id)
+            act(pk)
             done += 1
         except Refused as refusal:
             refusals.add(str(refusal))

@@ -1,8 +1,14 @@
 import pytest
 
 from concerns.models import Concern
+from facts.items import put_item
+from facts.models import WorkItem
 from outreach.models import TeamHold
+from people.models import ManagerNotes, Person
+from tests.console.growing import assert_fixed_queries, open_concern
 from tests.console.helpers import asked, overdue, story, text_of, wait
+from tests.factories import PersonFactory, WorkItemFactory
+from tests.story import at, cards, change
 
 LONG_AGO = "2025-06-01"
 
@@ -63,13 +69,66 @@ def test_another_teams_backlog_is_for_its_manager_or_an_admin(world, lead, admin
     assert asks(world) == [("zhao", "T2")]
 
 
-def test_only_escalated_or_stalled_matters_are_listed(world, lead):
+def test_the_teams_open_matters_are_listed_with_what_waits_on_the_manager_first(world, lead):
+    asked(world, "T0", owner="wang")
     escalated(world, "T1")
-    asked(world, "T2", owner="wang")
+    overdue(world, "T2", owner="zhao")
+    overdue(world, "T3", title="裁员名单")
     page = text_of(lead.get("/team/"))
 
-    assert ("任务T1" in page, "任务T2" in page) == (True, False)
+    assert page.index("任务T1") < page.index("Other open matters 1") < page.index("任务T0")
     assert "said it is not theirs" in page
+    assert "张三 1 王五 1" in page
+    assert [word for word in ("任务T2", "赵六", "裁员") if word in page] == []
+
+    world.press("wang", "T0", "blocked", by="zhang")
+    page = text_of(lead.get("/team/"))
+    assert ("张三 2" in page, "王五 1" in page) == (True, False)
+
+
+def test_a_leavers_work_is_handed_over_though_the_source_still_names_them(world, lead, login):
+    overdue(world, "LATE")
+    overdue(world, "LATER", due="2026-03-17 10:00")
+    overdue(world, "SECRET", due="2026-04-01", title="裁员名单")
+    overdue(world, "DONE", state="done")
+    WorkItem.objects.filter(pk="LATE").update(private_title="密钥泄露")
+    change(world, "zhang", status="left")
+
+    assert "张三 Open work items: 3" in text_of(lead.get("/team/"))
+    page = text_of(lead.get("/team/leavers/zhang/"))
+    assert [word in page for word in ("任务LATE ", "任务LATER", "Title not shown Task SECRET")] == [True] * 3
+    assert [word for word in ("裁员", "密钥", "DONE") if word in page] == []
+    assert login("sun").post("/team/leavers/zhang/hand_over/", {"item": "LATE", "colleague": "zhao"}).status_code == 404
+    assert lead.get("/team/leavers/wang/").status_code == 404
+    assert "valid choice" in post(lead, "leavers/zhang/hand_over", item="LATE", colleague="zhang")
+
+    outcome = post(lead, "leavers/zhang/hand_over", item=["LATE", "LATER", "DONE"], colleague="wang")
+    assert "Done for 2 matters." in outcome
+    assert "no longer open" in outcome
+    zhang, chen = Person.objects.get(pk="zhang"), Person.objects.get(pk="chen")
+    for item_id in ("LATE", "LATER"):
+        put_item(item_id, {"owner": zhang, "waiting_since": at("01 09:00")}, source="tracker")
+    assert asks(world) == [("wang", "LATE")]
+    assert "密钥" not in str(cards(world, "wang")[0].current_content)
+    assert WorkItem.objects.get(pk="LATER").waiting_since == at("16 09:00")
+
+    put_item("LATE", {"owner": chen}, source="tracker")
+    assert asks(world)[-1] == ("chen", "LATE")
+    assert WorkItem.objects.get(pk="LATE").handed_over_at is None
+
+
+def test_the_page_makes_a_fixed_number_of_queries(login):
+    manager = PersonFactory()
+    client = login(manager.pk)
+
+    def grow():
+        for state in ("waiting", "stalled", "backlog"):
+            open_concern(PersonFactory(report_to=manager), state)
+        WorkItemFactory(owner=PersonFactory(report_to=manager, status="left"))
+        moved = ManagerNotes.objects.create(person=PersonFactory(), summary="细心").person
+        Person.objects.filter(pk=moved.pk).update(report_to=manager)
+
+    assert_fixed_queries(client, ["/team/"], grow)
 
 
 def test_several_matters_are_handed_over_at_once(world, lead):

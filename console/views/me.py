@@ -1,0 +1,138 @@
+"""An employee's own page. Every action is on the person who is logged in."""
+
+from zoneinfo import ZoneInfo
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from console import own_data, roles
+from console.forms import is_valid
+from console.open_work import described, open_work_of
+from console.own_forms import ContactForm, DelegateForm, LeaveForm, WorkStateForm, coming_leave, leave_days_left
+from console.paging import page_of
+from console.person_layers import layers_of
+from people.models import Person, Policy
+from people.writing import update_work_state
+
+PAGE_SIZE = 20
+
+
+@never_cache
+@login_required
+def me(request: HttpRequest) -> HttpResponse:
+    person, policy = roles.person_of(request), Policy.current()
+    if person is None:
+        return render(request, "console/me_unlinked.html")
+    record = own_data.own_record(person)
+    lists = {
+        "contacts": own_data.contacts(request, person),
+        "told": own_data.others_told(request, person),
+        "words": own_data.words(request, person),
+        "silences": own_data.silence_checks(request, person),
+        "work": open_work_of(person),
+    }
+    pages = {name: page_of(request, name, rows, PAGE_SIZE) for name, rows in lists.items()}
+    context = {
+        **pages,
+        "person": person,
+        "policy": policy,
+        "items": described(pages["work"]),
+        "layers": layers_of(record),
+        "leaves": coming_leave(person),
+        "leave_days_left": leave_days_left(person, policy),
+        "work_state_form": WorkStateForm(initial=record["work_state"]),
+        "delegate_form": DelegateForm(None, person),
+        "contact_form": ContactForm(None, person, policy),
+    }
+    with timezone.override(ZoneInfo(person.timezone)):
+        return render(request, "console/me.html", context)
+
+
+@require_POST
+@roles.only(roles.is_employee)
+@transaction.atomic
+def correct_work_state(request: HttpRequest) -> HttpResponse:
+    form = WorkStateForm(request.POST)
+    if is_valid(request, form):
+        update_work_state(_locked(request).pk, source=f"console:{request.user.get_username()}", **form.cleaned_data)
+        messages.success(request, _("Your work state is saved."))
+    return redirect("me")
+
+
+@require_POST
+@roles.only(roles.is_employee)
+@transaction.atomic
+def add_leave(request: HttpRequest) -> HttpResponse:
+    person = _locked(request)
+    form = LeaveForm(request.POST, person, Policy.current())
+    if is_valid(request, form):
+        person.leaves.create(is_self_entered=True, **form.cleaned_data)
+        messages.success(request, _("Your leave is saved."))
+    return redirect("me")
+
+
+@require_POST
+@roles.only(roles.is_employee)
+@transaction.atomic
+def cancel_leave(request: HttpRequest, leave_id: int) -> HttpResponse:
+    leave, now = get_object_or_404(coming_leave(_locked(request)), pk=leave_id), timezone.now()
+    if leave.starts_at < now:
+        # The part that was taken has already stopped clocks, and still counts.
+        leave.ends_at = now
+        leave.save()
+    else:
+        leave.delete()
+    messages.success(request, _("The leave is cancelled."))
+    return redirect("me")
+
+
+@require_POST
+@roles.only(roles.is_employee)
+@transaction.atomic
+def set_delegate(request: HttpRequest) -> HttpResponse:
+    person = _locked(request)
+    form = DelegateForm(request.POST, person)
+    if is_valid(request, form):
+        person.delegate = form.cleaned_data["delegate"]
+        person.save(update_fields=["delegate"])
+        messages.success(request, _("Your delegate is saved."))
+    return redirect("me")
+
+
+@require_POST
+@roles.only(roles.is_employee)
+@transaction.atomic
+def set_contact(request: HttpRequest) -> HttpResponse:
+    form = ContactForm(request.POST, _locked(request), Policy.current())
+    if is_valid(request, form):
+        form.save()
+        messages.success(request, _("Your hours and daily limit are saved."))
+    return redirect("me")
+
+
+@roles.only(roles.is_employee)
+def download(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(
+        own_data.everything(request, _person(request)),
+        json_dumps_params={"ensure_ascii": False, "indent": 2},
+        headers={"Content-Disposition": 'attachment; filename="qinghai-my-data.json"'},
+    )
+
+
+def _person(request: HttpRequest) -> Person:
+    if person := roles.person_of(request):
+        return person
+    raise PermissionDenied
+
+
+def _locked(request: HttpRequest) -> Person:
+    """So that two requests at once cannot both spend the same days of leave, nor undo a manager's edit."""
+    return Person.objects.select_for_update(no_key=True).get(pk=_person(request).pk)
