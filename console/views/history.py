@@ -11,7 +11,6 @@ from console import export, roles
 from console.checklist import checklist
 from console.search import SearchForm, as_listed
 from console.timeline import timeline
-from facts.models import Fact
 from outreach.models import Message
 
 PAGE_SIZE = 25
@@ -49,18 +48,17 @@ def export_history(request: HttpRequest) -> HttpResponse:
     return HttpResponse(export.as_xlsx(found), content_type=XLSX, headers={"Content-Disposition": disposition})
 
 
-@roles.only(lambda request: roles.reads_history(request) or roles.person_of(request) is not None)
+@roles.only(lambda request: roles.reads_history(request) or roles.is_employee(request))
 def concern(request: HttpRequest, concern_id: int) -> HttpResponse:
     visible = roles.visible_concerns(request)
     concern = get_object_or_404(visible.select_related("item", "owner__department", "holder"), pk=concern_id)
-    typed = Fact.objects.filter(fact_type=Fact.Type.MESSAGE, answers__concern=concern)
     # HR reads this matter's part of a card even where another matter on that card is hidden from them.
     cards = Message.objects.all() if roles.is_hr(request) else roles.visible_messages(request)
     context = {
         "concern": concern,
         "entries": timeline(concern, cards),
         "others": visible.filter(item=concern.item).exclude(pk=concern.pk),
-        "readable_words": {fact.pk for fact in typed if roles.may_read_words(request, fact)},
+        "readable_words": roles.readable_words(request, concern),
         "reads_history": roles.reads_history(request),
     }
     return render(request, "console/concern.html", context)
