@@ -68,6 +68,8 @@ class FactAdmin(ReadOnly, DiscreetAdmin):
     list_select_related = ["item", "person"]
     search_fields = ["item__id", "item__title", "person__display_name"]
     ordering = ["-pk"]
+    # It would count the whole log a second time.
+    show_full_result_count = False
     fields = readonly_fields = ("fact_type", "item", "person", "source", "occurred_at", "recorded_at", "readable")
 
     @admin.display(description=_("content"))
