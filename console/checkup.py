@@ -53,7 +53,7 @@ def pulses() -> list[Pulse]:
 
 def strangers() -> list[Stranger]:
     """Those who wrote to the bot from an account that is still bound to nobody, the latest first."""
-    unsigned = Fact.objects.filter(fact_type=Fact.Type.MESSAGE, person=None).order_by("pk")
+    unsigned = Fact.objects.filter(fact_type=Fact.Type.MESSAGE, person=None).order_by("occurred_at")
     last_wrote = {content["open_id"]: at for content, at in unsigned.values_list("content", "occurred_at")}
     bound = set(ChannelBinding.objects.filter(channel=Channel.FEISHU).values_list("channel_id", flat=True))
     found = [Stranger(open_id, at) for open_id, at in last_wrote.items() if open_id not in bound]

@@ -41,7 +41,7 @@ def as_xlsx(concerns: QuerySet[Concern]) -> bytes:
         text.data_type, text.number_format = "s", "@"
         return text
 
-    sheet.append(map(cell, columns))
+    sheet.append([cell(heading) for heading in columns])
     for row in _rows(concerns):
         sheet.append([cell(value) for value in row])
     file = BytesIO()

@@ -1,6 +1,8 @@
 from datetime import timedelta
 from html import unescape
 
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from django.utils.html import strip_tags
 
@@ -31,3 +33,9 @@ def asked(world, item_id="T1", **fields):
 
 def story(client, concern):
     return text_of(client.get(f"/outreach/{concern.pk}/"))
+
+
+def queries_for(client, url):
+    with CaptureQueriesContext(connection) as queries:
+        assert client.get(url).status_code == 200
+    return len(queries)

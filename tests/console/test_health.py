@@ -1,16 +1,19 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
 from django.utils import timezone
 
+from connectors.models import ModelCall
 from console.health import beat
 from console.models import Heartbeat
 from facts.models import InboxEntry
 from outreach.models import Message
 from people.directory import resolve_person_by_channel
+from people.models import Change, Policy
 from qinghai.intake import receive_feishu_event
-from tests.console.helpers import asked, overdue, text_of, wait
+from tests.console.helpers import asked, overdue, queries_for, text_of, wait
+from tests.factories import PersonFactory
 
 
 def health(admin):
@@ -64,6 +67,56 @@ def test_a_new_install_says_what_is_not_set_up(admin):
     assert "No message, fact or concern is stuck." in page
 
 
+def test_a_new_install_has_a_checklist_that_ticks_itself_off(admin, hr):
+    assert health(admin).count("To do") == text_of(hr.get("/outreach/")).count("To do") == 5
+    assert "/admin/" not in hr.get("/outreach/").text
+    PersonFactory()
+    assert "Add your people ✓ Done" in health(admin)
+
+
+def test_going_live_takes_a_confirmation(world, admin):
+    world.policy(mode="draft")
+    asked(world)
+    assert health(admin).count("To do") == 1
+
+    asking = text_of(admin.post("/health/mode/", {"mode": "live"}, follow=True))
+    assert "Drafts so far: 1. People they are for: 1." in asking
+    assert admin.post("/health/mode/", {"mode": "junk"}).status_code == 400
+    assert (Policy.current().mode, Change.objects.exists()) == ("draft", False)
+
+    admin.post("/health/mode/", {"mode": "live", "confirmed": "yes"})
+    wait(world, minutes=15)
+    assert [line.kind for line in world.transcript()] == ["ask"]
+    assert "Getting started" not in health(admin)
+    admin.post("/health/mode/", {"mode": "paused"})
+    assert Policy.current().mode == "paused"
+
+
+def test_every_draft_can_be_read_at_a_fixed_cost(admin):
+    def draft(text, **fields):
+        Message.objects.create(recipient=PersonFactory(), status="draft", lane="ordinary", text=text, **fields)
+
+    draft("the first")
+    health(admin)
+    costs = {address: queries_for(admin, address) for address in ("/health/", "/health/drafts/")}
+    for number in range(25):
+        draft(f"draft {number}")
+    draft("about silence", is_private=True)
+
+    assert {address: queries_for(admin, address) for address in costs} == costs
+    assert "about silence" not in text_of(admin.get("/health/drafts/"))
+    assert "the first" in text_of(admin.get("/health/drafts/?page=2"))
+
+
+def test_spending_is_shown_by_day_and_purpose(world, admin):
+    # The second is at 00:00 in Beijing, which is still the day before in UTC.
+    for hours_ago, purpose in [(0, "compose"), (9, "compose"), (0, "read"), (10, "read"), (24 * 20, "long ago")]:
+        at = timezone.now() - timedelta(hours=hours_ago)
+        ModelCall.objects.create(purpose=purpose, tokens_in=100, tokens_out=10, duration=timedelta(), called_at=at)
+
+    assert health(admin).endswith("16 Mar 330 compose 2 calls 220 read 1 call 110 15 Mar 110 read 1 call 110")
+
+
 def test_drafts_can_be_read(world, admin):
     world.policy(mode="draft")
     asked(world)
@@ -91,6 +144,10 @@ def test_messages_that_feishu_has_not_taken_show_why(world, admin):
 
     assert Message.objects.get(recipient="zhang").error in waiting
     assert "230013" in refused
+    for message in Message.objects.all():
+        admin.post(f"/health/messages/{message.pk}/acknowledge/")
+    assert "Refused by Feishu" not in health(admin)
+    assert Message.objects.get(acknowledged_at__isnull=False).status == "failed"
 
 
 @pytest.mark.parametrize(("remedy", "cards"), [("mark_arrived", 1), ("send_again", 2)])

@@ -1,25 +1,20 @@
 from datetime import timedelta
+from io import BytesIO
 
-import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from openpyxl import load_workbook
 
 from concerns.models import Concern
+from console import export
+from people.models import Department
 from sandbox.scenario import Colleague
-from tests.console.helpers import asked, overdue, story, text_of, wait
+from tests.console.helpers import asked, overdue, queries_for, story, text_of, wait
 
 
 def assert_in_order(text, *phrases):
     for phrase in phrases:
         assert phrase in text
         text = text.split(phrase, 1)[1]
-
-
-def queries_for(client, url):
-    with CaptureQueriesContext(connection) as queries:
-        assert client.get(url).status_code == 200
-    return len(queries)
 
 
 def test_a_concern_is_told_from_its_first_fact_to_its_end(world, hr):
@@ -104,33 +99,73 @@ def test_titles_and_replies_stay_text_and_notes_stay_out(world, admin, login):
     assert not any(markup in page.text or "经常拖延" in page.text for page in pages)
 
 
-def test_hr_reads_typed_words(world, hr):
+def test_a_timeline_shows_typed_words_to_their_author_and_hr_alone(world, hr, login):
     concern = asked(world)
     world.say("zhang", "这两天在出差")
+    managers = story(login("lead"), concern)
 
     assert_in_order(story(hr, concern), "Question for 张三", "张三 answered", "这两天在出差")
+    assert "这两天在出差" in story(login("zhang"), concern)
+    assert "张三 answered" in managers
+    assert "这两天在出差" not in managers
+    assert login("wang").get(f"/outreach/{concern.pk}/").status_code == 404
 
 
-@pytest.mark.parametrize(
-    ("query", "found"),
-    [
-        ("", "T1 T2"),
-        ("q=任务T1", "T1"),
-        ("q=赵六", "T2"),
-        ("q=市场部+t2", "T2"),
-        ("state=closed", "T1"),
-        ("state=open&page=junk", "T2"),
-        ("state=junk", ""),
-        ("q=%00", ""),
-    ],
-)
-def test_the_history_can_be_searched(world, hr, query, found):
-    overdue(world, "T1")
-    overdue(world, "T2", owner="zhao")
+def exported(client, query=""):
+    return list(load_workbook(BytesIO(client.get(f"/outreach/export/?{query}").content)).active.rows)[1:]
+
+
+def test_the_list_and_its_export_are_filtered_alike(world, hr):
+    asked(world, "T1", priority="high")
+    wait(world, minutes=15)
+    overdue(world, "T2", owner="zhao", kind="commitment")
     world.item("T1", state="done")
-    text = text_of(hr.get(f"/outreach/?{query}"))
+    Concern.objects.filter(item="T1").update(opened_at="2026-03-10 23:59+08:00")
+    company = Department.objects.create(name="总部")
+    Department.objects.filter(name="市场部").update(parent=company)
+    expected = {
+        "": "T2 T1",
+        "q=任务T1": "T1",
+        "q=赵六": "T2",
+        "q=市场部+t2": "T2",
+        "person=赵": "T2",
+        "person=李雷": "T1",
+        "person=zhang&state=open": "",
+        f"department={company.pk}": "T2",
+        "kind=commitment": "T2",
+        "step=report": "T1",
+        "level=2": "T1",
+        "level=3": "",
+        "state=closed": "T1",
+        "state=open&page=junk": "T2",
+        "since=2026-03-10&until=2026-03-10": "T1",
+        "since=2026-03-11": "T2",
+    }
+    for query, found in expected.items():
+        assert [each.item_id for each in hr.get(f"/outreach/?{query}").context["page"]] == found.split(), query
+        assert [row[0].value for row in exported(hr, query)] == found.split(), query
 
-    assert [name for name in ("T1", "T2") if f"任务{name}" in text] == found.split()
+    slips = ("state=junk", "q=%00", "until=9999-12-31", f"department={10**30}", "since=2026-03-11&until=2026-03-10")
+    for query in slips:
+        page = hr.get(f"/outreach/export/?{query}", follow=True)
+        assert 'role="alert"' in page.text, query
+        assert "任务T" not in page.text, query
+
+
+def test_an_export_is_text_within_the_readers_rights_and_its_limit(world, hr, admin, monkeypatch):
+    asked(world, "007", title="=1+1\x0b")
+    overdue(world, "T2", title="裁员名单")
+    [row] = exported(hr)
+
+    assert [(cell.value, cell.data_type, cell.number_format) for cell in row[:2]] == [
+        ("007", "s", "@"),
+        ("=1+1", "s", "@"),
+    ]
+    assert [cell.value for cell in row[-3:]] == [1, 1, "2026-03-16 09:10 Question → 张三"]
+    assert len(exported(admin)) == 2
+    monkeypatch.setattr(export, "MOST_ROWS", 1)
+    assert len(exported(hr)) == 1
+    assert "An export holds at most 1 rows." in text_of(admin.get("/outreach/export/", follow=True))
 
 
 def test_the_history_is_paged_and_costs_the_same_however_long(world, hr):
