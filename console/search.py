@@ -57,12 +57,8 @@ class SearchForm(forms.Form):
             conditions.append(Q(owner__department__in=_with_those_under(department)))
         if kind := chosen["kind"]:
             conditions.append(Q(item__kind=kind))
-        if step := {"kind": chosen["step"]} if chosen["step"] else {}:
-            step["status"] = Intent.Status.SENT
-        if level := chosen["level"]:
-            step["authorization_level"] = level
-        if step:
-            conditions.append(Q(pk__in=Intent.objects.filter(**step).values("concern")))
+        if chosen["step"] or chosen["level"]:
+            conditions.append(_has_step(chosen["step"], chosen["level"]))
         if state := chosen["state"]:
             conditions.append(~Q(state=Concern.State.CLOSED) if state == "open" else Q(state=state))
         if since := chosen["since"]:
@@ -94,6 +90,13 @@ def _involves(name: str) -> Q:
         people = Person.objects.filter(display_name__icontains=name)
     contacted = Intent.objects.filter(recipient__in=people, status=Intent.Status.SENT)
     return Q(owner__in=people) | Q(pk__in=contacted.values("concern"))
+
+
+def _has_step(kind: str, level: str) -> Q:
+    steps = Intent.objects.filter(kind=kind, status=Intent.Status.SENT) if kind else Intent.objects.all()
+    if level:
+        steps = steps.filter(authorization_level=int(level))
+    return Q(pk__in=steps.values("concern"))
 
 
 def _with_those_under(department: Department) -> set[int]:
