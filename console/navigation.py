@@ -16,7 +16,11 @@ from people.models import Policy
 PAGES = [
     (_("Outreach history"), "history", "forum", roles.reads_history),
     (_("My team"), "team", "groups", roles.manages),
+    (_("Org chart"), "org_chart", "lan", lambda request: roles.sees_everyone(request) or roles.has_team(request)),
+    (_("Charts"), "charts", "bar_chart", roles.is_hr),
     (_("Health"), "health", "monitor_heart", roles.is_admin),
+    (_("My page"), "me", "account_circle", roles.is_employee),
+    (_("API"), "api_docs", "code", roles.is_admin),
 ]
 ADMIN_PAGES = {
     _("Company"): {
@@ -68,7 +72,8 @@ def _top_links(request: HttpRequest) -> list[dict[str, Any]]:
     pages = pages_for(request)
     if roles.enters_admin(request):
         pages.append({"title": _("Admin"), "link": reverse("admin:index")})
-    return [page | {"is_current": request.path.startswith(page["link"])} for page in pages]
+    current = max((page["link"] for page in pages if request.path.startswith(page["link"])), key=len, default=None)
+    return [page | {"is_current": page["link"] == current} for page in pages]
 
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:

@@ -109,11 +109,14 @@ def touches_on_silence() -> Q:
     on_private_cards = presses.alias(card=KT("content__message_id")).filter(
         card__in=private.values("channel_message_id")
     )
+    # Any reply is private for a while after the question, even to words that turn out to be about work.
+    about_work = Answer.objects.filter(fact__isnull=False).exclude(concern__topic=Reason.SILENCE).values("fact")
+    replies = private.filter(in_reply_to__isnull=False).exclude(in_reply_to__in=about_work)
     return (
         Q(fact_type=Fact.Type.ABSENCE_DETECTION)
         | Q(item__in=WorkItem.objects.filter(kind=WorkItem.Kind.SILENCE))
         | Q(pk__in=Answer.objects.filter(concern__topic=Reason.SILENCE, fact__isnull=False).values("fact"))
-        | Q(pk__in=private.filter(in_reply_to__isnull=False).values("in_reply_to"))
+        | Q(pk__in=replies.values("in_reply_to"))
         | Q(pk__in=on_private_cards)
     )
 

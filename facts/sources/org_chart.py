@@ -35,6 +35,7 @@ def follow(entry: Entry, **news: Any) -> None:
     row = _table(entry).filter(pk=entry.pk)
     if sum(row.filter(**{name: entry.said.get(name)}).update(**{name: value}) for name, value in changed.items()):
         Change.objects.create()
+        row.model.history.bulk_history_create(row, update=True)
     if changed:
         entry.said |= changed
         entry.save(update_fields=["said"])

@@ -53,6 +53,7 @@ class EscalationPathInline(PartOfPerson, TabularInline):
 
 class ManagerNotesInline(PartOfPerson, StackedInline):
     model = ManagerNotes
+    fk_name = "person"
     readonly_fields = ["updated_by"]
     formfield_overrides = SHORT_TEXT
     can_delete = False

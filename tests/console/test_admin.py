@@ -13,9 +13,10 @@ from facts.models import Fact, InboxEntry, Source, WorkItem
 from facts.models.awareness import MeetingNote, TierCount
 from facts.models.gitlab import GitLabUser
 from outreach.models import Message
-from people.models import CalendarDay, Change, ChannelBinding, ManagerNotes, Person, Policy
+from people.models import CalendarDay, Change, ChannelBinding, Department, ManagerNotes, Person, Policy
 from qinghai.intake import receive_feishu_event
 from sandbox.scenario import Colleague
+from tests.console.api_clients import api_of, send
 from tests.console.helpers import asked, overdue, text_of, wait
 from tests.factories import UserFactory
 from tests.story import at
@@ -101,12 +102,73 @@ def test_a_circle_in_the_org_chart_is_refused(world, admin):
     assert "would make a circle" in text_of(submit(admin, address(Person, "change", "head"), report_to="zhang"))
 
 
-def test_only_a_superuser_edits_bindings_and_logins(clerk):
-    changes = {"title": "工程师", "user": UserFactory().pk, "channel_bindings-0-channel_id": "ou_mine"}
-    submit(clerk, address(Person, "change", "zhang"), **changes)
+def test_a_manager_edits_the_profile_policy_and_notes_of_their_own_people_only(world, login):
+    head = login("head")
+    allowed = {"strengths": "沟通", "tone_hint": "直接", "manager_notes-0-summary": "细心"}
+    forbidden = {"title": "总监", "report_to": "head", "org_level": "boss", "status": "left", "user": UserFactory().pk}
+    binding = {"TOTAL_FORMS": 1, "INITIAL_FORMS": 0, "0-channel": "telegram", "0-channel_id": "42"}
+    leave = {"TOTAL_FORMS": 1, "0-starts_at_0": "2026-04-01", "0-ends_at_0": "2026-04-02"}
+    forbidden |= {f"channel_bindings-{name}": value for name, value in binding.items()}
+    forbidden |= {f"leaves-{name}": value for name, value in leave.items()}
+    forbidden |= {"leaves-0-starts_at_1": "09:00", "leaves-0-ends_at_1": "09:00"}
+    submit(head, address(Person, "change", "zhang"), **allowed, **forbidden)
     zhang = Person.objects.get(pk="zhang")
 
-    assert (zhang.title, zhang.user, zhang.channel_bindings.get().channel_id) == ("工程师", None, "ou_zhang")
+    assert (zhang.strengths, zhang.tone_hint, zhang.manager_notes.summary) == ("沟通", "直接", "细心")
+    assert (zhang.title, zhang.report_to_id, zhang.org_level, zhang.status) == ("", "lead", "employee", "active")
+    assert (zhang.user, zhang.channel_bindings.count(), zhang.leaves.count()) == (None, 1, 0)
+    for other in ("head", "boss", "zhao"):
+        head.post(address(Person, "change", other), allowed)
+    assert list(Person.objects.filter(strengths="沟通")) == [zhang]
+
+
+def test_a_manager_finds_nothing_outside_their_team_nor_what_is_written_of_them(world, login):
+    Person.objects.filter(pk="lead").update(risks="容易拖延")
+    lead, people = login("lead"), address(Person, "changelist")
+    offered = lead.get("/admin/autocomplete/?app_label=people&model_name=person&field_name=report_to").json()
+    listing = lead.get(people).text
+
+    assert {each["id"] for each in offered["results"]} == {"lead", "zhang", "wang"}
+    assert ("张三" in listing, "赵六" in listing, "市场部" in listing) == (True, False, False)
+    assert not lead.get(people, {"q": "赵"}).context["cl"].result_count
+    assert lead.get(people, {"status__exact": "active"}).context["cl"].result_count == 3
+    assert lead.get(people, {"risks__contains": "拖延"}).status_code == 400
+    assert "容易拖延" not in lead.get(address(Person, "change", "lead")).text
+    assert lead.get(address(Person, "history", "lead")).status_code == 403
+
+
+def test_hr_in_the_admin_only_reads_and_never_the_notes(world, login):
+    world.people(Colleague(id="zhang", manager_notes={"summary": "需要多鼓励"}))
+    hr = login(may=["view_concern", "change_person", "view_managernotes"], is_staff=True)
+    page = text_of(hr.get(address(Person, "change", "zhang")))
+
+    assert ("张三" in page, "需要多鼓励" in page) == (True, False)
+    assert hr.post(address(Person, "change", "zhang"), {"strengths": "沟通"}).status_code == 403
+    assert hr.get(address(Person, "history", "zhang")).status_code == 403
+
+
+def test_edits_are_kept_with_their_author_wherever_they_were_made(world, login, admin):
+    lead = login("lead")
+    for summary in ("细心", "稳重"):
+        submit(lead, address(Person, "change", "zhang"), **{"manager_notes-0-summary": summary})
+    login("zhang").post("/me/delegate/", {"delegate": "wang"})
+    api = api_of(username="sync", is_superuser=True)
+    send(api.patch, "/api/v1/people/zhang/", {"org": {"title": "工程师"}})
+    submit(admin, POLICY, mode="paused", live_departments=[Department.objects.get(name="市场部").pk])
+    person, policy = (
+        text_of(lead.get(address(Person, "history", "zhang"))),
+        text_of(admin.get(POLICY[:-7] + "history/")),
+    )
+
+    assert "Changed 李雷 · 2026-03-16 09:00 Summary 细心 稳重" in person
+    assert "张三 · 2026-03-16 09:00 Delegate 王五" in person
+    assert "sync · 2026-03-16 09:00 Job title 工程师" in person
+    assert ("ou_zhang" in person, "ou_zhang" in admin.get(address(Person, "history", "zhang")).text) == (False, True)
+    assert "root · 2026-03-16 09:00 Mode Live Paused" in policy
+    assert "root · 2026-03-16 09:00 Live departments 市场部" in policy
+
+
+def test_some_pages_are_for_superusers_whatever_permissions_others_hold(clerk):
     for page in ("auth/user", "auth/group", "console/apitoken", "facts/inboxentry"):
         assert clerk.get(f"/admin/{page}/").status_code == 403
 

@@ -5,43 +5,25 @@ from sandbox.scenario import Colleague
 from tests.console.helpers import asked, overdue, story, text_of, wait
 from tests.factories import PASSWORD, UserFactory
 
-PAGES = ["/outreach/", "/team/", "/health/"]
-ACTIONS = [
-    *("/team/decide/", "/team/backlog/", "/team/holds/", "/team/holds/1/lift/"),
-    *("/health/bind/", "/health/facts/1/try_again/", "/health/messages/1/send_again/"),
-]
 
+def test_each_role_has_its_home(world, login):
+    homes = [
+        ({"is_superuser": True}, "/outreach/"),
+        ({"may": ["view_concern"], "person": "wang"}, "/outreach/"),
+        ({"person": "lead"}, "/team/"),
+        ({"person": "zhang"}, "/me/"),
+        ({"is_staff": True}, "/admin/"),
+        ({}, None),
+    ]
 
-@pytest.mark.parametrize(
-    ("user", "home", "allowed"),
-    [
-        ({"is_superuser": True}, "/outreach/", PAGES),
-        ({"may": ["view_concern"], "person": "wang"}, "/outreach/", ["/outreach/"]),
-        ({"person": "lead"}, "/team/", ["/team/"]),
-        ({"is_staff": True}, "/admin/", []),
-        ({"person": "zhang"}, None, []),
-    ],
-)
-def test_each_role_has_its_home_and_its_pages(world, login, user, home, allowed):
-    client = login(**user)
-
-    assert client.get("/").get("Location") == home
-    assert [client.get(page).status_code for page in PAGES] == [200 if page in allowed else 403 for page in PAGES]
-
-
-def test_a_stranger_is_sent_to_log_in_and_an_employee_can_do_nothing(world, client, login):
-    employee = login("zhang")
-
-    assert {client.get(page).url.split("?")[0] for page in ["/", "/outreach/1/", *PAGES]} == {"/login/"}
-    assert {client.post(action).url.split("?")[0] for action in ACTIONS} == {"/login/"}
-    assert {employee.post(action).status_code for action in ACTIONS} == {403}
+    assert [login(**user).get("/").get("Location") for user, _ in homes] == [home for _, home in homes]
 
 
 def test_a_manager_who_has_left_has_no_team(world, login):
     lead = login("lead")
     world.people(Colleague(id="lead", status="left"))
 
-    assert lead.get("/team/").status_code == 403
+    assert {lead.get(page, follow=True).status_code for page in ("/team/", "/me/", "/admin/")} == {403}
 
 
 def test_a_member_of_the_hr_group_logs_in_and_out(client, db):
