@@ -19,6 +19,7 @@ from outreach.questions import answers_for
 from outreach.results import write_result
 from outreach.review import review
 from outreach.statements import conclusion
+from outreach.work_state import note_answer
 from people.models import Person, Policy
 
 Kind, State = Intent.Kind, Concern.State
@@ -74,6 +75,7 @@ def apply(turn: Turn, answer: Answer) -> None:
             write_result(answer.question, "replied", conclusion(answer, answer.person))
     if answer.meaning != Meaning.UNCLEAR:
         _clear_the_way(turn, answer)
+        note_answer(answer)
     EFFECTS[Meaning(answer.meaning)](turn, answer)
 
 

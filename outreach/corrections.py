@@ -14,6 +14,7 @@ from outreach import engine
 from outreach.answers import Refused
 from outreach.models import Answer
 from outreach.review import review
+from outreach.work_state import forget_answer
 from people.models import Policy
 
 
@@ -27,6 +28,7 @@ def retract(answer: Answer) -> Intent:
     assert answer.question_id
     answer.is_retracted = True
     answer.save()
+    forget_answer(answer)
     if not concern.is_open:
         set_promise_state(item, WorkItem.State.OPEN)
         concern.item.refresh_from_db()

@@ -24,6 +24,7 @@ from outreach.policy import (
     why_unreachable,
 )
 from outreach.results import write_result
+from outreach.work_state import forget_item
 from people.models import Person, Policy
 from people.org import chain_of, sensitive_recipient
 
@@ -179,6 +180,7 @@ def end_for_sensitive(concerns: Sequence[Concern], topic: str, about: Person, no
     for concern in concerns:
         concern.sensitive_topic = topic
         resolve(concern, Reason.SENSITIVE)
+        forget_item(concern.item)
     if notify:
         notify_sensitive(concerns[0], about)
 

@@ -8,9 +8,8 @@ from people.models.layers import Channel
 
 
 def resolve_person_by_channel(channel: str, channel_user_id: str) -> Person | None:
-    return Person.objects.filter(
-        channel_bindings__channel=channel, channel_bindings__channel_id=channel_user_id
-    ).first()
+    known = Person.objects.exclude(status=Person.Status.PENDING)
+    return known.filter(channel_bindings__channel=channel, channel_bindings__channel_id=channel_user_id).first()
 
 
 def resolve_person_by_name(name: str) -> list[Person]:

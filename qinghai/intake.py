@@ -14,6 +14,7 @@ from facts.sources.events import keep_malformed
 from outreach.models import Answer
 from outreach.presses import Outcome, handle_press
 from people.directory import remember_chat, resolve_person_by_channel
+from people.identity import identify_user
 from people.models import Person
 
 # How long the listener has a press to itself before a worker takes it over.
@@ -50,7 +51,7 @@ def _keep(envelope: dict[str, Any], error: MalformedEvent) -> None:
 
 
 def _message(message: IncomingMessage) -> None:
-    person = resolve_person_by_channel("feishu", message.open_id)
+    person = identify_user("feishu", message.open_id).person
     content: dict[str, Any] = {"open_id": message.open_id, "chat_id": message.chat_id}
     # Of a stranger we keep only the id, which an admin needs in order to add them.
     if person:

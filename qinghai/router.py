@@ -9,6 +9,7 @@ from facts.sources import feishu_events, gitlab
 from outreach.follow_up import attend_to
 from outreach.presses import handle_press
 from outreach.replies import handle_reply
+from outreach.work_state import note_fact
 from qinghai.intake import receive_feishu_event
 from qinghai.telegram_intake import read_update
 
@@ -33,8 +34,10 @@ def _dispatch(fact: Fact) -> None:
         handle_reply(fact)
     else:
         with transaction.atomic():
-            if inbox.take(fact) and fact.item_id:
-                attend_to(fact.item_id)
+            if inbox.take(fact):
+                if fact.item_id:
+                    attend_to(fact.item_id)
+                note_fact(fact)
 
 
 def _interpret(fact: Fact) -> None:

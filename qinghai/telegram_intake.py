@@ -19,6 +19,7 @@ from outreach.responses import respond
 from outreach.telegram import read_button
 from people.binding import ALPHABET, bind_telegram
 from people.directory import resolve_person_by_channel
+from people.identity import identify_user
 from people.models.layers import Channel
 from qinghai.intake import take_press
 
@@ -52,7 +53,7 @@ def _message(sender: str, message: dict[str, Any]) -> None:
     with transaction.atomic():
         code = CODE.fullmatch((text or "").strip())
         newly_bound = bind_telegram(code[1], sender) if code else None
-        if person := newly_bound or resolve_person_by_channel(Channel.TELEGRAM, sender):
+        if person := newly_bound or identify_user(Channel.TELEGRAM, sender).person:
             parent_id = str(message.get("reply_to_message", {}).get("message_id", ""))
             fact = write_fact(
                 Fact.Type.MESSAGE,

@@ -26,6 +26,7 @@ class Identity(models.Model):
     class Status(models.TextChoices):
         ACTIVE = "active", _("Active")
         LEFT = "left", _("Has left")
+        PENDING = "pending", _("Unconfirmed stranger")
 
     display_name = models.CharField(_("full name"), max_length=100, db_index=True)
     aliases = models.TextField(_("also called"), blank=True, help_text=_("One name a line."))

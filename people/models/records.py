@@ -39,7 +39,8 @@ class WorkState(models.Model):
     recent_progress_summary = models.TextField(_("recent progress"), blank=True)
     last_progress_at = models.DateTimeField(_("last progress"), null=True, blank=True)
 
-    history = HistoricalRecords()
+    # A title that turns out to be sensitive is taken off these lists, and must not live on in an old version.
+    history = HistoricalRecords(excluded_fields=["active_items", "blockers"])
 
     class Meta:
         db_table = "person_work_state"

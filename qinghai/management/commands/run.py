@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError
 
 from console.checkup import has_feishu
+from people.identity import bootstrap_boss
 from qinghai import server
 from qinghai.database import prepare_database
 
@@ -25,6 +26,7 @@ class Command(BaseCommand):
         listening = server.listen_on(host, port) if "web" in names else None
         with server.until_told_to_stop():
             prepare_database()
+            bootstrap_boss()
             where = f" at {server.address_of(listening)}" if listening else ""
             lines = [f"Qinghai is running{where} ({', '.join(names)}). Ctrl-C stops it.", *_advice(names)]
             status = server.serve(names, listening, lambda: print(*lines, sep="\n", flush=True))

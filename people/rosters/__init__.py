@@ -1,0 +1,1 @@
+"""Rosters: the company's people as a spreadsheet, read and written."""
