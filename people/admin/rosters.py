@@ -2,13 +2,14 @@ import base64
 import hashlib
 from typing import Any, cast
 
+from django import forms
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action
+from unfold.widgets import UnfoldAdminFileFieldWidget
 
 from people.admin.base import ModelAdmin
 from people.rosters import exporting, reading
@@ -18,6 +19,10 @@ from people.rosters.planning import Entry, Plan, plan_import
 
 PREVIEWED_ROWS = 200
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(label=_("Roster file"), widget=UnfoldAdminFileFieldWidget)
 
 
 class Rosters(ModelAdmin):
@@ -31,6 +36,7 @@ class Rosters(ModelAdmin):
         context = self.admin_site.each_context(request) | {
             "title": _("Import a roster"),
             "opts": self.opts,
+            "form": UploadForm(),
             "columns": ", ".join(_header(column) for column in HEADERS),
             "megabytes": reading.MOST_MEGABYTES,
             "most_rows": reading.MOST_ROWS,
@@ -75,13 +81,13 @@ def _previewed(request: HttpRequest) -> bytes:
 
 
 def _header(column: str) -> str:
-    return spelling(HEADERS[column], get_language())
+    return spelling(HEADERS[column])
 
 
 def _changes(entry: Entry, plan: Plan) -> list[tuple[str, str, str]]:
     def shown(column: str, value: str) -> str:
         if column in CHOICES and value:
-            return spelling(CHOICES[column][value], get_language())
+            return spelling(CHOICES[column][value])
         return plan.names.get(value, value) if column == "manager" else value
 
     before = entry.before or {}

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from people.models import Person
@@ -81,5 +82,5 @@ def choice_named(column: str, text: str) -> str | None:
     return _VALUES[column].get(_word(text))
 
 
-def spelling(spellings: str, language: str) -> str:
-    return spellings.split("|")[language.startswith("zh")]
+def spelling(spellings: str) -> str:
+    return spellings.split("|")[(get_language() or "").startswith("zh")]

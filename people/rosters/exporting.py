@@ -4,8 +4,6 @@ import csv
 import io
 from typing import Any
 
-from django.utils.translation import get_language
-
 from people.rosters.columns import CHOICES, HEADERS, key, spelling, tidy
 from people.rosters.matching import Cells, cells_on_record, references
 from people.rosters.reading import NOT_TEXT
@@ -50,7 +48,7 @@ def _by_name(people: dict[str, Cells]) -> list[Cells]:
 
 
 def _table() -> list[list[str]]:
-    people, language = cells_on_record(), get_language() or "en"
+    people = cells_on_record()
     known = references(people.values())
 
     def reference(manager: Cells) -> str:
@@ -58,9 +56,9 @@ def _table() -> list[list[str]]:
         unique = (text for text in choices if len(known.get(key(text), [])) == 1 and text not in people)
         return next(unique, manager["person_id"])
 
-    table = [[spelling(spellings, language) for spellings in HEADERS.values()]]
+    table = [[spelling(spellings) for spellings in HEADERS.values()]]
     for cells in _by_name(people):
-        shown = cells | {column: spelling(values[cells[column]], language) for column, values in CHOICES.items()}
+        shown = cells | {column: spelling(values[cells[column]]) for column, values in CHOICES.items()}
         shown["manager"] = reference(people[cells["manager"]]) if cells["manager"] in people else ""
         table.append([tidy(shown[column]) for column in HEADERS])
     return table

@@ -149,6 +149,6 @@ def _read_sheets(data: bytes) -> dict[str, list[Line]]:
     for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
         if sheet.sheet_state == "visible":
             # Some programs state a wrong size, and rows beyond it would be missed.
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             sheets[sheet.title] = _whole(("" if value is None else str(value) for value in row) for row in sheet.values)
     return sheets
