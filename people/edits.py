@@ -1,11 +1,13 @@
 """Who changed what and when, read from the versions that django-simple-history keeps."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
+from simple_history.models import HistoricalRecords
 
 DELETED = "-"
 
@@ -37,10 +39,12 @@ def _edits(versions: QuerySet[Any]) -> Iterator[Edit]:
     fields = [field for field in model._meta.fields if field.editable and not field.primary_key]
     fields = [field for field in fields if field.name != "person"]
     links = [field.name for field in fields if field.is_relation]
+    members = {field: _members(versions, field) for field in versions.model._history_m2m_fields}
     latest: dict[Any, dict[Any, Any]] = {}
     for version in versions.select_related("history_user__person", *links).order_by("history_date", "history_id"):
         row = getattr(version, model._meta.pk.attname)
-        values = {field: _value(version, field) for field in fields} | _sets(version)
+        values = {field: _value(version, field) for field in fields}
+        values |= {field: by_version[version.pk] for field, by_version in members.items()}
         if version.history_type == DELETED:
             before, after = values, {}
         else:
@@ -59,12 +63,13 @@ def _value(version: Any, field: Any) -> Any:
     return dict(field.flatchoices).get(value, value) if field.choices else value
 
 
-def _sets(version: Any) -> dict[Any, list[str]]:
-    sets = {}
-    for field in version._history_m2m_fields:
-        members = getattr(version, field.name).values(field.m2m_reverse_field_name())
-        sets[field] = [str(member) for member in field.related_model.objects.filter(pk__in=members)]
-    return sets
+def _members(versions: QuerySet[Any], field: Any) -> dict[int, list[Any]]:
+    """What a many-to-many field held in each version."""
+    link, members = field.m2m_reverse_field_name(), defaultdict(list)
+    rows = HistoricalRecords.m2m_models[field].objects.filter(history__in=versions.values("pk"))
+    for row in rows.select_related(link).order_by(f"{link}_id"):
+        members[row.history_id].append(_value(row, row._meta.get_field(link)))
+    return members
 
 
 def _differences(before: dict[Any, Any], after: dict[Any, Any]) -> list[Difference]:

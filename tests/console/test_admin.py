@@ -4,6 +4,8 @@ import pytest
 from django.contrib import admin as django_admin
 from django.contrib.admin.utils import quote
 from django.contrib.auth.models import Permission, User
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django_celery_beat.models import IntervalSchedule, PeriodicTask
 from rest_framework.authtoken.models import Token
@@ -18,7 +20,7 @@ from qinghai.intake import receive_feishu_event
 from sandbox.scenario import Colleague
 from tests.console.api_clients import api_of, send
 from tests.console.helpers import asked, overdue, text_of, wait
-from tests.factories import UserFactory
+from tests.factories import DepartmentFactory, UserFactory
 from tests.story import at
 
 MODELS = list(django_admin.site._registry)
@@ -166,6 +168,19 @@ def test_edits_are_kept_with_their_author_wherever_they_were_made(world, login, 
     assert ("ou_zhang" in person, "ou_zhang" in admin.get(address(Person, "history", "zhang")).text) == (False, True)
     assert "root · 2026-03-16 09:00 Mode Live Paused" in policy
     assert "root · 2026-03-16 09:00 Live departments 市场部" in policy
+
+
+def test_a_long_history_takes_no_more_queries_than_a_short_one(admin):
+    policy, counts = Policy.current(), []
+    for _ in range(2):
+        for _ in range(3):
+            policy.live_departments.add(DepartmentFactory())
+        admin.get(address(Policy, "history", 1))
+        with CaptureQueriesContext(connection) as queries:
+            admin.get(address(Policy, "history", 1))
+        counts.append(len(queries))
+
+    assert counts[0] == counts[1]
 
 
 def test_some_pages_are_for_superusers_whatever_permissions_others_hold(clerk):

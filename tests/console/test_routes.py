@@ -51,10 +51,11 @@ def rows(world):
     world.policy(notice_silence=False)
     world.run_until(at("18 13:00"))
     world.item("T2", title="季度报告", owner="zhang", due="2026-03-12")
-    world.item("T3", title="裁员 secret-title", owner="chen", due="2026-03-12")
+    world.item("T3", title="裁员 secret-title", owner="wang", due="2026-03-12")
     world.run_until(at("18 13:30"))
     question = Message.objects.filter(sections__intent__concern=concern("T2")).first()
     world.say("zhang", "secret-words")
+    world.item("T4", title="调薪 secret-title", owner="zhang", due="2026-03-12")
     change(world, "wang", status="left")
 
     words = Fact.objects.get(content__text="secret-words")
@@ -74,7 +75,8 @@ def rows(world):
         **dict.fromkeys(["item_id", "facts/workitem"], "T2"),
         **dict.fromkeys(["concern_id", "concerns/concern"], concern("T2").pk),
         **dict.fromkeys(["fact_id", "facts/fact"], words.pk),
-        **dict.fromkeys(["message_id", "outreach_id", "outreach/message"], question.pk),
+        **dict.fromkeys(["message_id", "outreach/message"], question.pk),
+        "outreach_id": question.sections.first().pk,
         "concerns/decision": concern("T2").decisions.first().pk,
         "hold_id": TeamHold.objects.create(manager_id="lead", until=at("30 09:00")).pk,
         "leave_id": leave.pk,
