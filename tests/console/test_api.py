@@ -1,15 +1,14 @@
-import json
 from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
 from django.db import OperationalError, connection
 from django.test import Client
 from django.utils import timezone
-from rest_framework.authtoken.models import Token
 
 from console.api.serializers import save_item, save_policy
 from facts.models import Fact, WorkItem
 from people.models import Policy
+from tests.console.api_clients import client_of, send
 from tests.factories import DepartmentFactory, PersonFactory, UserFactory, WorkItemFactory
 
 pytestmark = pytest.mark.django_db
@@ -18,18 +17,10 @@ ITEM, POLICY = "/api/v1/items/T1/", "/api/v1/policy/"
 TASK = {"title": "季度报告", "owner": "zhang"}
 
 
-def client_of(user):
-    return Client(enforce_csrf_checks=True, headers={"Authorization": f"Token {Token.objects.create(user=user)}"})
-
-
 @pytest.fixture
 def api():
     PersonFactory(person_id="zhang")
     return client_of(UserFactory(username="jira", is_superuser=True))
-
-
-def send(method, url, body):
-    return method(url, body if isinstance(body, bytes) else json.dumps(body), content_type="application/json")
 
 
 def test_an_item_is_created_and_then_changed_field_by_field(api):
