@@ -9,7 +9,7 @@ demo: $(READY)
 	@$(BIN)/qinghai demo --port $(PORT)
 
 test: $(READY)
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal
 
 # The settings make a data folder as they load, and these targets should leave none in the user's home.
 demo lint messages: export QINGHAI_HOME := $(CURDIR)/.venv/qinghai-home

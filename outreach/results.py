@@ -11,7 +11,7 @@ Status = Literal["sent", "replied", "timeout", "escalated", "resolved", "failed"
 
 def write_result(intent: Intent, status: Status, reply_summary: str | None = None) -> None:
     """`reply_summary` is our conclusion about a reply, never the person's words."""
-    section = intent.sections.filter(message__in_reply_to=None).last()
+    section = intent.sections.filter(message__in_reply_to=None).select_related("message").last()
     content = {
         "outreach_id": intent.pk,
         "concern_id": intent.concern_id,

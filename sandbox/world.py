@@ -78,12 +78,14 @@ class World:
     def settle(self) -> datetime | None:
         """Do all that is due now, and return when the next thing will be."""
         while True:
-            times = {stage: at for stage in STAGES.values() if (at := stage.next_due())}
-            stage = next((stage for stage, at in times.items() if at <= timezone.now()), None)
-            if stage is None:
-                return min(times.values(), default=None)
-            while stage.step():
-                pass
+            later, was_idle = [], True
+            for stage in STAGES.values():
+                if (at := stage.next_due()) and at > timezone.now():
+                    later.append(at)
+                while at and at <= timezone.now() and stage.step():
+                    was_idle = False
+            if was_idle:
+                return min(later, default=None)
 
     def play(self, event: Event) -> None:
         self.run_until(event.at)

@@ -1,9 +1,13 @@
 """The real settings, with a throwaway data folder and nothing pointing at an outside service."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
+
+# The ORM makes short-lived objects so fast that collecting at the default rate takes a tenth of the suite's time.
+gc.set_threshold(100_000)
 
 home = tempfile.mkdtemp(prefix="qinghai-tests-")
 atexit.register(shutil.rmtree, home, ignore_errors=True)
