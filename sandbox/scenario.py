@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import yaml
 from charset_normalizer import from_bytes
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 BEIJING = ZoneInfo("Asia/Shanghai")
@@ -15,6 +15,7 @@ BEIJING = ZoneInfo("Asia/Shanghai")
 IGNORED_KEYS = ("about", "expect", "cards", "never_says", "relays")
 
 Moment = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=BEIJING))]
+Lines = Annotated[str, BeforeValidator(lambda text: "\n".join(map(str, text)) if isinstance(text, list) else text)]
 
 
 class ScenarioError(Exception):
@@ -35,9 +36,10 @@ class InteractionPolicy(Strict):
 
 
 class ManagerNotes(Strict):
-    summary: str = ""
-    long_term_observations: str = ""
-    collaboration_guidance: str = ""
+    summary: Lines = ""
+    long_term_observations: Lines = ""
+    collaboration_guidance: Lines = ""
+    updated_by: str = ""
     do_not_overwrite: bool = False
 
 

@@ -17,7 +17,7 @@ start: 2026-03-16 09:00
 end: "2026-03-16 13:00"
 policy: {work_hours_end: 19:00}
 people:
-  - {id: zhang, name: 张三}
+  - {id: zhang, name: 张三, manager_notes: {long_term_observations: [细心, 守时]}}
 events:
   - {at: "2026-03-16 09:00", item: {id: 7, title: 对账报表, owner: zhang, due: "2026-03-16 10:00"}}
 """
