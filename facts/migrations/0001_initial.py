@@ -590,6 +590,7 @@ class Migration(migrations.Migration):
                 ("private_title", models.CharField(blank=True, editable=False, max_length=500)),
                 ("said_in", models.CharField(blank=True, editable=False, max_length=200, verbose_name="said in")),
                 ("is_confirmed", models.BooleanField(default=True, editable=False, verbose_name="confirmed")),
+                ("handed_over_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "waiting_since",
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="with its owner since"),

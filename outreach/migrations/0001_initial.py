@@ -160,6 +160,7 @@ class Migration(migrations.Migration):
                     "channel_message_id",
                     models.CharField(blank=True, db_index=True, max_length=100, verbose_name="id in that channel"),
                 ),
+                ("acknowledged_at", models.DateTimeField(null=True, verbose_name="acknowledged")),
                 ("was_useful", models.BooleanField(null=True, verbose_name="found useful")),
                 (
                     "in_reply_to",

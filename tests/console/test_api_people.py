@@ -4,7 +4,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from people.models import Change, ChannelBinding, ManagerNotes, Person
+from people.models import Change, ChannelBinding, ManagerNotes, Person, Policy
 from tests.console.api_clients import api_of, ids, send
 from tests.factories import DepartmentFactory, PersonFactory, UserFactory
 
@@ -176,3 +176,21 @@ def test_a_token_made_for_a_user_works_until_they_are_switched_off(capsys):
     user.is_active = False
     user.save()
     assert api.get(ZHANG).status_code == 401
+
+
+def test_edits_are_kept_in_the_history_under_the_tokens_user(root):
+    lead = api_of("lead", username="lilei")
+    # A browser's session may come along with the token, and must not take the credit.
+    lead.force_login(UserFactory())
+    send(lead.patch, ZHANG, {"profile": {"strengths": "细心"}, "manager_notes": {"summary": "进步很大"}})
+    added = send(root.post, PEOPLE, {"identity": {"display_name": "王五", "channel_bindings": {"feishu": "ou_wang"}}})
+    send(root.patch, "/api/v1/policy/", {"mode": "live"})
+
+    for history, editor in [
+        (Person.history.filter(person_id="zhang"), "lilei"),
+        (ManagerNotes.history, "lilei"),
+        (Person.history.filter(person_id=added.json()["person_id"]), "root"),
+        (ChannelBinding.history, "root"),
+        (Policy.history, "root"),
+    ]:
+        assert history.latest().history_user.username == editor

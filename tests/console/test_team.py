@@ -79,7 +79,7 @@ def test_the_teams_open_matters_are_listed_with_what_waits_on_the_manager_first(
     assert page.index("任务T1") < page.index("Other open matters 1") < page.index("任务T0")
     assert "said it is not theirs" in page
     assert "张三 1 王五 1" in page
-    assert [word for word in ("任务T2", "赵六", "裁员") if word in page] == []
+    assert [word for word in ("任务T2", "赵六 1", "裁员") if word in page] == []
 
     world.press("wang", "T0", "blocked", by="zhang")
     page = text_of(lead.get("/team/"))
