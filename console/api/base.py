@@ -1,6 +1,6 @@
 """What every route of the API shares."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import IO, Any
 
 from django.http import HttpRequest, HttpResponseBase
@@ -54,7 +54,7 @@ class Pages(PageNumberPagination):
 
 class Endpoint(APIView):
     authentication_classes = [TokenAuthentication]
-    permission_classes = [IsAdmin]
+    permission_classes: Sequence[type[BasePermission]] = [IsAdmin]
     parser_classes = [JSONBodyParser]
     renderer_classes = [JSONRenderer]
 

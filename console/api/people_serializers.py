@@ -92,7 +92,8 @@ class RecordSerializer(StrictSerializer[Record]):
     """A layer with a table of its own. Until its row is first written, it shows as empty."""
 
     def get_attribute(self, instance: Any) -> Any:
-        return super().get_attribute(instance) or self.Meta.model()
+        model: Any = self.Meta.model
+        return super().get_attribute(instance) or model()
 
 
 class WorkStateSerializer(RecordSerializer[WorkState]):

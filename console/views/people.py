@@ -32,12 +32,13 @@ def _sees_anyone(request: HttpRequest) -> bool:
 def org_chart(request: HttpRequest) -> HttpResponse:
     visible = roles.visible_people(request)
     people = chart.on_chart(visible)
+    root: Person | None
     if root_id := storable_text(request.GET.get("root", "")):
         root = get_object_or_404(visible.select_related("department"), pk=root_id)
     else:
         tops = list(chart.tops(people).select_related("department")[:2])
         root = tops[0] if len(tops) == 1 else None
-    context = {
+    context: dict[str, object] = {
         "root": root,
         "above": root and visible.filter(pk=root.report_to_id).first(),
         "branches": page_of(request, "page", chart.branches(people, root), MOST_BRANCHES),
