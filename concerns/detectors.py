@@ -44,7 +44,8 @@ def _overdue(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) 
         return Reason.WITHIN_GRACE
     if item.last_activity_at and now < hours.after(item.last_activity_at, policy.activity_quiet_hours):
         return Reason.RECENT_ACTIVITY
-    return Signal(item, Reason.PROMISE_DUE if item.said_in else Reason.OVERDUE, due)
+    is_their_own_promise = item.said_in and not item.handed_over_at
+    return Signal(item, Reason.PROMISE_DUE if is_their_own_promise else Reason.OVERDUE, due)
 
 
 def _review_waiting(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) -> Signal | Reason:
