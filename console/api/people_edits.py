@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.core.exceptions import ValidationError as ModelValidationError
 from django.db import transaction
 from rest_framework.serializers import ValidationError, as_serializer_error
@@ -56,7 +57,10 @@ def _check(person: Person, serializer: PersonSerializer) -> None:
         layer_of = {name: layer for layer, part in serializer.fields.items() for name in getattr(part, "fields", ())}
         faults: dict[str, Any] = {}
         for name, messages in as_serializer_error(error).items():
-            (faults.setdefault(layer_of[name], {}) if name in layer_of else faults)[name] = messages
+            if name in layer_of:
+                faults.setdefault(layer_of[name], {})[name] = messages
+            else:
+                faults["non_field_errors" if name == NON_FIELD_ERRORS else name] = messages
         raise ValidationError(faults) from None
 
 

@@ -119,7 +119,7 @@ def test_a_bad_edit_is_refused_by_name_and_nothing_is_stored(root):
         ("identity", "channel_bindings", {"feishu": "ou_lead"}, "already exists"),
         ("identity", "channel_bindings", {"email": "a"}, "not a valid choice"),
         ("work_scope", "collaborators", "zhang", "list"),
-        ("work_scope", "collaborators", [None], "null"),
+        ("work_scope", "collaborators", [None], "valid string"),
         ("working_time", "timezone", "Mars/Base", "not a time zone"),
         ("interaction_policy", "reply_timeout_hours", "nan", "valid number"),
         ("interaction_policy", "max_proactive_contacts_per_day", 10**30, "less than"),
