@@ -38,7 +38,6 @@ class LinesField(TextField):
 class WorkStateForm(forms.Form):
     current_focus = TextField(_("current focus"))
     recent_progress_summary = TextField(_("recent progress"))
-    active_items = LinesField(_("work in hand"), help_text=_("One a line."))
     blockers = LinesField(_("blockers"), help_text=_("One a line."))
     employment_state = forms.CharField(label=_("employment state"), required=False, max_length=50)
 

@@ -54,8 +54,8 @@ class ScopedPersonAdmin(PersonAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Person | None = None) -> Any:
         fieldsets = super().get_fieldsets(request, obj)
-        is_own_page = obj is not None and obj.user_id == request.user.pk
-        return [each for each in fieldsets if each is not PROFILE or roles.is_admin(request) or not is_own_page]
+        may_judge = obj is None or roles.may_read_notes(request, obj)
+        return [each for each in fieldsets if each is not PROFILE or may_judge]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Person | None = None) -> list[str]:
         if roles.is_admin(request):

@@ -11,7 +11,7 @@ from concerns.models import Intent
 from connectors.feishu.elements import Element
 from facts import inbox
 from facts.models import Fact
-from outreach import cards, messages, outbox
+from outreach import cards, messages, outcomes
 from outreach.answers import Refused, answer_question
 from outreach.corrections import retract
 from outreach.models import Answer, Message
@@ -39,7 +39,7 @@ def handle_press(fact: Fact) -> Outcome:
             return Outcome(_("This card is for someone else."), is_refusal=True)
         inbox.nudge()
         # A press proves that the card arrived, even if Feishu's answer to our sending it was lost.
-        outbox.record_sent(message, fact.content["message_id"], fact.occurred_at)
+        outcomes.record_sent(message, fact.content["message_id"], fact.occurred_at)
         messages.lock(message)
         try:
             return Outcome(_act(message, fact), card=cards.draw(message))

@@ -6,7 +6,7 @@ from django.utils import timezone
 from concerns import lifecycle
 from concerns.models import Intent
 from facts.inbox import nudge
-from outreach import composer, messages, outbox
+from outreach import composer, messages, outcomes
 from outreach.models import Message
 
 
@@ -15,7 +15,7 @@ def mark_arrived(message: Message) -> None:
     """The wait starts now, as nobody can say when the person first saw it."""
     messages.lock(message)
     if message.status == Message.Status.UNKNOWN:
-        outbox.record_sent(message, "", timezone.now())
+        outcomes.record_sent(message, "", timezone.now())
 
 
 @transaction.atomic

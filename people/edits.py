@@ -37,7 +37,7 @@ def edits_in(histories: Iterable[QuerySet[Any]]) -> list[Edit]:
 def _edits(versions: QuerySet[Any]) -> Iterator[Edit]:
     model = versions.model.instance_type
     fields = [field for field in model._meta.fields if field.editable and not field.primary_key]
-    fields = [field for field in fields if field.name != "person"]
+    fields = [field for field in fields if field.name not in ("person", *versions.model._history_excluded_fields)]
     links = [field.name for field in fields if field.is_relation]
     members = {field: _members(versions, field) for field in versions.model._history_m2m_fields}
     latest: dict[Any, dict[Any, Any]] = {}

@@ -28,7 +28,9 @@ def is_admin(request: HttpRequest) -> bool:
 
 
 def is_hr(request: HttpRequest) -> bool:
-    return request.user.has_perm("concerns.view_concern")
+    """The directory marks leavers by itself, so nobody is there to take them out of the group."""
+    person: Person | None = getattr(request.user, "person", None)
+    return request.user.has_perm("concerns.view_concern") and not (person and person.has_left)
 
 
 def is_employee(request: HttpRequest) -> bool:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib.admin.utils import quote, unquote
 from django.contrib.admin.widgets import AutocompleteSelect
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -32,7 +33,7 @@ class Merging(ModelAdmin):
     @action(description=_("Merge into another record"), permissions=["merge"])  # type: ignore[untyped-decorator]
     def merge(self, request: HttpRequest, object_id: str) -> HttpResponse:
         """A GET chooses the record to keep and shows the two side by side. Only a POST merges them."""
-        duplicate = get_object_or_404(Person, pk=object_id)
+        duplicate = get_object_or_404(Person, pk=unquote(object_id))
         form = MergeForm((request.POST if request.method == "POST" else request.GET) or None, self)
         pair = []
         if form.is_valid():
@@ -41,7 +42,7 @@ class Merging(ModelAdmin):
                 if request.method == "POST":
                     merge_people(kept.pk, duplicate.pk, by=request.user.get_username())
                     self.message_user(request, _("The two records are now one."))
-                    return redirect("admin:people_person_change", kept.pk)
+                    return redirect("admin:people_person_change", quote(kept.pk))
                 check_merge(kept, duplicate)
                 pair = [kept, duplicate]
             except CannotMerge as refusal:

@@ -110,7 +110,10 @@ class PersonAdmin(Rosters, Merging, WatchedAdmin):
 
     def histories(self, request: HttpRequest, obj: Person) -> list[QuerySet[Any]]:
         parts = [inline.model.history.filter(person=obj) for inline in self.get_inlines(request, obj)]
-        return [obj.history.all(), *parts]
+        merged = [
+            content["person_id"] for content in obj.events.filter(kind="merged").values_list("content", flat=True)
+        ]
+        return [Person.history.filter(person_id__in=[obj.pk, *merged]), *parts]
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         if formset.model is ManagerNotes:

@@ -357,7 +357,6 @@ class Migration(migrations.Migration):
                 ("employment_state", models.CharField(blank=True, max_length=50, verbose_name="employment state")),
                 ("current_focus", models.TextField(blank=True, verbose_name="current focus")),
                 ("recent_risk_flags", models.JSONField(blank=True, default=list, verbose_name="recent risk flags")),
-                ("recent_progress_summary", models.TextField(blank=True, verbose_name="recent progress")),
                 ("last_progress_at", models.DateTimeField(blank=True, null=True, verbose_name="last progress")),
                 ("history_id", models.AutoField(primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),

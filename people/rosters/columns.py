@@ -10,7 +10,7 @@ from people.models import Person
 
 # An export is headed by the first spelling, or in Chinese by the second.
 HEADERS = {
-    "staff_number": "Staff number|工号|员工号|员工编号|编号|staff no|staff id|employee id|employee no|employee number",
+    "staff_number": "Staff number|工号|员工号|员工编号|staff no|staff id|employee id|employee no|employee number",
     "name": "Name|姓名|名字|员工姓名|full name|display name|employee name",
     "department": "Department|部门|所属部门|部门名称|dept",
     "team": "Team|小组|团队|组别|group",

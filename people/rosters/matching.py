@@ -88,9 +88,20 @@ def _match_by_ids(rows: list[Row], people: dict[str, Cells]) -> tuple[dict[int, 
         if len(found) > 1:
             message = _("Its ids belong to different people: %(people)s. Correct the row, or merge them first.")
             problems.append(on_row(row.number, message % {"people": describe(found.values())}))
+        elif found and _is_someone_else(row, person := next(iter(found.values()))):
+            message = _(
+                "Its id is on record for %(people)s. To rename them, add their person_id or open_id to the row."
+            )
+            problems.append(on_row(row.number, message % {"people": describe([person])}))
         elif found:
             matched[row.number] = next(iter(found))
     return matched, problems
+
+
+def _is_someone_else(row: Row, person: Cells) -> bool:
+    """Staff numbers and addresses are reused and mistyped, and a record carries a login and a manager's notes."""
+    proofs = (column for column in ("name", "person_id", "open_id") if person[column])
+    return not any(key(row.cells.get(column, "")) == key(person[column]) for column in proofs)
 
 
 def _likely(row: Row, namesakes: list[Cells], is_alone: bool) -> list[Cells]:

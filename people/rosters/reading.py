@@ -4,10 +4,11 @@ import csv
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
 import charset_normalizer
 from django.utils.translation import gettext as _
@@ -22,6 +23,7 @@ NOTHING = ("无", "-", "--", "—", "/", "n/a", "none", "null")
 TOTALS = ("合计", "总计", "total")
 # What a spreadsheet would take for a formula, a number or a date. In a CSV file, an apostrophe keeps it text.
 NOT_TEXT = re.compile(r"'*([=+\-@]|\d[\d\s.,:/%eE+-]*\Z)")
+MERGED_DOWN = re.compile(r'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 
 Line = tuple[int, list[str]]
 
@@ -150,5 +152,27 @@ def _read_sheets(data: bytes) -> dict[str, list[Line]]:
         if sheet.sheet_state == "visible":
             # Some programs state a wrong size, and rows beyond it would be missed.
             sheet.reset_dimensions()
-            sheets[sheet.title] = _whole(("" if value is None else str(value) for value in row) for row in sheet.values)
+            sheets[sheet.title] = _whole(_unmerged(sheet))
     return sheets
+
+
+def _unmerged(sheet: Any) -> Iterator[list[str]]:
+    """A department or a manager merged down several rows belongs to each of them."""
+    from openpyxl.utils import column_index_from_string
+
+    # In read-only mode, which a large file needs, openpyxl does not report merged ranges.
+    with sheet._get_source() as xml:
+        ranges = MERGED_DOWN.findall(xml.read().decode())
+    starts = defaultdict(list)
+    for letters, first, last in ranges:
+        starts[int(first)].append((column_index_from_string(letters) - 1, int(last)))
+    carried: dict[int, tuple[str, int]] = {}
+    for number, row in enumerate(sheet.values, start=1):
+        cells = ["" if value is None else str(value) for value in row]
+        is_blank = not any(cells)
+        for column, (value, last) in carried.items():
+            if number <= last and not is_blank:
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = value
+        carried |= {column: (cells[column], last) for column, last in starts[number] if column < len(cells)}
+        yield cells

@@ -102,6 +102,7 @@ def test_a_later_roster_changes_only_what_it_says():
     assert load(CLEAN) == "6 added, 1 changed, 0 unchanged."
     assert Person.objects.count() == 7
 
+    load("姓名,open_id\n王哲,ou_0005")
     assert (
         load("工号,姓名,上级,状态,open_id\n5,王哲,孙悦,,ou_new\n4,张三,李雷,离职,")
         == "0 added, 2 changed, 0 unchanged."
@@ -166,3 +167,33 @@ def test_the_admin_previews_before_it_stores(admin_client):
     assert {edit.history_user.username for edit in Person.history.all()} == {"admin"}
     assert "王喆" in admin_client.get("/admin/people/person/export.csv/").text
     assert admin_client.get("/admin/people/person/export.xlsx/").content.startswith(b"PK")
+
+
+def test_a_reused_staff_number_does_not_take_over_a_record():
+    import_roster("工号,姓名,feishu_open_id\n001,张三,ou_a\n".encode())
+
+    with pytest.raises(RosterError, match="on record for 张三"):
+        import_roster("工号,姓名,feishu_open_id\n001,新人,ou_new\n".encode())
+    import_roster("工号,姓名,feishu_open_id\n001,张珊,ou_a\n".encode())
+    assert Person.objects.get().display_name == "张珊"
+
+
+def test_a_cell_merged_down_counts_for_each_of_its_rows():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (
+        ["花名册"],
+        ["姓名", "部门", "直属上级"],
+        ["李雷", "研发"],
+        ["张三", None, "李雷"],
+        ["王五"],
+        ["周建国"],
+    ):
+        book.active.append(row)
+    for cells in ("A1:C1", "B3:B5", "C4:C5"):
+        book.active.merge_cells(cells)
+    book.save(file)
+    import_roster(file.getvalue())
+
+    assert set(Person.objects.values_list("display_name", "department__name", "report_to__display_name")) == {
+        *(("李雷", "研发", None), ("张三", "研发", "李雷"), ("王五", "研发", "李雷"), ("周建国", None, None))
+    }
