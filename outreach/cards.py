@@ -40,7 +40,7 @@ def _draw(message: Message, colleagues: list[str], inline_pickers: bool) -> Elem
         body += _words(matter) + _controls(matter.controls, colleagues, inline_pickers)
     if footer := controls.for_message(message, [matter.intent for matter in matters]):
         body += [elements.rule(), *_controls(footer, colleagues[:COLLEAGUES_FOR_A_WHOLE_CARD], inline_pickers=True)]
-    if not any(matter.controls for matter in matters):
+    if not (message.buttons or any(matter.controls for matter in matters)):
         return elements.card(_("From Qinghai"), "grey", body)
     if message.lane == Message.Lane.EMERGENCY:
         return elements.card(_("Urgent, from Qinghai"), "red", body)
@@ -61,6 +61,8 @@ def _controls(offered: list[Control], colleagues: list[str], inline_pickers: boo
     for kind, group in groupby(offered, key=lambda control: control.kind):
         if kind == "button":
             drawn.append(elements.row([elements.button(each.label, each.value, each.is_main) for each in group]))
+        elif kind == "option":
+            drawn += [elements.button(each.label, each.value) for each in group]
         elif kind == "aside":
             drawn.append(elements.row([elements.link_button(each.label, each.value) for each in group]))
         elif kind == "time":

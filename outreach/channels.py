@@ -6,10 +6,11 @@ from typing import Any
 
 from connectors import telegram as telegram_api
 from connectors.feishu import client as feishu_api
+from connectors.feishu import files
 from connectors.feishu.client import Receipt
 from connectors.feishu.markup import inert_text
 from outreach import cards, telegram
-from outreach.models import Message
+from outreach.models import Attachment, Message
 from people.directory import channels_of
 from people.models import ChannelBinding
 from people.models.layers import Channel
@@ -23,7 +24,7 @@ FAILURES_BEFORE_FALLBACK = 3
 def binding_for(message: Message) -> ChannelBinding | None:
     """None once every channel has refused it. A reply, or a message in doubt, cannot change its channel."""
     bindings = [each for each in channels_of(message.recipient) if each.channel not in message.refused_by]
-    if message.in_reply_to_id or message.in_doubt_since:
+    if (message.in_reply_to_id and not message.sender_id) or message.in_doubt_since:
         return next((each for each in bindings if each.channel == message.channel), None)
     # While the preferred channel is down, the two take turns.
     patience = 1 if message.lane == Message.Lane.EMERGENCY else FAILURES_BEFORE_FALLBACK
@@ -43,9 +44,35 @@ def fits(message: Message) -> bool:
 def send(message: Message, binding: ChannelBinding) -> Receipt:
     if binding.channel == Channel.TELEGRAM:
         return telegram_api.send(binding.channel_id, telegram.draw(message))
+    return feishu_api.send(message.group or binding.channel_id, *_content(message), message.key)
+
+
+def _content(message: Message) -> tuple[feishu_api.MessageType, dict[str, Any]]:
     if message.card:
-        return feishu_api.send(binding.channel_id, "interactive", message.card, message.key)
-    return feishu_api.send(binding.channel_id, "text", {"text": inert_text(message.text)}, message.key)
+        return "interactive", message.card
+    attachment = attachment_of(message)
+    if attachment is None:
+        return "text", {"text": inert_text(message.text)}
+    if not attachment.file_key:
+        attachment.file_key = files.upload(attachment.name, bytes(attachment.data), attachment.is_image)
+        attachment.data = b""
+        attachment.save()
+    return (
+        ("image", {"image_key": attachment.file_key})
+        if attachment.is_image
+        else ("file", {"file_key": attachment.file_key})
+    )
+
+
+def attachment_of(message: Message) -> Attachment | None:
+    return Attachment.objects.filter(message=message).first() if message.is_private else None
+
+
+def mark_of(message: Message) -> str:
+    """What to look for in a chat that is read back."""
+    if attachment := attachment_of(message):
+        return attachment.file_key or message.key
+    return message.key if message.card else feishu_api.serialize(inert_text(message.text))
 
 
 def update(message: Message) -> dict[str, Any] | None:

@@ -16,7 +16,7 @@ Meaning = Answer.Meaning
 
 @dataclass(frozen=True)
 class Control:
-    kind: Literal["button", "aside", "time", "person"]
+    kind: Literal["button", "option", "aside", "time", "person"]
     label: str
     value: dict[str, Any]
     is_main: bool = False
@@ -55,8 +55,16 @@ def for_matter(message: Message, intent: Intent) -> list[Control]:
 
 def for_message(message: Message, intents: list[Intent]) -> list[Control]:
     target, controls = {"card": message.key}, []
+    if message.buttons:
+        # More than two do not fit side by side on a phone.
+        kind: Any = "option" if len(message.buttons) > 2 else "button"
+        return [
+            Control(kind, each["label"], target | {"do": each["do"], "matter": each["matter"]})
+            for each in message.buttons
+        ]
     if message.in_reply_to:
-        was_understood = message.in_reply_to.answers.meaningful().exists()
+        understood = message.in_reply_to.answers.meaningful()
+        was_understood = understood.exists() and message == message.in_reply_to.replies.first()
         return [Control("button", _("That is not what I meant"), target | {"do": "misread"})] if was_understood else []
     if sum(Meaning.DISMISS in answers_for(intent) for intent in intents) > 1:
         controls.append(Control("button", _("Stop following all of these"), target | {"do": Meaning.DISMISS}))

@@ -37,7 +37,7 @@ class Message(models.Model):
     recipient = models.ForeignKey(Person, models.PROTECT, related_name="messages", verbose_name=_("to"))
     lane = models.CharField(_("lane"), max_length=10, choices=Lane)
     is_draft = models.BooleanField(_("draft"), default=False)
-    # It may show that its recipient was asked about silence, so no page lists it.
+    # It holds a skill's result, or may show that its recipient was asked about silence. No page lists it for others.
     is_private = models.BooleanField(default=False)
     status = models.CharField(_("status"), max_length=10, choices=Status, db_index=True)
     key = models.CharField(_("idempotency key"), max_length=50, unique=True, default=new_key)
@@ -49,7 +49,14 @@ class Message(models.Model):
     # Set when a content check has refused it. Matters are then named by their ids, and no free text is shown.
     is_bare = models.BooleanField(default=False)
     redrawn_card = models.JSONField(null=True)
-    in_reply_to = models.OneToOneField(Fact, models.PROTECT, null=True, related_name="reply")
+    in_reply_to = models.ForeignKey(Fact, models.PROTECT, null=True, related_name="replies", related_query_name="reply")
+    # For a reply that is about no matter: the label, `do` and `matter` of each button. See outreach.chat.
+    buttons = models.JSONField(default=list)
+    redraw_at = models.DateTimeField(null=True, db_index=True)
+    # The chat_id of the group that it goes to, in place of the recipient's own chat.
+    group = models.CharField(max_length=100, blank=True)
+    # The colleague for whom it is passed on.
+    sender = models.ForeignKey(Person, models.PROTECT, null=True, related_name="relays", verbose_name=_("from"))
 
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     due_at = models.DateTimeField(_("next try"), null=True, db_index=True)
@@ -75,6 +82,19 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"#{self.pk} → {self.recipient}"
+
+
+class Attachment(models.Model):
+    """The file that a message consists of. Its bytes are dropped once Feishu has them."""
+
+    message = models.OneToOneField(Message, models.CASCADE, primary_key=True)
+    name = models.CharField(max_length=255)
+    data = models.BinaryField()
+    is_image = models.BooleanField(default=False)
+    file_key = models.CharField(max_length=200, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Section(models.Model):

@@ -10,7 +10,6 @@ from concerns.models import Intent
 from concerns.reasons import Reason
 from connectors.errors import BadContent, CardGone, ServiceError, Unreachable
 from connectors.feishu import client
-from connectors.feishu.markup import inert_text
 from outreach import channels, gate, messages, outcomes
 from outreach.models import Message
 from people.directory import remember_chat
@@ -25,6 +24,7 @@ Status = Message.Status
 CLOCK_MARGIN = timedelta(minutes=5)
 # A reply this late would arrive out of the blue, so it keeps to working hours like anything else.
 STALE_REPLY = timedelta(minutes=15)
+REDRAW_AGAIN = timedelta(minutes=1)
 
 
 def deliver(message: Message) -> None:
@@ -49,7 +49,8 @@ def deliver(message: Message) -> None:
 
 def _may_go(message: Message) -> bool:
     if message.lane == Message.Lane.REPLY:
-        return (at := _reply_may_go_at(message)) is not None and at <= timezone.now()
+        at = None if message.recipient.has_left else _reply_may_go_at(message)
+        return at is not None and at <= timezone.now()
     is_outgrown = message.failures and not message.in_doubt_since and gate.has_more_to_take(message)
     return gate.may_leave(message) and not is_outgrown
 
@@ -59,7 +60,7 @@ def _reply_may_go_at(message: Message) -> datetime | None:
     if policy.mode == Policy.Mode.PAUSED:
         return None
     assert message.in_reply_to
-    if now - message.in_reply_to.occurred_at > STALE_REPLY:
+    if message.sender_id or now - message.in_reply_to.occurred_at > STALE_REPLY:
         return working_time(message.recipient, policy).next_working(now)
     return now
 
@@ -69,10 +70,11 @@ def wake_paused_replies() -> None:
 
 
 def _stand_down(message: Message, binding: ChannelBinding | None) -> None:
-    if message.lane == Message.Lane.REPLY and binding:
+    if message.lane == Message.Lane.REPLY and binding and not message.recipient.has_left:
         messages.advance(message, Status.READY, due_at=_reply_may_go_at(message))
     else:
         messages.withdraw(message)
+        outcomes.tell_whoever_asked(message)
 
 
 def _attempt(message: Message, binding: ChannelBinding, earlier_doubt: datetime | None) -> None:
@@ -83,16 +85,18 @@ def _attempt(message: Message, binding: ChannelBinding, earlier_doubt: datetime 
             log.warning("%s did not accept message %s: %s", binding.channel, message.pk, error)
         outcomes.record_failure(message, error, earlier_doubt)
     else:
-        remember_chat(binding.channel, binding.channel_id, receipt.chat_id)
+        if not message.group:
+            remember_chat(binding.channel, binding.channel_id, receipt.chat_id)
         outcomes.record_sent(message, receipt.message_id, receipt.created_at)
 
 
 def find_in_chat(message: Message, chat_id: str) -> bool:
     """Read the chat back, and record the message as sent if it is there."""
     assert message.in_doubt_since
-    mark = message.key if message.card else client.serialize(inert_text(message.text))
+    mark = channels.mark_of(message)
     listed = client.sent_since(chat_id, message.in_doubt_since - CLOCK_MARGIN)
-    known = message.recipient.messages.values_list("channel_message_id", flat=True)
+    in_this_chat = Message.objects.filter(group=message.group) if message.group else message.recipient.messages
+    known = in_this_chat.values_list("channel_message_id", flat=True)
     strays = [each for each in listed if each.message_id not in known]
     if found := next((each for each in strays if mark in each.content), None):
         outcomes.record_sent(message, found.message_id, found.created_at)
@@ -108,9 +112,10 @@ def _settle_doubt(message: Message, binding: ChannelBinding | None) -> None:
     assert message.in_doubt_since
     key_lapses = message.in_doubt_since + channels.key_lifetime(message)
     try:
-        if not (binding and binding.chat_id and binding.channel == Channel.FEISHU):
+        chat_id = message.group or (binding and binding.channel == Channel.FEISHU and binding.chat_id)
+        if not chat_id:
             raise CardGone("The channel's answer was lost, and there is no chat that we can read back.")
-        if not find_in_chat(message, binding.chat_id):
+        if not find_in_chat(message, chat_id):
             messages.advance(message, Status.READY, due_at=timezone.now(), in_doubt_since=None)
     except ServiceError as error:
         # Feishu's own refusals come with a code. Without one it is down, and can be asked when it is back.
@@ -123,14 +128,24 @@ def _settle_doubt(message: Message, binding: ChannelBinding | None) -> None:
 
 def redraw(intent: Intent) -> None:
     """Update in place every card that shows the intent."""
-    again_at = None
-    for message in Message.objects.filter(sections__intent=intent, status=Status.SENT).exclude(channel_message_id=""):
-        try:
-            Message.objects.filter(pk=message.pk).update(redrawn_card=channels.update(message))
-        except (CardGone, BadContent, Unreachable) as error:
-            # Its buttons are checked when pressed, so an old face misleads but cannot do harm.
-            log.warning("The card of message %s cannot be updated: %s", message.pk, error)
-        except ServiceError:
-            again_at = timezone.now() + timedelta(minutes=1)
+    showing = Message.objects.filter(sections__intent=intent, status=Status.SENT).exclude(channel_message_id="")
+    again_at = None if False not in [_update(message) for message in showing] else timezone.now() + REDRAW_AGAIN
     # If the intent changed again meanwhile, its newer time stands.
     Intent.objects.filter(pk=intent.pk, redraw_at=intent.redraw_at).update(redraw_at=again_at)
+
+
+def redraw_message(message: Message) -> None:
+    again_at = None if _update(message) else timezone.now() + REDRAW_AGAIN
+    Message.objects.filter(pk=message.pk, redraw_at=message.redraw_at).update(redraw_at=again_at)
+
+
+def _update(message: Message) -> bool:
+    """False if it is worth another try."""
+    try:
+        Message.objects.filter(pk=message.pk).update(redrawn_card=channels.update(message))
+    except (CardGone, BadContent, Unreachable) as error:
+        # Its buttons are checked when pressed, so an old face misleads but cannot do harm.
+        log.warning("The card of message %s cannot be updated: %s", message.pk, error)
+    except ServiceError:
+        return False
+    return True

@@ -5,12 +5,13 @@ from typing import Literal
 
 from django.db import transaction
 from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from concerns import decisions, lifecycle
 from concerns.models import Decision, Intent
 from concerns.reasons import Reason
 from connectors.errors import BadContent, MaybeTaken, ServiceError, Unreachable
-from outreach import cards, channels, engine, face, messages
+from outreach import cards, channels, chat, engine, face, messages
 from outreach.models import Message
 from outreach.results import write_result
 from people.models.layers import Channel
@@ -47,13 +48,18 @@ def _say_it_more_simply(message: Message, error: BadContent) -> None:
     else:
         messages.advance(message, Status.FAILED, **refusal)
         _leave_to_an_admin(message, "failed", Reason.CONTENT_REFUSED)
+        tell_whoever_asked(message)
 
 
 def _record_refusal(message: Message, error: ServiceError) -> None:
+    if message.group:
+        messages.advance(message, Status.READY, due_at=timezone.now(), error=str(error), in_doubt_since=None, group="")
+        return
     refusal = {"error": str(error), "in_doubt_since": None, "refused_by": [*message.refused_by, message.channel]}
     messages.advance(message, Status.READY, due_at=timezone.now(), **refusal)
     if channels.binding_for(message) is None:
         messages.advance(message, Status.FAILED)
+        tell_whoever_asked(message)
         for intent in messages.locked_intents(message):
             if intent.status == Intent.Status.CARDED:
                 engine.pass_over(intent, Reason.CHANNEL_REFUSED)
@@ -75,6 +81,21 @@ def mark_unknown(message: Message, error: ServiceError) -> None:
         return
     messages.advance(message, Status.UNKNOWN, error=str(error), left_at=message.in_doubt_since)
     _leave_to_an_admin(message, "unknown", Reason.DELIVERY_UNKNOWN)
+    tell_whoever_asked(message)
+
+
+def tell_whoever_asked(message: Message) -> None:
+    """They were told that a colleague would get their message, or that a file would follow, and it has not."""
+    if message.in_reply_to is None or not (message.sender or channels.attachment_of(message)):
+        return
+    with translation.override((message.sender or message.recipient).language):
+        if not message.sender:
+            text = _("I could not deliver %(name)s in Feishu.") % {"name": message.text}
+        elif message.status == Status.UNKNOWN:
+            text = _("I cannot tell whether your message reached %(name)s.") % {"name": message.recipient}
+        else:
+            text = _("I could not deliver your message to %(name)s.") % {"name": message.recipient}
+        chat.say(message.in_reply_to, text)
 
 
 def _leave_to_an_admin(message: Message, result: Literal["failed", "unknown"], reason: Reason) -> None:

@@ -54,6 +54,8 @@ def _rows(message: Message, offered: list[Control], mark: str, colleagues: list[
             (picker,) = group
             days = {0: _("By the end of today"), 1: _("One more working day"), 3: _("Three more working days")}
             rows.append([button(label, picker, choice=count) for count, label in days.items()])
+        elif kind == "option":
+            rows += [[button(each.label, each)] for each in group]
         elif kind != "person":
             rows.append([button(each.label, each) for each in group])
         elif not colleagues:

@@ -78,7 +78,7 @@ def _outbox(status: Message.Status, *lanes: Message.Lane) -> Callable[[], QueryS
     return lambda: Message.objects.filter(status=status, lane__in=lanes)
 
 
-COMPOSING, READY = Message.Status.COMPOSING, Message.Status.READY
+COMPOSING, READY, SENT = Message.Status.COMPOSING, Message.Status.READY, Message.Status.SENT
 ORDINARY, EMERGENCY, REPLY = Message.Lane.ORDINARY, Message.Lane.EMERGENCY, Message.Lane.REPLY
 
 STAGES = {
@@ -97,9 +97,13 @@ STAGES = {
     ),
     "compose_urgent": Stage(_outbox(COMPOSING, EMERGENCY), composer.compose, threads=2),
     "compose": Stage(_outbox(COMPOSING, ORDINARY), composer.compose, threads=3),
-    "send_urgent": Stage(_outbox(READY, EMERGENCY, REPLY), outbox.deliver),
+    "send_urgent": Stage(lambda: _outbox(READY, EMERGENCY, REPLY)().filter(attachment=None), outbox.deliver),
+    "send_files": Stage(
+        lambda: _outbox(READY, REPLY)().filter(attachment__isnull=False), outbox.deliver, lease=lambda: POLL_LEASE
+    ),
     "send": Stage(_outbox(READY, ORDINARY), outbox.deliver, threads=2),
     "redraw": Stage(Intent.objects.all, outbox.redraw, due="redraw_at"),
+    "redraw_replies": Stage(lambda: Message.objects.filter(status=SENT), outbox.redraw_message, due="redraw_at"),
 }
 
 

@@ -1,5 +1,6 @@
 """Settings come from the environment, or from a `.env` file in the current folder. See docs/operating.md."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 
@@ -47,6 +48,12 @@ QINGHAI_MODEL_SECONDS = env.float("QINGHAI_MODEL_SECONDS", 60)
 QINGHAI_MODEL_DAILY_TOKENS = env.int("QINGHAI_MODEL_DAILY_TOKENS", 2_000_000)
 QINGHAI_MODEL_EXTRA_BODY = env.json("QINGHAI_MODEL_EXTRA_BODY", {})
 
+QINGHAI_SKILL_PATHS = [
+    Path(each).expanduser().resolve() for each in env.str("QINGHAI_SKILL_PATHS", "").split(os.pathsep) if each
+]
+EMAIL_URL = env.str("EMAIL_URL", "")
+EMAIL_FROM = env.str("EMAIL_FROM", "")
+
 DATABASE_URL = env.str("DATABASE_URL", "")
 if DATABASE_URL:
     DATABASES = {"default": env.db_url_config(DATABASE_URL) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
@@ -82,6 +89,7 @@ CELERY_TIMEZONE = "Asia/Shanghai"
 # Ticks expire, so that a worker that comes back after a long stop does not run every one it missed.
 CELERY_BEAT_SCHEDULE = {
     "scan": {"task": "qinghai.scan", "schedule": 30 * 60, "options": {"expire_seconds": 30 * 60}},
+    "audit": {"task": "qinghai.audit", "schedule": 15 * 60, "options": {"expire_seconds": 15 * 60}},
     "sweep": {"task": "qinghai.sweep", "schedule": 5, "kwargs": {"scheduled": True}, "options": {"expire_seconds": 60}},
 }
 
@@ -106,6 +114,7 @@ INSTALLED_APPS = [
     "facts",
     "concerns",
     "outreach",
+    "skills",
     "qinghai",
     "sandbox",
 ]

@@ -30,7 +30,7 @@ def cast(colleagues: Sequence[Colleague]) -> None:
 
 
 def _describe(person: Person, colleague: Colleague) -> None:
-    given = colleague.model_dump(exclude_unset=True, exclude={"id", "skill_role"})
+    given = colleague.model_dump(exclude_unset=True, exclude={"id"})
     given |= given.pop("interaction_policy", {})
     for name, value in given.items():
         match name:
@@ -38,6 +38,8 @@ def _describe(person: Person, colleague: Colleague) -> None:
                 person.display_name = value
             case "report_to" | "delegate":
                 setattr(person, name, value and person_named(value))
+            case "skill_role":
+                person.skill_role = value or ""
             case "department":
                 person.department = value and Department.objects.get_or_create(name=value)[0]
             case "manager_notes":

@@ -18,4 +18,5 @@ def isolated_environment(home: Path) -> dict[str, str]:
         "GITLAB_BASE_URL": "",
         "GITLAB_TOKEN": "",
         "TELEGRAM_BOT_TOKEN": "",
+        "EMAIL_URL": "",
     }

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from typing import Any, Self
+from uuid import uuid4
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,17 @@ def completion(content: Content, *, finish_reason: str = "stop", usage: tuple[in
     choice = {"index": 0, "message": {"role": "assistant", "content": _text(content)}, "finish_reason": finish_reason}
     counted = {"usage": {"prompt_tokens": usage[0], "completion_tokens": usage[1]}} if usage else {}
     return Response(200, {"object": "chat.completion", "choices": [choice], **counted})
+
+
+def calls(*wanted: tuple[str, Content], **extra: Any) -> Response:
+    """A turn that calls tools, each given as its name and its arguments."""
+    tool_calls = [
+        {"id": f"call_{uuid4().hex}", "type": "function", "function": {"name": name, "arguments": _text(arguments)}}
+        for name, arguments in wanted
+    ]
+    message = {"role": "assistant", "content": None, "tool_calls": tool_calls, **extra}
+    choice = {"index": 0, "message": message, "finish_reason": "tool_calls"}
+    return Response(200, {"object": "chat.completion", "choices": [choice]})
 
 
 def hang() -> Stall:

@@ -132,6 +132,24 @@ class World:
             receive_feishu_event(event)
             self.settle()
 
+    def say_in_group(self, person: str, chat_id: str, text: str) -> None:
+        """`@清海` in the text is a mention of the bot."""
+        mentions = {"清海": self.feishu.bot_id} if "@清海" in text else {}
+        receive_feishu_event(self.feishu.groups.say(chat_id, open_id(person), text, mentions))
+        self.settle()
+
+    def send_file(self, person: str, name: str, data: bytes) -> None:
+        receive_feishu_event(self.feishu.file_event(open_id(person), name, data))
+        self.settle()
+
+    def tap(self, person: str, label: str, chat: str = "") -> str:
+        """Press the button whose label starts so, on the newest card that had one when first sent. Returns the toast."""
+        for message in reversed(self.feishu.chat(chat or open_id(person))):
+            for control in feishu.controls(message.content):
+                if control["tag"] == "button" and control["text"]["content"].startswith(label):
+                    return self._use(person, message, control)
+        raise NoSuchButton(f"{person} has no card with a button {label!r}")
+
     def press(
         self,
         person: str,
@@ -155,7 +173,12 @@ class World:
         if colleague:
             # Whoever is named could be picked on an older card, even if they have left since.
             control = control | {"options": [{"value": colleague}]}
-        event = self.feishu.press_event(open_id(person_named(person).pk), message, control, until or colleague)
+        return self._use(person, message, control, until or colleague)
+
+    def _use(
+        self, person: str, message: feishu.Message, control: dict[str, Any], option: datetime | str | None = None
+    ) -> str:
+        event = self.feishu.press_event(open_id(person_named(person).pk), message, control, option)
         response = receive_feishu_event(event)
         assert response
         self.feishu.apply_response(message, response)
@@ -168,7 +191,7 @@ class World:
         lines = []
         for sent in self.feishu.messages:
             message = ours[sent.uuid]
-            matters: list[tuple[str, str | None]] = [("reply", None)]
+            matters: list[tuple[str, str | None]] = [("relay" if message.sender_id else "reply", None)]
             if message.lane != Message.Lane.REPLY:
                 matters = [(each.intent.kind, each.intent.concern.item_id) for each in message.sections.all()]
             at, to = sent.at.astimezone(BEIJING), sent.open_id.removeprefix("ou_")

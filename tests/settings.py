@@ -29,6 +29,8 @@ os.environ.update(
     OPENAI_BASE_URL=NOWHERE,
     OPENAI_API_KEY="",
     QINGHAI_MODEL="",
+    QINGHAI_SKILL_PATHS="",
+    EMAIL_URL="",
 )
 
 from qinghai.settings import *  # noqa: E402, F403

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, Literal
 from urllib.parse import quote
 
 from connectors.errors import MaybeTaken
-from connectors.feishu.app import configured_app
-from connectors.feishu.transport import call
+from connectors.feishu.app import App, configured_app
+from connectors.feishu.transport import call, call_bare
 
 MESSAGES = "/im/v1/messages"
+MessageType = Literal["text", "interactive", "file", "image"]
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,15 @@ class ChatMessage:
     content: str
 
 
-def send(open_id: str, msg_type: Literal["text", "interactive"], content: dict[str, Any], uuid: str) -> Receipt:
-    """Feishu delivers one message per `uuid` (at most 50 characters), but remembers it for only an hour."""
-    body = {"receive_id": open_id, "msg_type": msg_type, "content": serialize(content), "uuid": uuid}
-    sent = call("POST", MESSAGES, query={"receive_id_type": "open_id"}, body=body)
+def send(to: str, msg_type: MessageType, content: dict[str, Any], uuid: str) -> Receipt:
+    """`to` is an open_id or a group's chat_id.
+
+    Feishu delivers one message per `uuid` (at most 50 characters), but remembers it for only an hour.
+    """
+    body = {"receive_id": to, "msg_type": msg_type, "content": serialize(content), "uuid": uuid}
+    sent = call(
+        "POST", MESSAGES, query={"receive_id_type": "chat_id" if to.startswith("oc_") else "open_id"}, body=body
+    )
     with _reading_answer():
         return Receipt(sent["message_id"], sent["chat_id"], _created_at(sent))
 
@@ -64,6 +71,17 @@ def sent_since(chat_id: str, since: datetime) -> list[ChatMessage]:
             if not page.get("has_more"):
                 return messages
             query["page_token"] = page["page_token"]
+
+
+def bot_open_id() -> str:
+    return _bot_open_id(configured_app())
+
+
+@cache
+def _bot_open_id(app: App) -> str:
+    answer = call_bare("GET", "/bot/v3/info")
+    with _reading_answer():
+        return str(answer["bot"]["open_id"])
 
 
 def serialize(content: Any) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
@@ -25,6 +26,8 @@ class IncomingMessage:
     text: str | None
     parent_id: str
     mentions: dict[str, str]
+    # For a file or a picture: its `key` and `name`, and `is_image`.
+    attachment: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,9 @@ def _message(envelope: dict[str, Any]) -> IncomingMessage:
     mentions = _optional(envelope, "event.message.mentions", list[Any]())
     names = {_required(mention, "key"): _optional(mention, "name", "") for mention in mentions}
     open_ids = {_optional(mention, "name", ""): _optional(mention, "id.open_id", "") for mention in mentions}
-    text = _text(_required(envelope, "event.message.message_type"), _optional(envelope, "event.message.content", ""))
+    message_type = _required(envelope, "event.message.message_type")
+    serialized = _optional(envelope, "event.message.content", "")
+    text = _text(message_type, serialized)
     return IncomingMessage(
         message_id=_required(envelope, "event.message.message_id"),
         open_id=_required(envelope, "event.sender.sender_id.open_id"),
@@ -90,7 +95,18 @@ def _message(envelope: dict[str, Any]) -> IncomingMessage:
         text=None if text is None else _with_names(text, {"@_all": "all"} | names),
         parent_id=_optional(envelope, "event.message.parent_id", ""),
         mentions={name: open_id for name, open_id in open_ids.items() if name and open_id},
+        attachment=_attachment(message_type, serialized),
     )
+
+
+def _attachment(message_type: str, serialized: str) -> dict[str, Any] | None:
+    with suppress(ValueError):
+        match message_type, json.loads(serialized):
+            case "file", {"file_key": str(key), "file_name": str(name)}:
+                return {"key": key, "name": name, "is_image": False}
+            case "image", {"image_key": str(key)}:
+                return {"key": key, "name": "image.png", "is_image": True}
+    return None
 
 
 def _as_in_events(mention: Any) -> dict[str, Any]:

@@ -2,11 +2,12 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import requests
+from requests_toolbelt import MultipartEncoder
 
 from connectors.errors import BadContent, MaybeTaken, ServiceError, TryLater, never_connected
 from connectors.feishu.app import App, configured_app
@@ -36,9 +37,20 @@ def call(
     return answer.get("data")
 
 
-def download(path: str, query: dict[str, str]) -> bytes:
-    """A file, spent from the polling budget."""
-    return _authorised(lambda app, token: _file(*_request(app, "GET", path, query, token=token)), is_polling=True)
+def call_bare(method: str, path: str) -> dict[str, Any]:
+    """For the few calls whose answer is not inside `data`."""
+    return _authorised(lambda app, token: _answer(*_request(app, method, path, token=token)), is_polling=False)
+
+
+def upload(path: str, form: Mapping[str, Any]) -> Any:
+    def attempt(app: App, token: str) -> dict[str, Any]:
+        return _answer(*_request(app, "POST", path, body=MultipartEncoder(form), token=token))
+
+    return _authorised(attempt, is_polling=False).get("data")
+
+
+def download(path: str, query: dict[str, str], is_polling: bool = True) -> bytes:
+    return _authorised(lambda app, token: _file(*_request(app, "GET", path, query, token=token)), is_polling)
 
 
 def _authorised(attempt: Callable[[App, str], T], is_polling: bool) -> T:
@@ -85,7 +97,7 @@ def _request(
     method: str,
     path: str,
     query: dict[str, str] | None = None,
-    body: dict[str, Any] | None = None,
+    body: dict[str, Any] | MultipartEncoder | None = None,
     token: str = "",
 ) -> tuple[int, dict[str, str], bytes]:
     import lark_oapi
@@ -96,7 +108,7 @@ def _request(
     request.uri = f"/open-apis{path}"
     request.queries = list((query or {}).items())
     request.body = body
-    request.headers = {"Content-Type": "application/json; charset=utf-8"}
+    request.headers = {"Content-Type": getattr(body, "content_type", "application/json; charset=utf-8")}
     if token:
         request.headers["Authorization"] = f"Bearer {token}"
     sdk = _sdk(app.base_url)
@@ -129,7 +141,9 @@ def _answer(status: int, headers: dict[str, str], content: bytes) -> dict[str, A
 
 
 def _file(status: int, headers: dict[str, str], content: bytes) -> bytes:
-    if status == 200 and not content.lstrip().startswith(b"{"):
+    # A person's own file may be JSON too, and is then told from a refusal by having a name.
+    is_named = any(name.lower() == "content-disposition" for name in headers)
+    if status == 200 and (is_named or not content.lstrip().startswith(b"{")):
         return content
     _answer(status, headers, content)
     raise MaybeTaken("Feishu's answer held no file")

@@ -100,7 +100,7 @@ class PersonAdmin(Rosters, Merging, WatchedAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Person | None = None) -> Any:
         # The id on an empty form is not the one that the person would be saved with.
         known_as = ["display_name", "person_id"] if obj else ["display_name"]
-        return [layer(_("Identity"), *known_as, "aliases", "status", "user"), *self.fieldsets]
+        return [layer(_("Identity"), *known_as, "aliases", "status", "user", "skill_role"), *self.fieldsets]
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         # Naming the records would show whether the person was ever asked about silence.

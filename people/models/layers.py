@@ -44,6 +44,10 @@ class Org(models.Model):
         DEPARTMENT_HEAD = "department_head", _("Department head")
         BOSS = "boss", _("Boss")
 
+    class SkillRole(models.TextChoices):
+        USER = "user", _("May use skills")
+        ADMIN = "admin", _("May use skills, including those for admins")
+
     org_level = models.CharField(_("level"), max_length=20, choices=OrgLevel, default=OrgLevel.EMPLOYEE)
     department = models.ForeignKey(
         "people.Department", models.PROTECT, null=True, blank=True, related_name="members", verbose_name=_("department")
@@ -52,6 +56,13 @@ class Org(models.Model):
     title = models.CharField(_("job title"), max_length=100, blank=True)
     company_role = models.CharField(_("role in the company"), max_length=100, blank=True)
     is_key_person = models.BooleanField(_("key person"), default=False)
+    skill_role = models.CharField(
+        _("skills"),
+        max_length=10,
+        choices=SkillRole,
+        blank=True,
+        help_text=_("Without a role they can still answer Qinghai and ask about their own matters."),
+    )
 
     class Meta:
         abstract = True

@@ -10,12 +10,14 @@ from sandbox.feishu.groups import Groups
 from sandbox.feishu.long_connection import LongConnection
 from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.service import Service
-from sandbox.feishu.tenant import Tenant
+from sandbox.feishu.tenant import BOT_ID, Tenant
 from sandbox.feishu.web import Reply, Request
 
 DISCOVERY = "/callback/ws/endpoint"
 TOKEN = "/open-apis/auth/v3/tenant_access_token/internal"
 MESSAGES = "/open-apis/im/v1/messages"
+UPLOADS = {"/open-apis/im/v1/files": "file", "/open-apis/im/v1/images": "image"}
+BOT = "/open-apis/bot/v3/info"
 
 
 class Api:
@@ -57,6 +59,15 @@ class Api:
         if (request.method, parent) == ("PATCH", MESSAGES):
             self.tenant.admit(request.token, "patch")
             return _success(self.tenant.patch(message_id, _json(request), len(request.body)))
+        if request.method == "POST" and request.path in UPLOADS:
+            self.tenant.admit(request.token, request.path)
+            return _success(self.tenant.files.upload(UPLOADS[request.path], request))
+        if request.method == "GET" and parent.startswith(MESSAGES) and parent.endswith("/resources"):
+            self.tenant.admit(request.token, "download")
+            return self.tenant.files.download(message_id)
+        if route == ("GET", BOT):
+            self.tenant.admit(request.token, "bot")
+            return Reply({"code": 0, "msg": "ok", "bot": {"open_id": BOT_ID, "app_name": "清海", "activate_status": 2}})
         return self._route_to_product(request)
 
     def _route_to_product(self, request: Request) -> Reply:

@@ -54,6 +54,8 @@ def visible_text(msg_type: str, content: dict[str, Any]) -> str:
     """A line for each piece of text on show. Emphasis and colour go, entities are decoded, other Markdown stays."""
     if msg_type == "text":
         lines = [content["text"]]
+    elif msg_type in ("file", "image"):
+        lines = []
     else:
         lines = [
             _rendered(element["content"]) if element["tag"] in MARKDOWN_TAGS else element["content"]

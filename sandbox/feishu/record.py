@@ -18,7 +18,7 @@ def milliseconds(at: datetime) -> str:
 
 @dataclass(kw_only=True)
 class Message:
-    """One message between the bot and `open_id`. `content` stays as first sent; updates go to `current_content`."""
+    """One message between the bot and `open_id`, or a group. `content` stays as first sent."""
 
     open_id: str
     msg_type: str
@@ -32,7 +32,7 @@ class Message:
 
     @property
     def chat_id(self) -> str:
-        return f"oc_{self.open_id.removeprefix('ou_')}"
+        return self.open_id if self.open_id.startswith("oc_") else f"oc_{self.open_id.removeprefix('ou_')}"
 
     @property
     def text(self) -> str:

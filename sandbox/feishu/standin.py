@@ -12,10 +12,11 @@ from sandbox.feishu.bitable import Bitable
 from sandbox.feishu.cards import controls
 from sandbox.feishu.directory import Directory
 from sandbox.feishu.documents import Documents
+from sandbox.feishu.files import File
 from sandbox.feishu.long_connection import Ack, LongConnection
 from sandbox.feishu.record import Message
 from sandbox.feishu.tasks import Tasks
-from sandbox.feishu.tenant import APP_ID, APP_SECRET, Tenant
+from sandbox.feishu.tenant import APP_ID, APP_SECRET, BOT_ID, Tenant
 from sandbox.feishu.web import HOST, Reply, WebServer
 
 HISTORY = TypeAdapter(list[Message])
@@ -26,6 +27,7 @@ class FeishuStandIn:
 
     app_id = APP_ID
     app_secret = APP_SECRET
+    bot_id = BOT_ID
     controls = staticmethod(controls)
 
     def __init__(self, port: int = 0) -> None:
@@ -60,6 +62,9 @@ class FeishuStandIn:
     def chat(self, open_id: str) -> list[Message]:
         return [message for message in self._tenant.history if message.open_id == open_id]
 
+    def file_of(self, message: Message) -> File:
+        return self._tenant.files.by_key[message.content[f"{message.msg_type}_key"]]
+
     def dump(self) -> str:
         """Every chat as JSON, for `load`."""
         with self._api.lock:
@@ -82,6 +87,13 @@ class FeishuStandIn:
             from_bot=False,
             parent_id=parent_id,
         )
+        with self._api.lock:
+            self._tenant.history.append(message)
+        return users.message_event(message)
+
+    def file_event(self, open_id: str, name: str, data: bytes) -> dict[str, Any]:
+        content = {"file_key": self._tenant.files.keep("file", name, data), "file_name": name}
+        message = Message(open_id=open_id, msg_type="file", content=content, current_content=content, from_bot=False)
         with self._api.lock:
             self._tenant.history.append(message)
         return users.message_event(message)

@@ -8,16 +8,18 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from sandbox.feishu.cards import check_card, is_user, rejected
+from sandbox.feishu.files import Files
 from sandbox.feishu.record import Message, milliseconds, now
 from sandbox.feishu.refusal import Refusal
 
 APP_ID = "cli_standin"
 APP_SECRET = "standin-secret"
+BOT_ID = "ou_qinghai_bot"
 TOKEN_LIFE = timedelta(hours=2)
 TOKEN_RENEWAL = timedelta(minutes=30)
 UUID_LIFE = timedelta(hours=1)
 CARD_LIFE = timedelta(days=14)
-MAX_REQUEST_BYTES = {"text": 150 * 1024, "interactive": 30 * 1024}
+MAX_REQUEST_BYTES = {"text": 150 * 1024, "interactive": 30 * 1024, "file": 1024, "image": 1024}
 
 
 class Rate:
@@ -39,6 +41,7 @@ class Rate:
 class Tenant:
     def __init__(self) -> None:
         self.history: list[Message] = []
+        self.files = Files()
         self.tokens: dict[str, datetime] = {}
         self.refused: dict[str, int] = {}
         self.cards_to_reject = 0
@@ -68,9 +71,11 @@ class Tenant:
 
     def send(self, query: dict[str, str], body: dict[str, Any], size: int) -> dict[str, Any]:
         open_id, msg_type, uuid = (str(body.get(key, "")) for key in ("receive_id", "msg_type", "uuid"))
-        if query.get("receive_id_type") != "open_id" or msg_type not in MAX_REQUEST_BYTES or len(uuid) > 50:
+        to_group = query.get("receive_id_type") == "chat_id" and open_id.startswith("oc_")
+        is_addressed = to_group or query.get("receive_id_type") == "open_id"
+        if not is_addressed or msg_type not in MAX_REQUEST_BYTES or len(uuid) > 50:
             raise Refusal(99992402, "field validation failed: receive_id_type, msg_type or uuid")
-        if not is_user(open_id):
+        if not (to_group or is_user(open_id)):
             raise Refusal(99992351, f"{open_id!r} is not a valid open_id")
         if original := self._sent_with(uuid):
             return _item(original, original.content)
@@ -105,7 +110,10 @@ class Tenant:
         found = [message for message in self.history if message.chat_id == chat_id and message.at.timestamp() >= since]
         whole_cards = query.get("card_msg_content_type") == "user_card_content"
         items = [
-            _item(message, message.current_content if whole_cards or message.msg_type == "text" else _digest(message))
+            _item(
+                message,
+                message.current_content if whole_cards or message.msg_type != "interactive" else _digest(message),
+            )
             for message in found[start : start + size]
         ]
         if start + size < len(found):
@@ -142,6 +150,9 @@ class Tenant:
                 self.cards_to_reject -= 1
                 raise rejected(200621, "the stand-in was told to reject this card")
             check_card(content)
+        elif msg_type != "text":
+            if content.get(f"{msg_type}_key") not in self.files.by_key:
+                raise Refusal(230001, f"content has no {msg_type}_key that this app uploaded.")
         elif not (isinstance(content.get("text"), str) and content["text"]):
             raise Refusal(230001, "content has no text.")
         return content

@@ -21,11 +21,12 @@ class Request:
     query: dict[str, str]
     token: str
     body: bytes
+    content_type: str = ""
 
 
 @dataclass(frozen=True)
 class Reply:
-    """A string body goes out as HTML, as a gateway's error page would; anything else as JSON."""
+    """A string body goes out as HTML, as a gateway's error page would; bytes as a file; anything else as JSON."""
 
     body: Any
     status: int = 200
@@ -67,13 +68,13 @@ class Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        reply = self.server.respond(Request(self.command, url.path, dict(parse_qsl(url.query)), token, body))
+        query, content_type = dict(parse_qsl(url.query)), self.headers.get("Content-Type", "")
+        reply = self.server.respond(Request(self.command, url.path, query, token, body, content_type))
         if reply is None:
             return
-        is_page = isinstance(reply.body, str)
-        content = (reply.body if is_page else json.dumps(reply.body)).encode()
+        content_type, content = _encoded(reply.body)
         self.send_response(reply.status)
-        self.send_header("Content-Type", "text/html" if is_page else "application/json; charset=utf-8")
+        self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(content)))
         for name, value in reply.headers.items():
             self.send_header(name, value)
@@ -81,7 +82,15 @@ class Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(content)
 
-    do_GET = do_POST = do_PATCH = _answer
+    do_GET = do_POST = do_PATCH = do_PUT = _answer
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
+
+
+def _encoded(body: Any) -> tuple[str, bytes]:
+    if isinstance(body, bytes):
+        return "application/octet-stream", body
+    if isinstance(body, str):
+        return "text/html", body.encode()
+    return "application/json; charset=utf-8", json.dumps(body).encode()

@@ -23,7 +23,8 @@ def test_a_manager_who_has_left_has_no_team(world, login):
     lead = login("lead")
     world.people(Colleague(id="lead", status="left"))
 
-    assert {lead.get(page, follow=True).status_code for page in ("/team/", "/me/", "/admin/")} == {403}
+    assert {lead.get(page, follow=True).status_code for page in ("/team/", "/admin/")} == {403}
+    assert "console/me_unlinked.html" in [each.name for each in lead.get("/me/").templates]
 
 
 def test_a_member_of_the_hr_group_logs_in_and_out(client, db):

@@ -4,5 +4,5 @@ from tests.console.helpers import text_of
 def test_pages_and_the_admins_theme_speak_chinese(admin, settings):
     settings.LANGUAGE_CODE = "zh-hans"
 
-    assert "目前还没有需要跟进的事项" in text_of(admin.get("/outreach/"))
+    assert "外联记录" in text_of(admin.get("/outreach/"))
     assert "暂无内容" in text_of(admin.get("/admin/people/person/"))

@@ -1,0 +1,76 @@
+"""What Qinghai says while it does something for a person. Like any reply, these pass no gate."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from connectors.feishu import files
+from facts.inbox import nudge
+from facts.log import storable_text
+from facts.models import Fact
+from outreach import cards
+from outreach.models import Attachment, Message
+from people.directory import get_person_channel
+from people.models import Person
+from people.models.layers import Channel
+
+# Telegram takes 4,096 characters, and no one reads more than this on a phone.
+LONGEST_TEXT = 3000
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    do: str
+    matter: int
+
+
+def say(fact: Fact, text: str, buttons: Sequence[Button] = (), group: str = "") -> Message:
+    """Answer the person behind the fact. A text that is too long follows whole as a file, to them alone."""
+    text = storable_text(text)
+    shown = text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…\n" + _("The whole text is in the file.")
+    message = _queue(fact, preface=shown, text=shown, buttons=[asdict(each) for each in buttons], group=group)
+    if buttons:
+        message.card = cards.draw(message)
+        message.save(update_fields=["card"])
+    if shown != text:
+        send_file(fact, "answer.txt", text.encode())
+    return message
+
+
+def send_file(fact: Fact, name: str, data: bytes) -> Message:
+    """Files go by Feishu, whichever channel the request came by."""
+    name = storable_text(name)[-255:]
+    if not data:
+        return say(fact, _("%(name)s is empty, and Feishu takes no empty file.") % {"name": name})
+    if len(data) > files.LARGEST_FILE:
+        return say(fact, _("%(name)s is over Feishu's limit of 30 MB, so I cannot send it.") % {"name": name})
+    message = _queue(fact, text=name, channel=Channel.FEISHU)
+    Attachment.objects.create(message=message, name=name, data=data, is_image=files.shows_as_image(name, data))
+    return message
+
+
+def relay(fact: Fact, recipient: Person, text: str) -> Message:
+    """Pass on a colleague's message, which must say who it is from. It waits for the recipient's working hours."""
+    return _queue(fact, recipient=recipient, sender=fact.person, channel="", preface=text, text=text)
+
+
+def rewrite(message: Message, text: str, buttons: Sequence[Button] = ()) -> None:
+    """Change a card in place."""
+    message.preface, message.buttons = storable_text(text), [asdict(each) for each in buttons]
+    message.redraw_at = timezone.now()
+    message.save(update_fields=["preface", "buttons", "redraw_at"])
+
+
+def _queue(fact: Fact, **fields: Any) -> Message:
+    assert fact.person
+    preferred = get_person_channel(fact.person)
+    channel = fact.source if fact.source in Channel.values else preferred.channel if preferred else ""
+    usual = {"recipient": fact.person, "channel": channel, "in_reply_to": fact, "due_at": timezone.now()}
+    nudge()
+    return Message.objects.create(
+        lane=Message.Lane.REPLY, status=Message.Status.READY, is_private=True, **usual | fields
+    )

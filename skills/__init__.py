@@ -1,0 +1,1 @@
+"""Doing what people ask: skills, the agent that picks them, and the confirmations that guard them."""

@@ -1,0 +1,1 @@
+"""The skills that come with Qinghai, a folder each."""
