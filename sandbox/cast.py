@@ -38,8 +38,6 @@ def _describe(person: Person, colleague: Colleague) -> None:
                 person.display_name = value
             case "report_to" | "delegate":
                 setattr(person, name, value and person_named(value))
-            case "skill_role":
-                person.skill_role = value or ""
             case "department":
                 person.department = value and Department.objects.get_or_create(name=value)[0]
             case "manager_notes":

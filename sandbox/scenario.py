@@ -57,7 +57,7 @@ class Colleague(Strict):
     status: str = ""
     leave: list[tuple[Moment, Moment]] = []
     delegate: str | None = None
-    skill_role: Literal["user", "admin"] | None = None
+    skill_role: Literal["", "user", "admin"] = ""
     interaction_policy: InteractionPolicy = InteractionPolicy()
     manager_notes: ManagerNotes = ManagerNotes()
 

@@ -143,7 +143,7 @@ class World:
         self.settle()
 
     def tap(self, person: str, label: str, chat: str = "") -> str:
-        """Press the button whose label starts so, on the newest card that had one when first sent. Returns the toast."""
+        """Press the button whose label starts so, on the newest card that was sent with one. Returns the toast."""
         for message in reversed(self.feishu.chat(chat or open_id(person))):
             for control in feishu.controls(message.content):
                 if control["tag"] == "button" and control["text"]["content"].startswith(label):

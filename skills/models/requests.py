@@ -17,7 +17,7 @@ class Request(models.Model):
         QUEUED = "queued", _("Waiting for its turn")
         ACTIVE = "active", _("In hand")
         PAUSED = "paused", _("Waiting for the person")
-        ENDED = "ended", _("Ended")
+        ENDED = "ended", _("Finished")
 
     person = models.ForeignKey(Person, models.PROTECT, related_name="requests")
     # What our next message answers: their words at first, later perhaps their choice or their press.
@@ -62,7 +62,7 @@ class Run(models.Model):
     """One call of a skill, or one attempt at it."""
 
     class Status(models.TextChoices):
-        REFUSED = "refused", _("Refused")
+        REFUSED = "refused", _("Not allowed")
         PROPOSED = "proposed", _("Waiting for confirmation")
         CANCELLED = "cancelled", _("Cancelled")
         EXPIRED = "expired", _("Not confirmed in time")
