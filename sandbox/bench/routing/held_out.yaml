@@ -1,0 +1,101 @@
+# Held-out requests for measuring the router, not for tuning it, each with its skill from skills.yaml; model-written and model-labelled.
+- {text: "门禁滴了没反应，天天蹭别人的进来", skill: badge_replace}
+- {text: "拿了别家offer，得提前多少天跟公司说，流程咋走", skill: resignation_process}
+- {text: "人在酒店，公司里面的系统全打不开，要装啥才能连回去", skill: vpn_access}
+- {text: "周四审计的四个人要来咱们楼，提前给前台报一下", skill: visitor_register}
+- {text: "供应商发来张电子票，怕他们开完又冲掉了，查下还有效不", skill: invoice_verify}
+- {text: "1月8号结婚，那周我想休掉", skill: leave_request}
+- {text: "我要辞职 帮我提一下吧", skill: resignation_process}
+- {text: "吃完饭了老板问抬头写啥", skill: company_billing_info}
+- {text: "要去新疆待一个月，实在垫不起，想先支一万", skill: cash_advance}
+- {text: "竞对比我们低一成，不降这单就丢了，求特批", skill: discount_approval}
+- {text: "出差流程帮我起一个 广州 5号到7号 参展", skill: travel_request}
+- {text: "活实在干不完了，想要俩实习生", skill: headcount_request}
+- {text: "要请个兼职翻译，公司有空白的劳务合同吗", skill: contract_template}
+- {text: "来了仨新人，给他们领点本子和笔", skill: office_supplies}
+- {text: "need to ship a hotfix to prod tonight, who signs off", skill: release_request}
+- {text: "想换一家猎头合作，他们要交啥材料才能进咱们名录", skill: supplier_onboarding}
+- {text: "VPN keeps dropping every 10 min", skill: vpn_access}
+- {text: "看看哪几家过了账期还拖着不给钱", skill: receivable_check}
+- {text: "给宏远做个报价 专业版三年的", skill: quote_create}
+- {text: "need a letter saying I work here for my Schengen visa, 要英文的", skill: employment_certificate}
+- {text: "昨天下班走得急没打上卡 补一下", skill: attendance_fix}
+- {text: "胸牌被我坐断了，重新做一个多少钱", skill: badge_replace}
+- {text: "咱公司那个蓝的色号是多少", skill: brand_assets}
+- {text: "can I keep qa-3 till Friday? perf run isn't done", skill: test_environment}
+- {text: "sso says my account is locked, help", skill: password_reset}
+- {text: "这张发飘之前有没有人拿来报过", skill: invoice_verify}
+- {text: "有箱资料要弄到上海分公司去，让小哥来取下", skill: courier_send}
+- {text: "半夜提示我账号在境外登录了，不是我本人", skill: security_report}
+- {text: "我还差几个学分，有啥课能补的", skill: training_enroll}
+- {text: "A3型号200台加一年维保，算下总价出份文件我给客户", skill: quote_create}
+- {text: "去年没休完的那几天啥时候作废", skill: leave_balance}
+- {text: "线下活动抽奖想要30个公司的帆布袋和公仔", skill: gift_request}
+- {text: "公司给我按多少交的五险", skill: social_insurance}
+- {text: "figma只能看不能编辑，说要付费seat，给我来一个", skill: software_license}
+- {text: "8点55就到了，定位飘了给我记成迟到，能改不", skill: attendance_fix}
+- {text: "在外地出差一天给多少饭钱", skill: travel_policy}
+- {text: "买房要看社保连不连续，帮我看下中间断过没", skill: social_insurance}
+- {text: "周三晚上成都高新区附近给我找个住的 一晚", skill: travel_booking}
+- {text: "肚子疼得不行 下午想回去躺着 走病假", skill: leave_request}
+- {text: "新产品名字怕被别人抢注，想先占上", skill: ip_filing}
+- {text: "能带我妈一起体检不 钱我自己出", skill: health_checkup}
+- {text: "工位这一排集体上不去网了", skill: office_wifi}
+- {text: "新来的 后端代码拉不下来 提示没权限", skill: repo_access}
+- {text: "明天上午去办个房产证，请半天", skill: leave_request}
+- {text: "客户财务说不见票不付钱，麻烦先开过去", skill: invoice_issue}
+- {text: "新手机怎么连公司wifi", skill: office_wifi}
+- {text: "武汉不去了，机票退了吧", skill: travel_booking}
+- {text: "客户说客服三天没人理他，气得要投诉，记一下赶紧找人处理", skill: customer_complaint}
+- {text: "团建经费我们部门还剩几个钱", skill: budget_query}
+- {text: "瑞丰的款收齐了，给他们开张普票 四万八", skill: invoice_issue}
+- {text: "约的明天去爱康抽血那个去不了了，换下周", skill: health_checkup}
+- {text: "两边都谈妥了，协议一式四份，找谁敲章", skill: seal_request}
+- {text: "直播间缺补光灯和麦，行政说没有，得从外面买", skill: purchase_request}
+- {text: "能给个扩展坞不 接口不够插", skill: device_request}
+- {text: "what GBP rate is finance using for December", skill: exchange_rate}
+- {text: "今天有家连锁药店主动打电话来问产品，帮我录进去", skill: lead_register}
+- {text: "电脑一上午自己蓝了三回", skill: device_repair}
+- {text: "前天寄给客户的合同签收了没", skill: courier_send}
+- {text: "老板让我后天去合肥工厂待三天，是不是得先填个单", skill: travel_request}
+- {text: "二楼晚饭开到几点啊", skill: canteen_menu}
+- {text: "年假我还有没有了", skill: leave_balance}
+- {text: "云服务商的账单到期了，安排公对公转一下", skill: vendor_payment}
+- {text: "我内推的小刘都转正了，奖金啥时候有", skill: referral_submit}
+- {text: "招聘会要俩易拉宝，文案写好了，求设计大佬出图", skill: design_request}
+- {text: "下个月开始开车来，公司有地方停吗 怎么办卡", skill: parking_permit}
+- {text: "刚发的钱数不太对啊，绩效算进去没", skill: payslip_query}
+- {text: "我们后台导出来的金额全多了个0，应该是程序问题，给开发提一下", skill: bug_report}
+- {text: "我们这片冷死了 空调吹的是凉风", skill: facility_repair}
+- {text: "昨天加斑到凌晨一点 还没登记", skill: overtime_request}
+- {text: "PO20931厂家发出来没，产线等着用", skill: purchase_tracking}
+- {text: "这个月话费发票有了，报销下", skill: expense_submit}
+- {text: "明天路演想借台轻点的笔记本，用两天就还", skill: device_request}
+- {text: "word顶上一直显示产品未激活", skill: software_license}
+- {text: "报销领导都点同意一周了 钱呢", skill: expense_status}
+- {text: "明天去银行办事得把公章带出去半天", skill: seal_request}
+- {text: "急诊缝针自费了一千二，听说公司有个二次报销？", skill: medical_claim}
+- {text: "跟会务公司签完了，要先打30%定金过去", skill: vendor_payment}
+- {text: "接了小王的活，OA里他那个审核的菜单我这没有", skill: system_permission}
+- {text: "上月个税交了多少", skill: payslip_query}
+- {text: "前公司有个产品经理很靠谱，想介绍过来", skill: referral_submit}
+- {text: "对外讲方案用的ppt模版最新的在哪", skill: brand_assets}
+- {text: "给部门买下午茶花了326是我先付的，怎么找公司要回来", skill: expense_submit}
+- {text: "有人冒充老板加我让转账，还发了个exe，跟谁反映", skill: security_report}
+- {text: "椅子坐着坐着自己往下掉", skill: facility_repair}
+- {text: "计算器没电了 哪能拿两节七号电池", skill: office_supplies}
+- {text: "10号交上去的那笔差旅费批到哪一步了", skill: expense_status}
+- {text: "刚搬到松江，早上公司大巴在哪上车", skill: shuttle_bus}
+- {text: "再投八万广告的话项目会不会超预算", skill: budget_query}
+- {text: "元旦要来盯两天系统，三倍工资得先填啥吧", skill: overtime_request}
+- {text: "深圳酒店都六百多了 这样算超标吗", skill: travel_policy}
+- {text: "房东给的租赁合同我看不太懂 有没有坑", skill: contract_review}
+- {text: "饭卡里还有钱吗", skill: canteen_menu}
+- {text: "车位月底到期 再续三个月", skill: parking_permit}
+- {text: "休完假回来想不起来登录密吗了", skill: password_reset}
+- {text: "中联二期那20万回来没有", skill: receivable_check}
+- {text: "孩子报名上小学，学校要家长单位出个证明", skill: employment_certificate}
+- {text: "京东下单要填单位名称和那一长串号码，发我下", skill: company_billing_info}
+- {text: "笔记本电池鼓起来了，触摸板都按不动，有人能看看吗", skill: device_repair}
+- {text: "8万日元合人民币多少，按公司的算", skill: exchange_rate}
+- {text: "合作方的人到一楼了，说闸机要扫码才能上来", skill: visitor_register}

@@ -1,0 +1,101 @@
+# Requests for tuning the router, each with its skill from skills.yaml; model-written and model-labelled.
+- {text: "下周四五想休两天年假回趟老家", skill: leave_request}
+- {text: "恒达那边催着要票，12万，13个点的专票", skill: invoice_issue}
+- {text: "客户要打钱过来，问我们收款账号是哪个银行的", skill: company_billing_info}
+- {text: "帮看下发票04418823是不是真的", skill: invoice_verify}
+- {text: "明早北京飞深圳 越早越好 帮我定一张", skill: travel_booking}
+- {text: "之前借的备用金没花完，剩800怎么退回去", skill: cash_advance}
+- {text: "攒了一堆滴滴的票 月底前想报消掉", skill: expense_submit}
+- {text: "月初让采购买的那批硬盘啥时候能到", skill: purchase_tracking}
+- {text: "下月沙龙缺张朋友圈宣传图，能排个人做吗", skill: design_request}
+- {text: "下午三点有俩客户过来，楼下保安不让进咋整", skill: visitor_register}
+- {text: "装修公司活干完了，剩下那三万该给人家结了", skill: vendor_payment}
+- {text: "中午有啥好吃的", skill: canteen_menu}
+- {text: "白板笔全没水了 拿几支新的", skill: office_supplies}
+- {text: "最近有没有讲excel的课 想去听听", skill: training_enroll}
+- {text: "展会上认识个做物流的老板挺有兴趣，先挂我名下", skill: lead_register}
+- {text: "杭州回来了，酒店加高铁一共1430，票都在，走个报销", skill: expense_submit}
+- {text: "这边项目没弄完，出差得多待两天，单子改下", skill: travel_request}
+- {text: "有没有现成的nda 我填个名字就能用那种", skill: contract_template}
+- {text: "刚转岗到华南，crm里这边的客户我一个都看不了", skill: system_permission}
+- {text: "换手机了，登录要的那个动态码没了进不去", skill: password_reset}
+- {text: "我名下几个客户还欠着多少没给", skill: receivable_check}
+- {text: "饭店给的这张票看着怪怪的，税务局能查到不", skill: invoice_verify}
+- {text: "我今年的假还够休一礼拜不", skill: leave_balance}
+- {text: "在酒店前台 急 咱们税号多少", skill: company_billing_info}
+- {text: "三楼茶水间地上全是水，管子好像漏了，找个师傅来吧", skill: facility_repair}
+- {text: "这个月到手怎么比上月少了六百", skill: payslip_query}
+- {text: "娃发烧了 今天去不了公司 帮我请一天", skill: leave_request}
+- {text: "今晚估计得搞到十一点 先报个加班", skill: overtime_request}
+- {text: "对方咬死要七五折，我最多给到九折，帮忙往上申请下", skill: discount_approval}
+- {text: "上次我推的那个人面得咋样了", skill: referral_submit}
+- {text: "要个透明底的logo", skill: brand_assets}
+- {text: "蓝海科技有同事在跟吗，没有我就报备了", skill: lead_register}
+- {text: "上周看牙医保刷完自己还付了四百，公司买的那个保险能赔吗", skill: medical_claim}
+- {text: "下周跟支付组联调，staging有空的给我占一套", skill: test_environment}
+- {text: "对面把协议改了好几处 麻烦法务过一眼", skill: contract_review}
+- {text: "周六来公司干了一整天，帮我记上，换调休", skill: overtime_request}
+- {text: "办日本签证，旅行社要个能说明我在这上班的材料", skill: employment_certificate}
+- {text: "投标文件明天交，还差公司的章没盖", skill: seal_request}
+- {text: "孩子肺炎住了五天院，商保要交哪些单子", skill: medical_claim}
+- {text: "咱们组Q4还有多少钱能花", skill: budget_query}
+- {text: "永盛的王总发火了，连着两批货有划痕，说要讨个说法", skill: customer_complaint}
+- {text: "客人问咱这无线密码是啥", skill: office_wifi}
+- {text: "我那个报销卡谁那儿了啊", skill: expense_status}
+- {text: "how much is 350 usd in rmb at this month's rate", skill: exchange_rate}
+- {text: "市场部今年预算是不是快见底了", skill: budget_query}
+- {text: "12月欧元财务按几算的", skill: exchange_rate}
+- {text: "想看下11月工资都扣了些啥", skill: payslip_query}
+- {text: "ps提示到期用不了了 给续一下", skill: software_license}
+- {text: "搬到12楼以后我的卡刷不开这层的门", skill: badge_replace}
+- {text: "vpn一直转圈圈", skill: vpn_access}
+- {text: "咖啡洒笔记本上了现在按啥都不亮", skill: device_repair}
+- {text: "去上海住一晚最多能住多少钱的", skill: travel_policy}
+- {text: "5楼网卡成ppt了，网页都打不开", skill: office_wifi}
+- {text: "之前攒的调休还有几个小时啊", skill: leave_balance}
+- {text: "咱家app安卓上一点购物车就闪退，必现", skill: bug_report}
+- {text: "下周一到周三要去西安见客户，先把审批提了", skill: travel_request}
+- {text: "getting 403 when I push to payment-service", skill: repo_access}
+- {text: "昨晚请客户吃饭我自己掏了860，帮我报一下", skill: expense_submit}
+- {text: "我这本子用四年了 是不是可以换台新电脑了", skill: device_request}
+- {text: "银行批房贷让单位写个我年薪多少的证明", skill: employment_certificate}
+- {text: "头顶的灯一直闪 眼睛要瞎了", skill: facility_repair}
+- {text: "找了家新的包装厂，以前没合作过，系统里还没他们", skill: supplier_onboarding}
+- {text: "上个月报的那两千多咋还没给我", skill: expense_status}
+- {text: "周五去看客户不想空手，公司的茶叶礼盒能拿两份不", skill: gift_request}
+- {text: "工牌好像落地铁上了", skill: badge_replace}
+- {text: "实验室要添两台示波器，大概三万，怎么买", skill: purchase_request}
+- {text: "早上到了光顾着开会，卡忘打了", skill: attendance_fix}
+- {text: "想好了，干到下个月底就走，要办些啥", skill: resignation_process}
+- {text: "明天有个人来面试 给他弄个进门的二维码", skill: visitor_register}
+- {text: "我们搞的这个算法想申请个专利 找谁", skill: ip_filing}
+- {text: "my IntelliJ says trial ended, can I get a key", skill: software_license}
+- {text: "一个屏不够用，能再给我配一个吗", skill: device_request}
+- {text: "刚换了车，地库抬杆不认新牌子", skill: parking_permit}
+- {text: "新经理那个培训给我报个名", skill: training_enroll}
+- {text: "上周开给甲方的发票名字错了一个字，得重新开一张", skill: invoice_issue}
+- {text: "客户问50个企业版账号啥价，给出个正式的单子", skill: quote_create}
+- {text: "明年想多要两个hc 怎么提", skill: headcount_request}
+- {text: "华信说昨天钱打过来了，财务那边收到没", skill: receivable_check}
+- {text: "erp里点库存那块说我无权访问", skill: system_permission}
+- {text: "working from my parents' place this week, can't open any internal sites", skill: vpn_access}
+- {text: "租房想把公鸡金取出来咋弄", skill: social_insurance}
+- {text: "收到个说领补贴的邮件，我扫码填了银行卡，是不是完了", skill: security_report}
+- {text: "下周展会现场花钱的地方多，能不能先从公司拿五千", skill: cash_advance}
+- {text: "甲方发来的合同违约金写了30%，找人帮看看能不能签", skill: contract_review}
+- {text: "我大学室友做java的想来咱这，简历给谁", skill: referral_submit}
+- {text: "印刷厂又来催，帮我走个付款 18600", skill: vendor_payment}
+- {text: "晚上回回龙观的班车最晚几点", skill: shuttle_bus}
+- {text: "周二我明明在公司怎么给我算旷工", skill: attendance_fix}
+- {text: "打印机又把纸吃进去了 拽不出来", skill: device_repair}
+- {text: "今年体检我还没去，约个周六的", skill: health_checkup}
+- {text: "这两份标书今天得寄到南京，叫个顺丰", skill: courier_send}
+- {text: "组里走了个前端，得再招一个顶上", skill: headcount_request}
+- {text: "我这级别出差能坐一等座不", skill: travel_policy}
+- {text: "给客户发个样品过去，邮费走公司的怎么弄", skill: courier_send}
+- {text: "输错了五次 现在号给我锁了", skill: password_reset}
+- {text: "我之前在成都交的社保能挪到这边吗", skill: social_insurance}
+- {text: "财务把我打车那单打回来了，啥原因", skill: expense_status}
+- {text: "要两包A4纸和一盒回形针", skill: office_supplies}
+- {text: "订单服务2.3测完了 今晚想上生产", skill: release_request}
+- {text: "会拖堂了赶不上五点的高铁，换晚一班", skill: travel_booking}
