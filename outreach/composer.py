@@ -27,11 +27,6 @@ log = logging.getLogger(__name__)
 EMERGENCY_PATIENCE = timedelta(seconds=10)
 
 
-def model_lease() -> timedelta:
-    """How long a worker may keep a row to itself for one question to the model."""
-    return timedelta(seconds=settings.QINGHAI_MODEL_SECONDS + 20)
-
-
 def compose(message: Message) -> None:
     if llm.is_configured():
         try:
@@ -83,7 +78,7 @@ def _private_words(intent: Intent) -> list[str]:
 def _have_the_model_write(message: Message) -> bool:
     """False if the message was withdrawn meanwhile."""
     for section in message.sections.filter(author=""):
-        if not messages.advance(message, Message.Status.COMPOSING, due_at=timezone.now() + model_lease()):
+        if not Message.objects.filter(pk=message.pk, status=Message.Status.COMPOSING).exists():
             return False
         if message.lane == Message.Lane.EMERGENCY:
             patience = message.created_at + EMERGENCY_PATIENCE - timezone.now()

@@ -21,7 +21,7 @@ from connectors.feishu.listener import listen
 from console.checkup import has_feishu
 from console.health import beat
 from console.views.gitlab import MAX_BODY_BYTES as LARGEST_WEBHOOK
-from qinghai import tasks
+from qinghai import leases, tasks
 from qinghai.celery import app
 from qinghai.intake import receive_feishu_event
 from qinghai.telegram_intake import receive_telegram_update
@@ -63,6 +63,7 @@ def worker() -> Part:
         without_heartbeat=True,
         without_mingle=True,
     )
+    threading.Thread(target=leases.keep_renewing, name="leases", daemon=True).start()
     return Part(controller.start, tasks.finish_work)
 
 

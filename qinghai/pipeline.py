@@ -1,6 +1,7 @@
 """All background work, as stages. A stage is a table with a due time on each row, and a function for one row.
 
-A worker claims a row by moving its due time ahead. If the worker dies, the row simply falls due again.
+A worker claims a row by moving its due time ahead. If the worker dies, the row simply falls due again; see
+qinghai.leases.
 """
 
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists, Min, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -23,11 +24,10 @@ from outreach import composer, gate, outbox
 from outreach.follow_up import check_escalation
 from outreach.models import Message
 from people.models import Change
+from qinghai import leases
 from qinghai.router import route
 
-# Longer than a call to Feishu can take, token and all.
-LEASE = timedelta(seconds=45)
-POLL_LEASE = timedelta(minutes=15)
+RETRY = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,6 @@ class Stage:
     rows: Callable[[], QuerySet[Any]]
     handle: Callable[[Any], None]
     due: str = "due_at"
-    lease: Callable[[], timedelta] = lambda: LEASE
     # The most threads it may hold in one worker, so that a slow model or a slow Feishu cannot take them all.
     threads: int = 1
 
@@ -49,13 +48,23 @@ class Stage:
     def step(self) -> bool:
         """Handle the row that has been due the longest. False if none is due."""
         with transaction.atomic():
-            unclaimed = self.due_rows().select_for_update(skip_locked=True, no_key=True, of=["self"])
-            row = unclaimed.order_by(self.due, "pk").first()
+            rows = self.due_rows().select_for_update(skip_locked=True, no_key=True, of=["self"])
+            queue = f"{rows.model._meta.db_table}.{self.due}"
+            row = rows.exclude(pk__in=leases.held_rows(queue)).order_by(self.due, "pk").first()
             if row is None:
                 return False
-            setattr(row, self.due, timezone.now() + self.lease())
+            claim = timezone.now() + leases.TERM
+            setattr(row, self.due, claim)
             row.save(update_fields=[self.due])
-        self.handle(row)
+        try:
+            with leases.holding(queue, row.pk):
+                self.handle(row)
+        except (InterfaceError, OperationalError):
+            # The database's fault and not the row's, so it is back as soon as its claim ends.
+            raise
+        except Exception:
+            rows.model.objects.filter(pk=row.pk, **{self.due: claim}).update(**{self.due: timezone.now() + RETRY})
+            raise
         return True
 
 
@@ -83,12 +92,12 @@ ORDINARY, EMERGENCY, REPLY = Message.Lane.ORDINARY, Message.Lane.EMERGENCY, Mess
 
 STAGES = {
     "changes": Stage(Change.objects.all, _apply_changes),
-    "sources": Stage(lambda: Source.objects.filter(is_enabled=True), poll, lease=lambda: POLL_LEASE, threads=2),
+    "sources": Stage(lambda: Source.objects.filter(is_enabled=True), poll, threads=2),
     "events": Stage(lambda: InboxEntry.objects.filter(fact__fact_type=Fact.Type.EVENT), route),
-    "meetings": Stage(MeetingNote.objects.all, meetings.read_note, lease=lambda: POLL_LEASE),
-    "awareness": Stage(promises.waiting, promises.read_batch, lease=composer.model_lease),
+    "meetings": Stage(MeetingNote.objects.all, meetings.read_note),
+    "awareness": Stage(promises.waiting, promises.read_batch),
     "facts": Stage(lambda: InboxEntry.objects.exclude(fact__fact_type__in=[Fact.Type.MESSAGE, Fact.Type.EVENT]), route),
-    "replies": Stage(_typed_messages, route, lease=composer.model_lease, threads=3),
+    "replies": Stage(_typed_messages, route, threads=3),
     "timers": Stage(Concern.objects.all, lambda concern: check_escalation(concern.pk)),
     "gate": Stage(
         lambda: Intent.objects.filter(status=Intent.Status.WAITING),
@@ -98,9 +107,7 @@ STAGES = {
     "compose_urgent": Stage(_outbox(COMPOSING, EMERGENCY), composer.compose, threads=2),
     "compose": Stage(_outbox(COMPOSING, ORDINARY), composer.compose, threads=3),
     "send_urgent": Stage(lambda: _outbox(READY, EMERGENCY, REPLY)().filter(attachment=None), outbox.deliver),
-    "send_files": Stage(
-        lambda: _outbox(READY, REPLY)().filter(attachment__isnull=False), outbox.deliver, lease=lambda: POLL_LEASE
-    ),
+    "send_files": Stage(lambda: _outbox(READY, REPLY)().filter(attachment__isnull=False), outbox.deliver),
     "send": Stage(_outbox(READY, ORDINARY), outbox.deliver, threads=2),
     "redraw": Stage(Intent.objects.all, outbox.redraw, due="redraw_at"),
     "redraw_replies": Stage(lambda: Message.objects.filter(status=SENT), outbox.redraw_message, due="redraw_at"),

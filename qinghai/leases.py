@@ -1,0 +1,79 @@
+"""A row is its worker's for as long as that worker lives, and for at most `TERM` longer.
+
+Claiming a row moves its due time ahead by one term, which is all that quick work ever writes. Slow work is renewed in a
+table of its own, because handlers tell by the due time whether someone has changed their row meanwhile.
+"""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, NoReturn
+
+from django.db import Error, connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from qinghai.models import Lease
+
+log = logging.getLogger(__name__)
+
+TERM = timedelta(seconds=15)
+RENEW_SECONDS = 2
+
+
+@dataclass(eq=False)
+class Holding:
+    queue: str
+    row: int
+    since: float = field(default_factory=time.monotonic)
+    is_renewed: bool = False
+
+    def release(self) -> None:
+        Lease.objects.filter(queue=self.queue, row=self.row).delete()
+
+
+_in_hand: set[Holding] = set()
+
+
+def held_rows(queue: str) -> QuerySet[Lease, Any]:
+    return Lease.objects.filter(queue=queue, until__gt=timezone.now()).values("row")
+
+
+@contextmanager
+def holding(queue: str, row: int) -> Iterator[None]:
+    held = Holding(queue, row)
+    _in_hand.add(held)
+    try:
+        yield
+    finally:
+        _in_hand.remove(held)
+        if held.is_renewed:
+            held.release()
+
+
+def keep_renewing() -> NoReturn:
+    while True:
+        time.sleep(RENEW_SECONDS)
+        try:
+            renew(older_than=RENEW_SECONDS)
+        except Error as error:
+            log.warning("Leases could not be renewed: %s", error)
+            connection.close()
+
+
+def renew(older_than: float = 0) -> None:
+    slow = {(held.queue, held.row): held for held in _in_hand.copy() if time.monotonic() - held.since >= older_than}
+    if not slow:
+        return
+    for held in slow.values():
+        held.is_renewed = True
+    now = timezone.now()
+    leases = [Lease(queue=queue, row=row, until=now + TERM) for queue, row in sorted(slow)]
+    Lease.objects.bulk_create(leases, update_conflicts=True, unique_fields=["queue", "row"], update_fields=["until"])
+    # Work that ended during that write has left its lease behind, as a dead worker does.
+    for held in set(slow.values()) - _in_hand:
+        held.release()
+    Lease.objects.filter(until__lt=now).delete()
