@@ -1,0 +1,94 @@
+"""A skill's shortcuts, and the checking of arguments before anything runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from skills.catalog.kinds import adapter, kind_of
+
+
+class WrongArguments(Exception):
+    """The message names every argument that is unknown, missing or of the wrong type."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    # The annotation, as in "list[ContactId]" or "date | None".
+    type: str = "str"
+    is_required: bool = True
+    default: Any = None
+    description: str = ""
+
+    @property
+    def is_contact(self) -> bool:
+        """Also true of a list of contacts."""
+        return kind_of(self.type).holds_contacts
+
+    @property
+    def is_list(self) -> bool:
+        return kind_of(self.type).base == "list"
+
+    @property
+    def is_text(self) -> bool:
+        return kind_of(self.type).base == "str"
+
+    def accept(self, value: Any) -> Any:
+        """The value as JSON has it. Raises ValueError."""
+        reader = adapter(self.type)
+        return reader.dump_python(reader.validate_python(value), mode="json")
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    summary: str
+    parameters: tuple[Parameter, ...]
+    # Its name in implementation.py. A function called `run` is offered under the skill's name.
+    function: str = ""
+
+    def validate(self, args: Any) -> dict[str, Any]:
+        if not isinstance(args, Mapping):
+            raise WrongArguments(_("The arguments must be names with values."))
+        known = {parameter.name for parameter in self.parameters}
+        faults = [_("There is no argument called %(name)s.") % {"name": name} for name in args if name not in known]
+        valid = {}
+        for parameter in self.parameters:
+            try:
+                valid[parameter.name] = _value(parameter, args.get(parameter.name))
+            except WrongArguments as fault:
+                faults.append(str(fault))
+        if faults:
+            raise WrongArguments(" ".join(faults))
+        return valid
+
+    @property
+    def expected_args(self) -> dict[str, str]:
+        """For the model, and so not translated."""
+        return {parameter.name: _expected(parameter) for parameter in self.parameters}
+
+    @property
+    def example(self) -> dict[str, Any]:
+        return {each.name: kind_of(each.type).example for each in self.parameters if each.is_required}
+
+
+def _value(parameter: Parameter, given: Any) -> Any:
+    # Models write null for what they mean to leave out.
+    if given is None and not parameter.is_required:
+        return parameter.accept(parameter.default)
+    try:
+        return parameter.accept(given)
+    except ValueError:
+        if given is None:
+            raise WrongArguments(_("The argument %(name)s is missing.") % {"name": parameter.name}) from None
+        raise WrongArguments(
+            _("The argument %(name)s must be %(type)s, such as %(example)s.")
+            % {"name": parameter.name, "type": parameter.type, "example": kind_of(parameter.type).example}
+        ) from None
+
+
+def _expected(parameter: Parameter) -> str:
+    need = "required" if parameter.is_required else f"default {parameter.default!r}"
+    return f"{parameter.type}, {need}" + (f": {parameter.description}" if parameter.description else "")
