@@ -31,7 +31,7 @@ def write_fact(
     fields = {
         "fact_type": fact_type,
         "source": source,
-        "content": _storable(json.loads(json.dumps(content, cls=DjangoJSONEncoder))),
+        "content": storable(json.loads(json.dumps(content, cls=DjangoJSONEncoder))),
         "person": person,
         "item": item,
         "occurred_at": occurred_at or timezone.now(),
@@ -50,9 +50,9 @@ def storable_text(text: str) -> str:
     return UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def _storable(value: Any) -> Any:
+def storable(value: Any) -> Any:
     if isinstance(value, dict):
-        return {storable_text(name): _storable(each) for name, each in value.items()}
+        return {storable_text(name): storable(each) for name, each in value.items()}
     if isinstance(value, list):
-        return [_storable(each) for each in value]
+        return [storable(each) for each in value]
     return storable_text(value) if isinstance(value, str) else value

@@ -1,15 +1,19 @@
 import json
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Any, TypeVar
 
 from django.conf import settings
 
 from connectors.llm.budget import estimate_tokens, require_budget
-from connectors.llm.completion import Completion, Shape, decode
+from connectors.llm.completion import Completion, Shape, decode, decode_turn
 from connectors.llm.errors import BadAnswer, ModelDown, Moderated
 from connectors.models import ModelCall
+
+Json = dict[str, Any]
+Answer = TypeVar("Answer")
 
 ATTEMPTS = 2
 
@@ -33,22 +37,46 @@ def ask(
     `check` refuses an answer by raising ValueError. Its message goes to the model, to `on_refusal` and into
     BadAnswer, so it must not quote what people wrote.
     """
+
+    def read(completion: Completion) -> Shape:
+        answer = decode(completion, shape)
+        if check:
+            check(answer)
+        return answer
+
+    schema = json.dumps(shape.model_json_schema(), ensure_ascii=False, separators=(",", ":"))
+    prompt = f"{system}\n\nAnswer with one JSON object and nothing else. Its schema: {schema}"
+    return _obtain(purpose, prompt, [{"role": "user", "content": user}], read, seconds=seconds, on_refusal=on_refusal)
+
+
+def converse(purpose: str, system: str, messages: list[Json], tools: Sequence[Json]) -> Json:
+    """The model's next message in a tool loop, as it is to be sent back: `content`, and perhaps `tool_calls`."""
+    return _obtain(purpose, system, messages, decode_turn, tools=tools)
+
+
+def _obtain(
+    purpose: str,
+    system: str,
+    messages: list[Json],
+    read: Callable[[Completion], Answer],
+    tools: Sequence[Json] = (),
+    seconds: float | None = None,
+    on_refusal: Callable[[str], None] | None = None,
+) -> Answer:
     if not is_configured():
         raise ModelDown("No model is set (QINGHAI_MODEL).")
     from connectors.llm.transport import complete
 
     deadline = time.monotonic() + (settings.QINGHAI_MODEL_SECONDS if seconds is None else seconds)
-    schema = json.dumps(shape.model_json_schema(), ensure_ascii=False, separators=(",", ":"))
-    prompt = first_prompt = f"{system}\n\nAnswer with one JSON object and nothing else. Its schema: {schema}"
+    prompt = system
     for _attempt in range(ATTEMPTS):
         require_budget()
         with _recorded(purpose) as call:
-            completion = complete(prompt, user, deadline - time.monotonic())
-            _count_tokens(call, prompt + user, completion)
+            sent = [{"role": "system", "content": prompt}, *messages]
+            completion = complete(sent, deadline - time.monotonic(), tools)
+            _count_tokens(call, "".join([*(each["content"] for each in sent), *map(str, tools)]), completion)
             try:
-                answer = decode(completion, shape)
-                if check:
-                    check(answer)
+                answer = read(completion)
             except ValueError as error:
                 call.outcome, reason = ModelCall.Outcome.REFUSED, str(error)
             else:
@@ -57,7 +85,7 @@ def ask(
         if on_refusal:
             on_refusal(reason)
         # The refused answer is not replayed: it may hold the very thing that it was refused for.
-        prompt = f"{first_prompt}\n\nYour last answer was refused. {reason} Answer again."
+        prompt = f"{system}\n\nYour last answer was refused. {reason} Answer again."
     raise BadAnswer(f"The model's answer was refused twice. {reason}")
 
 
@@ -79,4 +107,5 @@ def _count_tokens(call: ModelCall, prompt: str, completion: Completion) -> None:
     # Some servers report zeros when they do not count.
     call.estimated = not completion.tokens_in or completion.tokens_out is None
     call.tokens_in = completion.tokens_in or estimate_tokens(prompt)
-    call.tokens_out = completion.tokens_out or estimate_tokens(completion.reasoning + completion.content)
+    written = [completion.reasoning, completion.content, *map(str, completion.tool_calls)]
+    call.tokens_out = completion.tokens_out or estimate_tokens("".join(written))

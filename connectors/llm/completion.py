@@ -1,8 +1,10 @@
 """What a server sent back. The SDK validates nothing, and providers differ."""
 
+import json
 import re
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from uuid import uuid4
 
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
@@ -17,7 +19,20 @@ MODERATION_ERROR = re.compile(
 )
 
 
+class _Function(BaseModel):
+    name: str
+    arguments: str | dict[str, Any] | None = None
+
+
+class _ToolCall(BaseModel, extra="allow"):
+    """What a provider adds, such as a signature of its reasoning, has to go back to it."""
+
+    id: str | None = None
+    function: _Function
+
+
 class _Message(BaseModel):
+    tool_calls: list[_ToolCall] | None = None
     content: str | list[dict[str, Any]] | None = None
     reasoning_content: Any = None
     reasoning: Any = None
@@ -45,6 +60,9 @@ class Completion:
     finish_reason: str | None
     tokens_in: int | None
     tokens_out: int | None
+    tool_calls: list[dict[str, Any]]
+    # Some providers refuse a turn that comes back without this field, and others one that has it.
+    has_reasoning_content: bool
 
 
 def read_completion(body: str) -> Completion:
@@ -60,20 +78,39 @@ def read_completion(body: str) -> Completion:
     if isinstance(content, list):
         content = "".join(str(part.get("text", "")) for part in content if part.get("type") == "text")
     reasoning = str(message.reasoning_content or message.reasoning or "")
-    return Completion(content, reasoning, choice.finish_reason, usage.prompt_tokens, usage.completion_tokens)
+    return Completion(
+        content,
+        reasoning,
+        choice.finish_reason,
+        usage.prompt_tokens,
+        usage.completion_tokens,
+        [_as_sent_back(call) for call in message.tool_calls or ()],
+        message.reasoning_content is not None,
+    )
+
+
+def _as_sent_back(call: _ToolCall) -> dict[str, Any]:
+    given = call.function.arguments or {}
+    function = {"name": call.function.name, "arguments": given if isinstance(given, str) else json.dumps(given)}
+    return call.model_dump() | {"id": call.id or f"call_{uuid4().hex}", "type": "function", "function": function}
+
+
+def decode_turn(completion: Completion) -> dict[str, Any]:
+    """The assistant's message in a tool loop. Raises ValueError as `decode` does."""
+    text = _words(completion, ends=("stop", "tool_calls")).strip()
+    if not (text or completion.tool_calls):
+        raise ValueError("The answer was empty.")
+    return {
+        "role": "assistant",
+        "content": text,
+        **({"tool_calls": completion.tool_calls} if completion.tool_calls else {}),
+        **({"reasoning_content": completion.reasoning} if completion.has_reasoning_content else {}),
+    }
 
 
 def decode(completion: Completion, shape: type[Shape]) -> Shape:
     """Raises ValueError, in words meant for the model, when asking again could help."""
-    if completion.finish_reason in ("content_filter", "sensitive"):
-        raise Moderated
-    if completion.finish_reason in ("network_error", "insufficient_system_resource", "error"):
-        raise ModelDown(f"The model server gave up part-way ({completion.finish_reason}).")
-    if completion.finish_reason != "stop":
-        raise ValueError("The answer was cut off. Think less and answer briefly.")
-    text = re.split(r"</think(?:ing)?>", completion.content)[-1]
-    if "<think" in text:
-        raise ValueError("The answer stopped inside its reasoning.")
+    text = _words(completion, ends=("stop",))
     start, end = text.find("{"), text.rfind("}")
     if not 0 <= start < end:
         raise ValueError("The answer held no JSON object." if text.strip() else "The answer was empty.")
@@ -83,3 +120,16 @@ def decode(completion: Completion, shape: type[Shape]) -> Shape:
         # Not str(error), which quotes the input.
         faults = (f"{'.'.join(map(str, fault['loc'])) or 'JSON'}: {fault['msg']}." for fault in error.errors()[:5])
         raise ValueError(" ".join(faults)) from None
+
+
+def _words(completion: Completion, ends: tuple[str, ...]) -> str:
+    if completion.finish_reason in ("content_filter", "sensitive"):
+        raise Moderated
+    if completion.finish_reason in ("network_error", "insufficient_system_resource", "error"):
+        raise ModelDown(f"The model server gave up part-way ({completion.finish_reason}).")
+    if completion.finish_reason not in ends:
+        raise ValueError("The answer was cut off. Think less and answer briefly.")
+    text = re.split(r"</think(?:ing)?>", completion.content)[-1]
+    if "<think" in text:
+        raise ValueError("The answer stopped inside its reasoning.")
+    return text

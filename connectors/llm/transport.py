@@ -1,10 +1,13 @@
 """One request through the SDK. Importing this takes a second, so only a function that needs it does."""
 
 import asyncio
+import json
 import ssl
 import time
+from collections.abc import Sequence
 from email.utils import parsedate_to_datetime
 from functools import cache
+from typing import Any
 
 import httpx2
 import openai
@@ -27,12 +30,12 @@ ADVICE = {
 }
 
 
-def complete(system: str, user: str, seconds: float) -> Completion:
+def complete(messages: list[dict[str, Any]], seconds: float, tools: Sequence[dict[str, Any]] = ()) -> Completion:
     # The SDK's timeout measures silence, so a dripping server outlasts it; cancelling a task closes the socket.
     # asyncio.run() would wait for a hung name look-up before returning.
     loop = asyncio.new_event_loop()
     try:
-        return read_completion(loop.run_until_complete(_post(system, user, seconds)))
+        return read_completion(loop.run_until_complete(_post(messages, tools, seconds)))
     except (TimeoutError, openai.APITimeoutError):
         raise ModelDown("The model did not answer in time.") from None
     except openai.APIStatusError as error:
@@ -46,7 +49,9 @@ def complete(system: str, user: str, seconds: float) -> Completion:
         loop.close()
 
 
-async def _post(system: str, user: str, seconds: float) -> str:
+async def _post(messages: list[dict[str, Any]], tools: Sequence[dict[str, Any]], seconds: float) -> str:
+    # Half an emoji, which chat clients do send, cannot be encoded.
+    body = json.dumps({"messages": messages, **({"tools": tools} if tools else {})}, ensure_ascii=False)
     client = openai.AsyncOpenAI(
         base_url=settings.OPENAI_BASE_URL or DEFAULT_BASE_URL,
         # The SDK insists on a key; local servers ignore it.
@@ -58,14 +63,10 @@ async def _post(system: str, user: str, seconds: float) -> str:
     async with client, asyncio.timeout(seconds):
         response = await AsyncCompletions(client).with_raw_response.create(
             model=settings.QINGHAI_MODEL,
-            messages=[
-                {"role": "system", "content": system},
-                # Half an emoji, which chat clients do send, cannot be encoded.
-                {"role": "user", "content": user.encode(errors="replace").decode()},
-            ],
             extra_body=settings.QINGHAI_MODEL_EXTRA_BODY,
+            **json.loads(body.encode(errors="replace")),
         )
-        return response.http_response.text
+        return str(response.http_response.text)
 
 
 @cache

@@ -87,6 +87,8 @@ class WorkItem(models.Model):
     # For a promise that we overheard: where it was said, and whether its maker has stood by it.
     said_in = models.CharField(_("said in"), max_length=200, blank=True, editable=False)
     is_confirmed = models.BooleanField(_("confirmed"), default=True, editable=False)
+    # The message in which a colleague asked us to follow it up.
+    requested_in = models.ForeignKey("facts.Fact", models.PROTECT, null=True, editable=False, related_name="+")
     # When a manager gave it to its owner, in place of someone who has left and whom its source may still name.
     handed_over_at = models.DateTimeField(null=True, editable=False)
 

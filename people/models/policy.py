@@ -78,6 +78,7 @@ class Policy(Watched):
         _("hours between two messages on one matter"), default=4, validators=SPAN
     )
     daily_outreach_limit = models.PositiveSmallIntegerField(_("cards a person a day"), default=5, validators=COUNT)
+    daily_relay_limit = models.PositiveSmallIntegerField(_("messages a person may pass on a day"), default=20)
     merge_window_minutes = models.FloatField(_("minutes to gather matters into one card"), default=10, validators=SPAN)
 
     reply_timeout_hours = models.FloatField(_("working hours to answer"), default=4, validators=WAIT)

@@ -29,6 +29,7 @@ class Request(models.Model):
     is_scheduled = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     created_at = models.DateTimeField(default=timezone.now)
+    # When its next step is to be taken or, while it is paused, when its list of colleagues lapses.
     due_at = models.DateTimeField(null=True, db_index=True)
 
     # The one call of a request that needs no model, with names where its contacts are still to be resolved.
@@ -79,7 +80,7 @@ class Run(models.Model):
     person = models.ForeignKey(Person, models.PROTECT, related_name="runs", verbose_name=_("person"))
     # For outside services that take an idempotency key.
     key = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
-    # The model's id for the call. Empty for a command.
+    # Which of the request's calls it answers. A choice from a list answers the same call as the search did.
     call_id = models.CharField(max_length=200, blank=True, editable=False)
     skill = models.CharField(_("skill"), max_length=100, db_index=True)
     shortcut = models.CharField(_("shortcut"), max_length=100, blank=True)
@@ -121,7 +122,6 @@ class Choice(models.Model):
     # For each: contact_id, name, department and title.
     candidates = models.JSONField()
     card = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+")
-    expires_at = models.DateTimeField(db_index=True)
 
     def __str__(self) -> str:
         return self.query
@@ -134,10 +134,7 @@ class Contact(models.Model):
     colleague = models.ForeignKey(Person, models.CASCADE, related_name="+")
     # The person gave the exact name, or chose from the list.
     is_certain = models.BooleanField()
-    resolved_at = models.DateTimeField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["person", "colleague"], name="one_resolution_of_a_colleague")]
+    resolved_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return str(self.colleague)

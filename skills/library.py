@@ -1,0 +1,56 @@
+"""Every skill there is, and who may use which."""
+
+from django.utils.translation import gettext as _
+
+from people.models import Person
+from people.org import departments_of
+from skills.catalog import registry
+from skills.catalog.skill import Index, Problem, Skill
+from skills.machines import fleet
+from skills.store import shelf
+
+RANKS = {"everyone": 0, "": 0, "user": 1, "admin": 2}
+
+
+def everything() -> Index:
+    """Of two skills with one name, the one from the more trusted place counts."""
+    installed = registry.index()
+    skills, problems = {skill.name: skill for skill in installed.skills}, list(installed.problems)
+    for skill in shelf.approved_skills():
+        if skills.setdefault(skill.name, skill) is not skill:
+            problems.append(Problem(skill.file, _("Another skill is called %(name)s.") % {"name": skill.name}))
+    for skill in fleet.reported_skills():
+        skills.setdefault(skill.name, skill)
+    return Index(list(skills.values()), problems)
+
+
+def named(name: str) -> Skill | None:
+    return next((skill for skill in everything().skills if skill.name == normal(name)), None)
+
+
+def normal(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
+def usable_by(person: Person) -> list[Skill]:
+    """What they may use and some machine can run. The model is shown nothing else."""
+    return fleet.runs_anywhere(_allowed(person, everything().skills))
+
+
+def may_use(person: Person, skill: Skill) -> bool:
+    return bool(_allowed(person, [skill]))
+
+
+def refusal() -> str:
+    return _("Sorry, I may not do that for you. An admin can give you access. /help lists what I can do for you.")
+
+
+def _allowed(person: Person, skills: list[Skill]) -> list[Skill]:
+    if person.status != Person.Status.ACTIVE:
+        return []
+    theirs = {department.pk for department in departments_of(person)}
+    return [
+        skill
+        for skill in skills
+        if RANKS[person.skill_role] >= RANKS[skill.role] and (skill.departments is None or skill.departments & theirs)
+    ]

@@ -1,0 +1,122 @@
+"""The life of a request. A person's requests take turns, and every change is made under the lock on that person."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from facts.inbox import nudge
+from facts.log import storable_text
+from facts.models import Fact
+from outreach import chat
+from outreach.messages import lock_recipient
+from outreach.models import Message
+from skills.models import Choice, Request
+
+Status = Request.Status
+
+PROGRESS_AFTER = timedelta(seconds=5)
+
+
+class Overtaken(Exception):
+    """The request was stopped, or another worker took it further, while this step was being worked out."""
+
+
+@transaction.atomic
+def start_request(fact: Fact, text: str, *, is_scheduled: bool = False) -> Request:
+    assert fact.person_id
+    person = lock_recipient(fact.person_id)
+    request = person.requests.create(
+        fact=fact, text=text, group=fact.content.get("group", ""), is_scheduled=is_scheduled
+    )
+    _next_turn(request.person_id)
+    return request
+
+
+@contextmanager
+def stepping(request: Request) -> Iterator[None]:
+    """Commit one step, worked out beforehand. Unless the block says otherwise, the next is due at once."""
+    with transaction.atomic():
+        lock_recipient(request.person_id)
+        worked_from = request.step
+        request.refresh_from_db()
+        if request.step != worked_from:
+            raise Overtaken
+        request.due_at = timezone.now()
+        yield
+        save(request)
+
+
+def save(request: Request, **fields: Any) -> None:
+    for name, value in fields.items():
+        setattr(request, name, value)
+    request.step += 1
+    request.save()
+
+
+def pause(request: Request, until: datetime | None = None) -> None:
+    """Wait for the person, who can ask for other things meanwhile."""
+    _leave_turn(request, Status.PAUSED, until)
+
+
+def resume(request: Request) -> None:
+    if request.status == Status.ACTIVE:
+        save(request, due_at=timezone.now())
+        nudge()
+    elif request.status == Status.PAUSED:
+        save(request, status=Status.QUEUED, due_at=None)
+        _next_turn(request.person_id)
+
+
+def end(request: Request, answer: str = "") -> None:
+    """`answer` is said to the person, and remembered."""
+    if answer:
+        tell(request, answer)
+        request.answer = storable_text(answer)
+    if choice := Choice.objects.filter(request=request).first():
+        close_list(choice, _("This list is closed."))
+    _leave_turn(request, Status.ENDED, None)
+
+
+def close_list(choice: Choice, text: str) -> None:
+    if choice.card:
+        chat.rewrite(choice.card, text)
+    choice.delete()
+
+
+def tell(request: Request, text: str, buttons: Sequence[chat.Button] = ()) -> Message:
+    if buttons:
+        keep_private(request)
+    return chat.say(request.fact, text, buttons, group="" if request.is_private else request.group)
+
+
+def keep_private(request: Request) -> None:
+    """From here on the person alone hears of it, and the group is told so once."""
+    if request.group and not request.is_private:
+        note = _("%(name)s, I will answer you in our own chat.") % {"name": request.person}
+        chat.say(request.fact, note, group=request.group)
+    save(request, is_private=True)
+
+
+def _leave_turn(request: Request, status: Request.Status, due_at: datetime | None) -> None:
+    if request.progress:
+        chat.rewrite(request.progress, _("No longer in progress."))
+    save(request, status=status, due_at=due_at, progress=None, progress_at=None)
+    _next_turn(request.person_id)
+
+
+def _next_turn(person_id: str) -> None:
+    theirs = Request.objects.filter(person=person_id)
+    if not theirs.filter(status=Status.ACTIVE).exists() and (request := theirs.filter(status=Status.QUEUED).first()):
+        now = timezone.now()
+        save(request, status=Status.ACTIVE, due_at=now, progress_at=progress_time(request))
+    nudge()
+
+
+def progress_time(request: Request) -> datetime | None:
+    """Nobody is watching a scheduled request."""
+    return None if request.is_scheduled else timezone.now() + PROGRESS_AFTER
