@@ -1,0 +1,32 @@
+"""What a child process is told of the machine that it runs on."""
+
+import os
+from pathlib import Path
+
+from django.conf import settings
+
+from skills.running.words import LANGUAGE_VARIABLE
+
+# A list of what may pass, because nobody can list every name that a secret might have.
+PASSED_ON = {
+    *("PATH", "HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "TZ", "LANG", "LANGUAGE", "LD_LIBRARY_PATH"),
+    *("LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_MONETARY", "LC_NUMERIC", "LC_TIME"),
+    *("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "SSL_CERT_DIR", "SSL_CERT_FILE"),
+    *("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"),
+    *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP", "OS", "COMPUTERNAME", "PSMODULEPATH"),
+    *("USERNAME", "USERDOMAIN", "USERPROFILE", "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA", "PROGRAMDATA"),
+    *("PROGRAMFILES", "PROGRAMFILES(X86)", "COMMONPROGRAMFILES", "PROCESSOR_ARCHITECTURE", "NUMBER_OF_PROCESSORS"),
+}
+
+
+def environment(language: str) -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name in PASSED_ON} | {LANGUAGE_VARIABLE: language}
+
+
+def protected_paths() -> list[str]:
+    """Qinghai's own data and secrets, which no allowed folder opens up."""
+    paths = [settings.QINGHAI_HOME, Path.cwd() / ".env"]
+    database = settings.DATABASES["default"]
+    if database["ENGINE"].endswith("sqlite3"):
+        paths += [f"{database['NAME']}{ending}" for ending in ("", "-wal", "-shm", "-journal")]
+    return [os.path.realpath(path) for path in paths]
