@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import takewhile
 from zoneinfo import ZoneInfo
 
 from people.calendar import Calendar, company_calendar
@@ -58,6 +59,10 @@ class WorkingTime:
                 return start + left
             left -= end - start
         return moment + HORIZON
+
+    def between(self, first: datetime, last: datetime) -> list[Span]:
+        """Their stretches of work in that time."""
+        return [(start, min(end, last)) for start, end in takewhile(lambda span: span[0] < last, self._spans(first))]
 
     def _spans(self, moment: datetime) -> Iterator[Span]:
         moment = moment.astimezone(UTC)

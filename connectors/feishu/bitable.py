@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
@@ -88,6 +88,10 @@ class Record:
     def people(self, column: str) -> list[str]:
         return [str(value["id"]) for value in self._values(column) if isinstance(value, dict) and "id" in value]
 
+    def names(self, column: str) -> list[str]:
+        """Of the people, groups or files in a cell."""
+        return [str(value["name"]) for value in self._values(column) if isinstance(value, dict) and "name" in value]
+
     def moment(self, column: str) -> datetime | None:
         """The latest, if a lookup brings several."""
         numbers = [value for value in self._values(column) if not isinstance(value, str)]
@@ -116,9 +120,9 @@ def table_link(address: str) -> TableLink:
     return TableLink(link.netloc.rpartition("@")[2].lower(), place == "wiki", token, table_id)
 
 
-def columns(base: str, table_id: str) -> dict[str, Column]:
+def columns(base: str, table_id: str, is_polling: bool = True) -> dict[str, Column]:
     found = {}
-    for row in read_all(f"/bitable/v1/apps/{base}/tables/{table_id}/fields", 100):
+    for row in read_all(f"/bitable/v1/apps/{base}/tables/{table_id}/fields", 100, is_polling=is_polling):
         match row:
             case {"field_name": str(name), "type": int(kind), "property": {"options": list(options)}}:
                 names = (str(option.get("name", "")) for option in options if isinstance(option, dict))
@@ -131,8 +135,12 @@ def columns(base: str, table_id: str) -> dict[str, Column]:
 def records(base: str, table_id: str, names: Collection[str]) -> list[Record]:
     """Every row, with only the named columns."""
     body = {"field_names": sorted(names), "automatic_fields": True}
+    return as_records(read_all(f"/bitable/v1/apps/{base}/tables/{table_id}/records/search", 500, body=body), table_id)
+
+
+def as_records(rows: Iterable[Any], table_id: str) -> list[Record]:
     found = []
-    for row in read_all(f"/bitable/v1/apps/{base}/tables/{table_id}/records/search", 500, body=body):
+    for row in rows:
         match row:
             case {"record_id": str(record_id), "fields": dict(cells)} if ID.fullmatch(record_id):
                 editor = row.get("last_modified_by")

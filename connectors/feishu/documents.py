@@ -15,16 +15,16 @@ def parse_link(url: str) -> tuple[str, str] | None:
     return (match[1], match[2]) if match else None
 
 
-def resolve_wiki(token: str) -> tuple[str, str]:
+def resolve_wiki(token: str, is_polling: bool = True) -> tuple[str, str]:
     """The type (docx, bitable and so on) and the token of what a /wiki/ link stands for."""
-    match read("/wiki/v2/spaces/get_node", {"token": token}):
+    match read("/wiki/v2/spaces/get_node", {"token": token}, is_polling=is_polling):
         case {"node": {"obj_type": str(obj_type), "obj_token": str(obj_token)}} if obj_token:
             return obj_type, obj_token
     raise MaybeTaken("Feishu's answer did not say what the wiki page holds")
 
 
-def document_text(token: str) -> str:
-    match read(f"/docx/v1/documents/{token}/raw_content"):
+def document_text(token: str, is_polling: bool = True) -> str:
+    match read(f"/docx/v1/documents/{token}/raw_content", is_polling=is_polling):
         case {"content": str(content)}:
             return content
     raise MaybeTaken("Feishu's answer held no document")

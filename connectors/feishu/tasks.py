@@ -1,8 +1,9 @@
-"""Reading Feishu task lists."""
+"""Reading Feishu task lists, and adding a task."""
 
 import logging
 import re
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -13,7 +14,8 @@ from django.utils.translation import gettext as _
 
 from connectors.errors import MaybeTaken, ServiceError
 from connectors.feishu.reading import read, read_all
-from connectors.feishu.times import from_milliseconds
+from connectors.feishu.times import from_milliseconds, to_milliseconds
+from connectors.feishu.writing import write
 
 log = logging.getLogger(__name__)
 
@@ -88,6 +90,18 @@ def latest_comments(guid: str) -> list[Comment]:
                 if ID.fullmatch(comment_id) and (at := from_milliseconds(written)):
                     latest.setdefault(author, Comment(comment_id, author, at))
     return list(latest.values())
+
+
+def add_task(
+    key: str, title: str, description: str, due: datetime | None, assignees: Collection[str], creator: str
+) -> None:
+    """The task is the app's own, so `creator` follows it in order to see it."""
+    roles = {creator: "follower"} | dict.fromkeys(assignees, "assignee")
+    members = [{"id": open_id, "type": "user", "role": role} for open_id, role in roles.items()]
+    body: dict[str, Any] = {"summary": title, "description": description, "members": members, "client_token": key}
+    if due:
+        body["due"] = {"timestamp": str(to_milliseconds(due)), "is_all_day": False}
+    write("POST", "/task/v2/tasks", body)
 
 
 def _read_if_there(path: str, query: dict[str, str] | None = None) -> dict[str, Any] | None:

@@ -15,3 +15,7 @@ def from_milliseconds(value: object) -> datetime | None:
     except (ValueError, OverflowError):
         return None
     return datetime.fromtimestamp(milliseconds / 1000, UTC) if 0 < milliseconds < LATEST_MILLISECONDS else None
+
+
+def to_milliseconds(moment: datetime) -> int:
+    return int(moment.timestamp() * 1000)

@@ -70,7 +70,7 @@ class Api:
             return Reply({"code": 0, "msg": "ok", "bot": {"open_id": BOT_ID, "app_name": "清海", "activate_status": 2}})
         return self._route_to_product(request)
 
-    def _route_to_product(self, request: Request) -> Reply:
+    def _route_to_product(self, request: Request) -> Reply | None:
         route = request.method, request.path
         if route == ("GET", AUTHORIZE):
             return self.accounts.authorize(request)
@@ -83,16 +83,19 @@ class Api:
                 return self._serve(service, request)
         return Reply("404 page not found", 404)
 
-    def _serve(self, service: Service, request: Request) -> Reply:
+    def _serve(self, service: Service, request: Request) -> Reply | None:
         self.tenant.admit(request.token, type(service).__name__)
         service.requests.append(request)
         if service.calls_to_throttle:
             service.calls_to_throttle -= 1
             raise Refusal(99991400, "request trigger frequency limit", 429, {"x-ogw-ratelimit-reset": "30"})
         answer = service.answer(request, _json(request) if request.body else {})
+        if service.replies_to_lose and request.path.endswith(service.replies_to_lose[0]):
+            del service.replies_to_lose[0]
+            return None
         return answer if isinstance(answer, Reply) else _success(answer)
 
-    def _list(self, request: Request) -> Reply:
+    def _list(self, request: Request) -> Reply | None:
         if request.query.get("container_id") in self.groups.chats:
             return self._serve(self.groups, request)
         self.tenant.admit(request.token, "list")

@@ -5,9 +5,11 @@ from datetime import date, datetime, time
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from sandbox.feishu.bitable_rules import check_cells, check_client_token, matching
 from sandbox.feishu.record import milliseconds, now
 from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.service import Service
+from sandbox.feishu.tenant import BOT_ID
 from sandbox.feishu.web import Reply, Request
 
 SITE = "https://standin.feishu.cn"
@@ -27,6 +29,7 @@ class Table:
     columns: dict[str, str | list[str]]
     rows: dict[str, dict[str, Any]] = field(default_factory=dict)
     is_shared: bool = True
+    is_advanced: bool = False
     # With advanced permissions on and no right to manage, a search succeeds and finds nothing.
     hides_rows: bool = False
     # Ids of rows that the next search passes over, as when the table is edited between two pages.
@@ -61,6 +64,7 @@ class Bitable(Service):
         self.has_scope = True
         # Given in place of the next answers, each with HTTP 200.
         self.codes_to_give: list[int] = []
+        self._added_with: dict[str, str] = {}
 
     def add_table(self, columns: dict[str, str | list[str]], base: str = "basTracker", table_id: str = "tbl1") -> Table:
         self.tables[base, table_id] = Table(base, table_id, dict(columns))
@@ -77,6 +81,17 @@ class Bitable(Service):
                 return self.page(columns, request, default=20, most=100) | {"total": len(columns)}
             case "POST", "v1", "apps", base, "tables", table_id, "records", "search":
                 return self._search(self._table(base, table_id), request, body)
+            case "GET", "v1", "apps", base:
+                table_id = next((table_id for its_base, table_id in self.tables if its_base == base), "")
+                return {"app": {"app_token": base, "is_advanced": self._table(base, table_id).is_advanced}}
+            case "POST", "v1", "apps", base, "tables", table_id, "records", "batch_get":
+                rows, asked = self._table(base, table_id).rows, body["record_ids"]
+                absent = [each for each in asked if each not in rows]
+                return {"records": [rows[each] for each in asked if each in rows], "absent_record_ids": absent}
+            case "POST", "v1", "apps", base, "tables", table_id, "records":
+                return self._write(self._table(base, table_id), "", request, body["fields"])
+            case "PUT", "v1", "apps", base, "tables", table_id, "records", record_id:
+                return self._write(self._table(base, table_id), record_id, request, body["fields"])
         return Reply("404 page not found", 404)
 
     def _table(self, base: str, table_id: str) -> Table:
@@ -88,6 +103,24 @@ class Bitable(Service):
             raise Refusal(91403, "Forbidden", 403)
         return table
 
+    def _write(self, table: Table, record_id: str, request: Request, cells: dict[str, Any]) -> dict[str, Any]:
+        if table.hides_rows:
+            raise Refusal(1254302, "Permission denied.", 403)
+        check_client_token(token := request.query.get("client_token", ""))
+        check_cells(table.columns, cells)
+        plain = {
+            name: [each["id"] for each in value] if value and table.columns[name] == "people" else value
+            for name, value in cells.items()
+        }
+        if not record_id:
+            record_id = self._added_with.get(token) or table.add(plain, BOT_ID)
+            self._added_with |= {token: record_id} if token else {}
+        elif record_id in table.rows:
+            table.change(record_id, plain, BOT_ID)
+        else:
+            raise Refusal(1254043, "RecordIdNotFound", 200)
+        return {"record": {"record_id": record_id, "fields": cells}}
+
     def _search(self, table: Table, request: Request, body: dict[str, Any]) -> dict[str, Any]:
         names = body.get("field_names") or list(table.columns)
         if not table.columns.keys() >= set(names):
@@ -95,7 +128,7 @@ class Bitable(Service):
         rows = [
             (row if body.get("automatic_fields") else {"record_id": record_id})
             | {"fields": {name: value for name, value in row["fields"].items() if name in names}}
-            for record_id, row in table.rows.items()
+            for record_id, row in matching(table.columns, table.rows, body.get("filter")).items()
             if not (table.hides_rows or record_id in table.to_skip)
         ]
         page = self.page(rows, request, default=20, most=500)

@@ -1,4 +1,4 @@
-"""What the stand-in's read-only products (directory, tasks and so on) have in common."""
+"""What the stand-in's products (directory, tasks and so on) have in common."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +13,8 @@ class Service:
     def __init__(self) -> None:
         self.requests: list[Request] = []
         self.calls_to_throttle = 0
+        # Paths ending so are acted on, once each, and then the connection is dropped.
+        self.replies_to_lose: list[str] = []
         # Feishu may return fewer rows than were asked for.
         self.longest_page: int | None = None
 

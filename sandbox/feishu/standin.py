@@ -9,9 +9,11 @@ from sandbox.feishu import users
 from sandbox.feishu.api import DISCOVERY, MESSAGES, TOKEN, Api
 from sandbox.feishu.approvals import Approvals
 from sandbox.feishu.bitable import Bitable
+from sandbox.feishu.calendar import Calendars
 from sandbox.feishu.cards import controls
 from sandbox.feishu.directory import Directory
 from sandbox.feishu.documents import Documents
+from sandbox.feishu.drive import Drive
 from sandbox.feishu.files import File
 from sandbox.feishu.long_connection import Ack, LongConnection
 from sandbox.feishu.record import Message
@@ -35,8 +37,16 @@ class FeishuStandIn:
         self._tenant = Tenant()
         self._long_connection = LongConnection()
         self.directory, self.approvals, self.documents = Directory(), Approvals(), Documents()
-        self.tasks, self.bitable = Tasks(), Bitable()
-        services = [self.directory, self.approvals, self.documents, self.tasks, self.bitable]
+        self.tasks, self.bitable, self.calendars, self.drive = Tasks(), Bitable(), Calendars(), Drive()
+        services = [
+            self.directory,
+            self.approvals,
+            self.documents,
+            self.tasks,
+            self.bitable,
+            self.calendars,
+            self.drive,
+        ]
         self._api = Api(self._tenant, self._long_connection, services)
         self.groups, self.accounts = self._api.groups, self._api.accounts
         self._web: WebServer | None = None

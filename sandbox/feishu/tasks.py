@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 from typing import Any
-from uuid import NAMESPACE_URL, uuid5
+from uuid import NAMESPACE_URL, uuid4, uuid5
 
+from sandbox.feishu.cards import is_user
 from sandbox.feishu.record import milliseconds, now
 from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.service import Service
@@ -25,6 +26,7 @@ class Task:
     lists: list[str]
     assignees: list[str]
     due: datetime | date | None
+    description: str = ""
     followers: list[str] = field(default_factory=list)
     completed_at: datetime | None = None
     # Assignees who have ticked off their own part.
@@ -77,7 +79,7 @@ class Tasks(Service):
         self.tasks: dict[str, Task] = {}
         # Names of lists that the app is no member of.
         self.unshared: set[str] = set()
-        self.scopes = {"task:tasklist:read", "task:task:read", "task:comment:read"}
+        self.scopes = {"task:tasklist:read", "task:task:read", "task:task:write", "task:comment:read"}
         # Guids of tasks that the next listing passes over, as when the list is reordered between two pages.
         self.to_skip: set[str] = set()
 
@@ -102,6 +104,9 @@ class Tasks(Service):
             case "GET", "v2", "tasks", guid:
                 self._require("task:task:read")
                 return {"task": self._task(guid).details()}
+            case "POST", "v2", "tasks":
+                self._require("task:task:write")
+                return {"task": self._create(body).details()}
             case "GET", "v2", "comments":
                 self._require("task:comment:read")
                 comments = self._task(request.query.get("resource_id", "")).comments
@@ -113,6 +118,19 @@ class Tasks(Service):
     def _require(self, scope: str) -> None:
         if scope not in self.scopes:
             raise Refusal(99991672, "Access denied. A scope is required.")
+
+    def _create(self, body: dict[str, Any]) -> Task:
+        title, description, members = body.get("summary", ""), body.get("description", ""), body.get("members", [])
+        token = body.get("client_token") or uuid4().hex
+        if not (0 < len(title) <= 3000 and len(description) <= 3000 and 10 <= len(token) <= 100 and len(members) <= 50):
+            raise Refusal(1470400, "summary, description, members or client_token is not valid")
+        if not all(is_user(each["id"]) and each["role"] in ("assignee", "follower") for each in members):
+            raise Refusal(1470400, "a member is not valid")
+        due = datetime.fromtimestamp(int(body["due"]["timestamp"]) / 1000, UTC) if "due" in body else None
+        assignees = [each["id"] for each in members if each["role"] == "assignee"]
+        followers = [each["id"] for each in members if each["role"] == "follower"]
+        task = Task(guid_of(token), title, [], assignees, due, description, followers)
+        return self.tasks.setdefault(task.guid, task)
 
     def _listing(self, guid: str, request: Request) -> dict[str, Any]:
         if (name := self.lists.get(guid)) is None:
@@ -131,6 +149,6 @@ class Tasks(Service):
     def _task(self, guid: str) -> Task:
         if (task := self.tasks.get(guid)) is None:
             raise Refusal(1470404, "no such task", 404)
-        if self.unshared.issuperset(task.lists):
+        if task.lists and self.unshared.issuperset(task.lists):
             raise Refusal(1470403, "no permission to read the task", 403)
         return task
