@@ -19,7 +19,7 @@ from sandbox.feishu.long_connection import Ack, LongConnection
 from sandbox.feishu.record import Message
 from sandbox.feishu.tasks import Tasks
 from sandbox.feishu.tenant import APP_ID, APP_SECRET, BOT_ID, Tenant
-from sandbox.feishu.web import HOST, Reply, WebServer
+from sandbox.feishu.web import HOST, Reply, Request, WebServer
 
 HISTORY = TypeAdapter(list[Message])
 
@@ -147,8 +147,12 @@ class FeishuStandIn:
     def up(self) -> None:
         if self._web is None:
             self._api.stopped.clear()
-            self._web = WebServer(self._port, self._api.respond)
+            self._web = WebServer(self._port, self.respond)
             self._port = self._web.port
+
+    def respond(self, request: Request) -> Reply | None:
+        """Every HTTP request passes here, so that a subclass can watch or spoil it."""
+        return self._api.respond(request)
 
     def lose_next_reply(self) -> None:
         """Takes the next valid message, then drops the connection without answering."""
