@@ -3,5 +3,6 @@
 from collections.abc import Callable, Iterator
 
 from sandbox.bench.pages import pages
+from sandbox.bench.routing import routing
 
-BENCHMARKS: dict[str, Callable[[int], Iterator[str]]] = {"pages": pages}
+BENCHMARKS: dict[str, Callable[[int], Iterator[str]]] = {"pages": pages, "routing": routing}

@@ -1,23 +1,26 @@
 """What is wrong with a skill, in words for its author."""
 
 import re
+import shutil
+import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
+from importlib.util import find_spec
 from pathlib import Path
 
 from django.utils.translation import gettext as _
 
 from skills.catalog import header, loader, registry, tables
 from skills.catalog.frontmatter import read_header
-from skills.catalog.skill import BrokenSkill, Origin, Skill
+from skills.catalog.signatures import imported_packages
+from skills.catalog.skill import BrokenSkill, Index, Skill
 
 KNOWN_SYSTEMS = {"windows", "linux", "macos"}
 
 
 def check(folder: Path) -> list[str]:
     """`folder` holds one skill, or several in folders of their own."""
-    origin: Origin = "builtin" if folder.resolve().is_relative_to(registry.BUILTIN.resolve()) else "folder"
-    found = registry.read_folder(folder, origin)
+    found = skills_in(folder)
     faults = [(problem.path.parent, problem.message) for problem in found.problems]
     faults += [(skill.folder, fault) for skill in found.skills for fault in _faults(skill)]
     if not found.skills and not faults:
@@ -26,6 +29,22 @@ def check(folder: Path) -> list[str]:
         f"{where.relative_to(folder).as_posix()}: {fault}" if folder in where.parents else fault
         for where, fault in faults
     ]
+
+
+def skills_in(folder: Path) -> Index:
+    is_builtin = folder.resolve().is_relative_to(registry.BUILTIN.resolve())
+    return registry.read_folder(folder, "builtin" if is_builtin else "folder")
+
+
+def lacking_here(skill: Skill) -> list[str]:
+    """Not faults, since the machine that is to run the skill may have what this one lacks."""
+    notes = [registry.what_is_missing(skill, registry.this_system(), lambda program: bool(shutil.which(program)))]
+    code = skill.folder / loader.CODE
+    for name in sorted(imported_packages(code)) if code.is_file() else ():
+        is_its_own = (skill.folder / name).is_dir() or (skill.folder / f"{name}.py").is_file()
+        if not is_its_own and name not in sys.modules and not find_spec(name):
+            notes.append(_("It imports %(name)s, which is not installed.") % {"name": name})
+    return [_("It cannot run on this computer. %(reason)s") % {"reason": note} for note in notes if note]
 
 
 def _faults(skill: Skill) -> Iterator[str]:
@@ -61,8 +80,11 @@ def _header_faults(skill: Skill) -> Iterator[str]:
             "permissions takes user, admin and confirm, not %(words)s. "
             "As it stands only admins can use the skill, and must confirm each call."
         ) % {"words": ", ".join(sorted(unknown))}
-    if skill.origin != "builtin" and ("everyone" in words or given.server == "true"):
+    if skill.origin != "builtin" and ("everyone" in words or given.server in header.TRUE):
         yield _("Only built-in skills may have server: true or the permission everyone.")
+    builtins = registry.read_folder(registry.BUILTIN, "builtin").skills if skill.origin != "builtin" else []
+    if any(each.name == skill.name for each in builtins):
+        yield _("A built-in skill is already called %(name)s.") % {"name": skill.name}
     if skill.systems and not skill.systems & KNOWN_SYSTEMS:
         yield _("os takes windows, linux and macos, not %(words)s.") % {"words": ", ".join(sorted(skill.systems))}
     if given.timeout > header.MAX_SECONDS:

@@ -1,6 +1,7 @@
 """Parting a skill.md into its header and its body, and reading the header as people really write it."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,9 @@ from skills.catalog.text import decode, read_start
 MAX_HEADER_BYTES = 16 * 1024
 # A word processor turns three hyphens into a dash.
 PARTS = re.compile(r"\s*(?:-{3,}|—+)[ \t]*\n(?:(?P<header>.*?)^(?:-{3,}|—+)[ \t]*$(?P<body>.*))?", re.S | re.M)
-FENCE = re.compile(rb"^(?:\xef\xbb\xbf)?-{3,}[ \t\r]*$", re.M)
+FENCE = re.compile(rb"^(?:\xef\xbb\xbf)?(?:-{3,}|(?:\xe2\x80\x94)+)[ \t\r]*$", re.M)
 KEY = re.compile(r"^([\w-]+)[ \t]*[:：][ \t]*", re.M)
+STRAY_PERMISSIONS = re.compile(r"^[ \t\"']*permissions[ \"']*[:：]", re.M | re.I)
 # These decide who may run what, or have parts, so a value that is not YAML cannot be taken as plain words.
 STRUCTURED = {"permissions", "os", "metadata", "routing_hints", "commands"}
 
@@ -24,8 +26,9 @@ def read_header(file: Path) -> dict[str, Any]:
     fences = list(FENCE.finditer(start))
     if len(fences) > 1:
         start = start[: fences[1].end()]
-    elif fences and len(start) == MAX_HEADER_BYTES:
-        raise _never_closed()
+    elif len(start) == MAX_HEADER_BYTES and b"\0" not in start:
+        # The limit may have fallen inside a character. UTF-16 has zero bytes, and is cut evenly as it is.
+        start = start[: start.rfind(b"\n") + 1]
     header, _body = split(decode(start, file))
     return _entries(header)
 
@@ -35,7 +38,10 @@ def split(text: str) -> tuple[str, str]:
     if not parts:
         raise BrokenSkill(_("There is no header. Begin the file with a line of ---, name, description and ---."))
     if parts["header"] is None:
-        raise _never_closed()
+        raise BrokenSkill(
+            _("The header is never closed. End it with a line of ---, within %(limit)d KB.")
+            % {"limit": MAX_HEADER_BYTES // 1024}
+        )
     return parts["header"], parts["body"].strip()
 
 
@@ -45,35 +51,44 @@ def parse(text: str) -> Any:
 
 
 def _entries(header: str) -> dict[str, Any]:
-    try:
-        entries = parse(header)
-    except (yaml.YAMLError, RecursionError):
-        entries = None
-    keys = [key.lower() for key in KEY.findall(header)]
+    before, *pieces = KEY.split(header)
+    keys = [key.lower() for key in pieces[::2]]
     if keys.count("permissions") > 1:
         raise BrokenSkill(_("The header gives permissions twice."))
-    if isinstance(entries, dict) and all(re.fullmatch(r"[^\s:：]+", key) for key in entries):
-        return {key.lower(): value for key, value in entries.items()}
+    with suppress(yaml.YAMLError, RecursionError):
+        whole = parse(header)
+        if _is_sound(whole):
+            return {key.lower(): value for key, value in whole.items()}
     # One entry at a time, so that a colon in the description costs nothing.
-    _before, *pieces = KEY.split(header)
-    return {key.lower(): _entry(key.lower(), text) for key, text in zip(pieces[::2], pieces[1::2], strict=True)}
+    _refuse_stray_permissions(before)
+    return {key: _entry(key, text) for key, text in zip(keys, pieces[1::2], strict=True)}
+
+
+def _is_sound(whole: Any) -> bool:
+    """Valid YAML may still be misread: `description: [draft]` is a list, and `name：a: b` has an odd key."""
+    return (
+        isinstance(whole, dict)
+        and isinstance(whole.get("description", ""), str)
+        and not any(re.search(r"[\s:：]", key) for key in whole)
+    )
 
 
 def _entry(key: str, text: str) -> Any:
     try:
         [value] = parse(f"{key}: {text}").values()
+        if key != "description" or isinstance(value, str):
+            return value
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         if key in STRUCTURED:
             cause = getattr(error, "problem", None) or type(error).__name__
             raise BrokenSkill(
                 _("In the header, %(key)s is not valid YAML: %(cause)s") % {"key": key, "cause": cause}
             ) from error
-        return " ".join(text.split())
-    return value
+    _refuse_stray_permissions(text)
+    return " ".join(text.split())
 
 
-def _never_closed() -> BrokenSkill:
-    return BrokenSkill(
-        _("The header is never closed. End it with a line of ---, within %(limit)d KB.")
-        % {"limit": MAX_HEADER_BYTES // 1024}
-    )
+def _refuse_stray_permissions(text: str) -> None:
+    """Taken for plain words, they would leave the skill open to every user."""
+    if STRAY_PERMISSIONS.search(text):
+        raise BrokenSkill(_("In the header, permissions must start its line, with no spaces or quotes before it."))

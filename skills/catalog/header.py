@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import yaml
 from django.utils.translation import gettext as _
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, field_validator, model_validator
 
 from skills.catalog.frontmatter import parse, read_header
 from skills.catalog.skill import BrokenSkill, Origin, Role, RoutingHints, Skill
@@ -15,10 +15,11 @@ MAX_NAME = 64
 MAX_DESCRIPTION = 1024
 MAX_SECONDS = 3600
 ROLES: tuple[Role, ...] = ("everyone", "user", "admin")
+TRUE = ("true", "True", "yes")
 PERMISSIONS = {*ROLES, "confirm"}
 SYSTEMS = {"win32": "windows", "win": "windows", "darwin": "macos", "mac": "macos", "osx": "macos"}
-# OpenClaw was Clawdbot and then Moltbot, and skills published under those names are still about.
-VENDORS = ("openclaw", "nanobot", "clawdbot", "moltbot")
+# Keys under `metadata`. The last three are OpenClaw's earlier names, which published skills still use.
+VENDORS = ("nanobot", "openclaw", "moltbot", "clawdbot", "clawdis")
 
 
 def _unquoted(value: Any) -> Any:
@@ -35,8 +36,9 @@ def _listed(value: Any) -> Any:
 
 
 def _rights(value: Any) -> Any:
-    """Other formats put a mapping here, such as `network: true`. Its keys are kept as words that we do not know."""
-    return [f"{key}:" for key in value] if isinstance(value, dict) else _listed(value)
+    """Other formats put mappings here, such as `network: true`. Their keys are kept as words that we do not know."""
+    items = value if isinstance(value, list) else [value]
+    return _listed([" ".join(f"{key}:" for key in item) if isinstance(item, dict) else item for item in items])
 
 
 def _mapping(value: Any) -> Any:
@@ -45,6 +47,11 @@ def _mapping(value: Any) -> Any:
         return parse(value) if isinstance(value, str) else value
     except (yaml.YAMLError, RecursionError):
         return value
+
+
+def _if_mapping(value: Any) -> Any:
+    """Anyone may put anything under metadata. What has another form was not meant for us."""
+    return value if isinstance(value := _mapping(value), dict) else {}
 
 
 Text = Annotated[str, BeforeValidator(_unquoted)]
@@ -77,15 +84,8 @@ class Programs(Section):
 
 class Needs(Section):
     os: Words = ()
-    requires: Programs = Programs()
+    requires: Annotated[Programs, BeforeValidator(_if_mapping)] = Programs()
     always: bool = False
-
-
-class Metadata(Needs):
-    openclaw: Needs = Needs()
-    nanobot: Needs = Needs()
-    clawdbot: Needs = Needs()
-    moltbot: Needs = Needs()
 
 
 class Header(Section):
@@ -99,18 +99,25 @@ class Header(Section):
     timeout: int = Field(60, gt=0)
     commands: Any = None
     routing_hints: Hints = Hints()
-    metadata: Metadata = Metadata()
+    metadata: dict[str, Needs] = {}
+
+    @field_validator("metadata", mode="before")
+    @classmethod
+    def by_vendor(cls, value: Any) -> Any:
+        """What stands directly under metadata comes under ""."""
+        top = _if_mapping(value)
+        return {"": top} | {vendor: _if_mapping(top.get(vendor)) for vendor in VENDORS}
 
 
 def read_skill(file: Path, origin: Origin) -> Skill:
     header = understand(read_header(file))
     if not header.description:
         raise BrokenSkill(_("The header has no description. Say in a sentence what the skill is for."))
-    needs: list[Needs] = [header.metadata, *(getattr(header.metadata, vendor) for vendor in VENDORS)]
+    needs = header.metadata.values()
     systems = header.os or [system for each in needs for system in each.os]
     words = {word.lower() for word in header.permissions}
     return Skill(
-        name=_name(header.name or file.parent.name),
+        name=checked_name(header.name or file.parent.name),
         description=" ".join(header.description.split())[:MAX_DESCRIPTION],
         file=file,
         origin=origin,
@@ -120,9 +127,9 @@ def read_skill(file: Path, origin: Origin) -> Skill:
         role=_role(words, origin),
         is_dangerous=bool(words - set(ROLES)),
         # OpenClaw's `always` is another matter: it waives the skill's requirements.
-        is_always_loaded=header.always or header.metadata.always or header.metadata.nanobot.always,
+        is_always_loaded=header.always or any(header.metadata.get(key, Needs()).always for key in ("", "nanobot")),
         is_shareable=header.shareable,
-        runs_in_server=origin == "builtin" and header.server == "true",
+        runs_in_server=origin == "builtin" and header.server in TRUE,
         seconds=min(header.timeout, MAX_SECONDS),
         commands=_commands(header.commands),
         hints=RoutingHints(**header.routing_hints.model_dump()),
@@ -134,7 +141,7 @@ def understand(entries: dict[str, Any]) -> Header:
         return Header.model_validate(entries)
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
-        key = ".".join(part for part in first["loc"] if isinstance(part, str))
+        key = ".".join(part for part in first["loc"] if part and isinstance(part, str))
         raise BrokenSkill(
             _("In the header, %(key)s has the wrong form: %(cause)s") % {"key": key, "cause": first["msg"]}
         ) from None
@@ -144,7 +151,7 @@ def plain_name(name: str) -> str:
     return re.sub(r"[-\s.]+", "_", name.strip().lower())
 
 
-def _name(given: str) -> str:
+def checked_name(given: str) -> str:
     name = plain_name(given)
     if len(name) > MAX_NAME or not re.fullmatch(r"\w+", name):
         raise BrokenSkill(

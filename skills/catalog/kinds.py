@@ -3,12 +3,13 @@
 import ast
 import re
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime
 from functools import lru_cache, partial
 from typing import Annotated, Any, Literal, Union
 
 from pydantic import BeforeValidator, ConfigDict, JsonValue, StringConstraints, TypeAdapter
 
+SIMPLE = {"str", "int", "float", "bool", "Literal", "Any"}
 ANSWERS = {"是": True, "要": True, "否": False, "不": False, "不要": False}
 
 
@@ -58,7 +59,6 @@ PLAIN = {
         Kind(Annotated[bool, BeforeValidator(_answer)], True, "bool"),
         Kind(Annotated[date, BeforeValidator(_moment)], "2030-01-31", "date"),
         Kind(Annotated[datetime, BeforeValidator(_moment)], "2030-01-31T15:00:00", "datetime"),
-        Kind(Annotated[time, BeforeValidator(_moment)], "15:00:00", "time"),
         Kind(Annotated[str, StringConstraints(min_length=1)], "contact_id", "ContactId", holds_contacts=True),
         Kind(Annotated[list[JsonValue], BeforeValidator(_several)], ["text"], "list"),
         Kind(dict[str, JsonValue], {"name": "text"}, "dict"),
@@ -91,14 +91,14 @@ def _kind(node: ast.expr) -> Kind:
             item = _kind(inner)
             several = Annotated[list[item.annotation], BeforeValidator(_several)]  # type: ignore[name-defined]
             return Kind(several, [item.example], "list", item.holds_contacts)
-        case ast.Subscript(ast.Name("dict"), ast.Tuple([ast.Name("str"), inner])) if not _kind(inner).holds_contacts:
+        case ast.Subscript(ast.Name("dict"), ast.Tuple([ast.Name("str"), inner])) if _kind(inner).base in SIMPLE:
             value = _kind(inner)
             return Kind(dict[str, value.annotation], {"name": value.example}, "dict")  # type: ignore[name-defined]
         case ast.BinOp(only, ast.BitOr(), ast.Constant(None)) | ast.BinOp(ast.Constant(None), ast.BitOr(), only):
             kind = _kind(only)
             return Kind(Union[kind.annotation, None], kind.example, kind.base, kind.holds_contacts)  # noqa: UP007
-        # A contact has to be told from other values, or an id could arrive without having been resolved.
-        case ast.BinOp(left, ast.BitOr(), right) if not (_kind(left).holds_contacts or _kind(right).holds_contacts):
+        # Not of contacts or dates, which are resolved or converted on the strength of their type.
+        case ast.BinOp(left, ast.BitOr(), right) if {_kind(left).base, _kind(right).base} <= SIMPLE:
             first, second = _kind(left), _kind(right)
             return Kind(Union[first.annotation, second.annotation], first.example, "Any")  # noqa: UP007
     raise ValueError(ast.unparse(node))

@@ -20,6 +20,8 @@ OLD_SPELLINGS = {"List": "list", "Dict": "dict"}
 def read_actions(skill: Skill, file: Path) -> dict[str, Action]:
     try:
         module = ast.parse(read_text(file), file.name)
+        # Some faults, such as a return outside a function, show only in compiling.
+        compile(module, file.name, "exec", dont_inherit=True)
         functions = {node.name: node for node in module.body if isinstance(node, Function)}
         constants = _constants(module)
         offered = _offered(skill, functions, constants)
@@ -29,6 +31,14 @@ def read_actions(skill: Skill, file: Path) -> dict[str, Action]:
             _("implementation.py is not valid Python at line %(line)s: %(cause)s")
             % {"line": getattr(error, "lineno", None) or 1, "cause": getattr(error, "msg", error)}
         ) from error
+
+
+def imported_packages(file: Path) -> set[str]:
+    """Those that the file always imports, and so cannot do without."""
+    body = ast.parse(read_text(file)).body
+    names = [alias.name for node in body if isinstance(node, ast.Import) for alias in node.names]
+    names += [node.module for node in body if isinstance(node, ast.ImportFrom) and node.module and not node.level]
+    return {name.partition(".")[0] for name in names}
 
 
 def _constants(module: ast.Module) -> Constants:
@@ -57,8 +67,10 @@ def _offered(skill: Skill, functions: dict[str, Function], constants: Constants)
 
 def _action(skill: Skill, name: str, function: Function, constants: Constants) -> Action:
     signature = function.args
-    if isinstance(function, ast.AsyncFunctionDef) or signature.posonlyargs:
-        raise BrokenSkill(_("%(name)s must be a plain def, without async or /.") % {"name": function.name})
+    if signature.posonlyargs:
+        raise BrokenSkill(
+            _("%(name)s is called with named arguments, so its signature cannot have a /.") % {"name": function.name}
+        )
     defaults = [None] * (len(signature.args) - len(signature.defaults)) + signature.defaults + signature.kw_defaults
     pairs = list(zip(signature.args + signature.kwonlyargs, defaults, strict=True))
     if pairs and pairs[0][0].arg == ("run" if skill.runs_in_server else "context"):

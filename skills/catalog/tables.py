@@ -23,7 +23,7 @@ YES = {"yes", "y", "true", "required", "是", "必填", "✓", "✅"}
 NO = {"no", "n", "false", "optional", "否", "可选", "选填"}
 BLANK = {"", "-", "—", "–", "/", "无", "空", "none", "null", "n/a"}
 TYPES = {
-    **dict.fromkeys(["string", "str", "text", "字符串", "文本"], ("str", "ContactId", "date", "datetime", "time")),
+    **dict.fromkeys(["string", "str", "text", "字符串", "文本"], ("str", "ContactId", "date", "datetime")),
     **dict.fromkeys(["integer", "int", "整数"], ("int",)),
     **dict.fromkeys(["number", "float", "数字", "小数"], ("int", "float")),
     **dict.fromkeys(["boolean", "bool", "布尔", "布尔值"], ("bool",)),
