@@ -20,6 +20,7 @@ PAGES = [
     (_("Charts"), "charts", "bar_chart", roles.is_hr),
     (_("Health"), "health", "monitor_heart", roles.is_admin),
     (_("My page"), "me", "account_circle", roles.is_employee),
+    (_("Skill store"), "store", "extension", roles.uses_skills),
     (_("API"), "api_docs", "code", roles.is_admin),
 ]
 ADMIN_PAGES = {
@@ -35,6 +36,13 @@ ADMIN_PAGES = {
         "facts.GitLabUser": "link",
         "facts.MeetingNote": "description",
         "facts.TierCount": "hearing",
+    },
+    _("Skills"): {
+        "skills.Machine": "computer",
+    },
+    _("Skills"): {
+        "skills.Run": "history",
+        "skills.Schedule": "alarm",
     },
     _("Records"): {
         "concerns.Concern": "flag",

@@ -2,7 +2,21 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 from django.views.i18n import set_language
 
-from console.views import charts, gitlab, health, history, home, leavers, login, me, mode, people, team
+from console.views import (
+    charts,
+    gitlab,
+    health,
+    history,
+    home,
+    leavers,
+    login,
+    me,
+    mode,
+    people,
+    store,
+    store_review,
+    team,
+)
 from outreach.admin import REMEDIES
 
 urlpatterns = [
@@ -34,6 +48,16 @@ urlpatterns = [
     path("me/delegate/", me.set_delegate, name="my_delegate"),
     path("me/contact/", me.set_contact, name="my_contact"),
     path("me/download/", me.download, name="my_data"),
+    path("me/schedules/<int:schedule_id>/cancel/", me.cancel_schedule, name="cancel_my_schedule"),
+    path("store/", store.store, name="store"),
+    path("store/upload/", store.upload, name="upload_skill"),
+    path("store/skills/<str:name>/", store.skill, name="skill"),
+    path("store/listings/<int:listing_id>/offer/", store.offer, name="offer_skill"),
+    path("store/listings/<int:listing_id>/switch/", store.switch, name="switch_skill"),
+    path("store/versions/<int:version_id>/", store_review.version, name="skill_version"),
+    path("store/versions/<int:version_id>/use/", store_review.put_in_use, name="put_in_use"),
+    path("store/versions/<int:version_id>/turn_down/", store_review.turn_down, name="turn_down"),
+    path("store/files/<int:file_id>/", store_review.file, name="skill_file"),
     path("health/", health.health, name="health"),
     *(
         path(f"health/messages/<int:message_id>/{each.__name__}/", health.repair, {"remedy": each}, name=each.__name__)

@@ -1,6 +1,12 @@
 from celery import Celery
 
-TASK_MODULES = ["qinghai.tasks", "qinghai.audit", "qinghai.retention", "skills.machines.tasks", "skills.schedules"]
+TASK_MODULES = [
+    "qinghai.tasks",
+    "qinghai.audit",
+    "qinghai.retention",
+    "skills.machines.tasks",
+    "skills.schedules.tasks",
+]
 
 # Celery's Django fix-up would put the current folder on the import path. qinghai.parts does its useful half.
 app = Celery("qinghai", include=TASK_MODULES, fixups=[])

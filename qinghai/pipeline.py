@@ -5,19 +5,21 @@ qinghai.leases.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import Exists, Min, OuterRef, QuerySet
 from django.utils import timezone
 
 from concerns.lifecycle import look_again_at_all
 from concerns.models import Concern, Intent
 from concerns.scan import scan
+from connectors.feishu import pace
 from facts.awareness import meetings, promises
-from facts.models import Fact, InboxEntry, Source
+from facts.models import Fact, InboxEntry, Source, WorkItem
 from facts.models.awareness import MeetingNote
 from facts.sources.polling import poll
 from outreach import composer, gate, outbox
@@ -26,6 +28,8 @@ from outreach.models import Message
 from people.models import Change
 from qinghai import leases
 from qinghai.router import route
+from skills.models.schedules import Schedule
+from skills.schedules.firing import fire
 
 RETRY = timedelta(minutes=1)
 
@@ -37,27 +41,38 @@ class Stage:
     due: str = "due_at"
     # The most threads it may hold in one worker, so that a slow model or a slow Feishu cannot take them all.
     threads: int = 1
+    # Someone is waiting for it. It is passed from stage to stage on one thread, and writes before other work does.
+    is_urgent: bool = False
+    # Each row claimed counts against this, and none is claimed while it is used up.
+    allowance: pace.Allowance | None = None
+
+    @cached_property
+    def column(self) -> tuple[str, str]:
+        return self.rows().model._meta.db_table, self.due
 
     def due_rows(self) -> QuerySet[Any]:
         return self.rows().filter(**{f"{self.due}__lte": timezone.now()})
 
+    def free_rows(self) -> QuerySet[Any]:
+        return self.due_rows().exclude(pk__in=leases.held_rows(".".join(self.column)))
+
     def next_due(self) -> datetime | None:
         earliest: datetime | None = self.rows().aggregate(earliest=Min(self.due))["earliest"]
-        return earliest
+        opens = earliest and self.allowance and self.allowance.opens_at()
+        return max(earliest, opens) if earliest and opens else earliest
 
     def step(self) -> bool:
         """Handle the row that has been due the longest. False if none is due."""
         with transaction.atomic():
-            rows = self.due_rows().select_for_update(skip_locked=True, no_key=True, of=["self"])
-            queue = f"{rows.model._meta.db_table}.{self.due}"
-            row = rows.exclude(pk__in=leases.held_rows(queue)).order_by(self.due, "pk").first()
-            if row is None:
+            rows = self.free_rows().select_for_update(skip_locked=True, no_key=True, of=["self"])
+            row = rows.order_by(self.due, "pk").first()
+            if row is None or (self.allowance and not self.allowance.take()):
                 return False
             claim = timezone.now() + leases.TERM
             setattr(row, self.due, claim)
             row.save(update_fields=[self.due])
         try:
-            with leases.holding(queue, row.pk):
+            with leases.holding(".".join(self.column), row.pk):
                 self.handle(row)
         except (InterfaceError, OperationalError):
             # The database's fault and not the row's, so it is back as soon as its claim ends.
@@ -83,6 +98,20 @@ def _typed_messages() -> QuerySet[InboxEntry]:
     return unread.exclude(Exists(unread.filter(fact__person=OuterRef("fact__person"), pk__lt=OuterRef("pk"))))
 
 
+def _facts() -> QuerySet[InboxEntry]:
+    return InboxEntry.objects.exclude(fact__fact_type__in=[Fact.Type.MESSAGE, Fact.Type.EVENT])
+
+
+def _at_the_gate() -> QuerySet[Intent]:
+    return Intent.objects.filter(status=Intent.Status.WAITING)
+
+
+def _urgent_twin(stage: Stage, item: str) -> Stage:
+    """The same work for critical incidents alone, so that none stands in line behind a morning's ordinary matters."""
+    critical = {f"{item}__kind": WorkItem.Kind.INCIDENT, f"{item}__priority": WorkItem.Priority.CRITICAL}
+    return replace(stage, rows=lambda: stage.rows().filter(**critical), is_urgent=True)
+
+
 def _outbox(status: Message.Status, *lanes: Message.Lane) -> Callable[[], QuerySet[Message]]:
     return lambda: Message.objects.filter(status=status, lane__in=lanes)
 
@@ -90,29 +119,48 @@ def _outbox(status: Message.Status, *lanes: Message.Lane) -> Callable[[], QueryS
 COMPOSING, READY, SENT = Message.Status.COMPOSING, Message.Status.READY, Message.Status.SENT
 ORDINARY, EMERGENCY, REPLY = Message.Lane.ORDINARY, Message.Lane.EMERGENCY, Message.Lane.REPLY
 
+FACTS = Stage(_facts, route)
+TIMERS = Stage(Concern.objects.all, lambda concern: check_escalation(concern.pk))
+GATE = Stage(_at_the_gate, lambda intent: gate.assemble(intent.recipient_id), due="check_at")
+
 STAGES = {
     "changes": Stage(Change.objects.all, _apply_changes),
     "sources": Stage(lambda: Source.objects.filter(is_enabled=True), poll, threads=2),
     "events": Stage(lambda: InboxEntry.objects.filter(fact__fact_type=Fact.Type.EVENT), route),
     "meetings": Stage(MeetingNote.objects.all, meetings.read_note),
     "awareness": Stage(promises.waiting, promises.read_batch),
-    "facts": Stage(lambda: InboxEntry.objects.exclude(fact__fact_type__in=[Fact.Type.MESSAGE, Fact.Type.EVENT]), route),
-    "replies": Stage(_typed_messages, route, threads=3),
-    "timers": Stage(Concern.objects.all, lambda concern: check_escalation(concern.pk)),
-    "gate": Stage(
-        lambda: Intent.objects.filter(status=Intent.Status.WAITING),
-        lambda intent: gate.assemble(intent.recipient_id),
-        due="check_at",
-    ),
-    "compose_urgent": Stage(_outbox(COMPOSING, EMERGENCY), composer.compose, threads=2),
+    "facts_urgent": _urgent_twin(FACTS, "fact__item"),
+    "facts": FACTS,
+    "replies": Stage(_typed_messages, route, threads=3, is_urgent=True),
+    "schedules": Stage(Schedule.objects.all, lambda schedule: fire(schedule.pk)),
+    "timers_urgent": _urgent_twin(TIMERS, "item"),
+    "timers": TIMERS,
+    "gate_urgent": _urgent_twin(GATE, "concern__item"),
+    "gate": GATE,
+    "compose_urgent": Stage(_outbox(COMPOSING, EMERGENCY), composer.compose, threads=2, is_urgent=True),
     "compose": Stage(_outbox(COMPOSING, ORDINARY), composer.compose, threads=3),
-    "send_urgent": Stage(lambda: _outbox(READY, EMERGENCY, REPLY)().filter(attachment=None), outbox.deliver),
-    "send_files": Stage(lambda: _outbox(READY, REPLY)().filter(attachment__isnull=False), outbox.deliver),
-    "send": Stage(_outbox(READY, ORDINARY), outbox.deliver, threads=2),
+    "send_urgent": Stage(
+        lambda: _outbox(READY, EMERGENCY, REPLY)().filter(attachment=None),
+        outbox.deliver,
+        is_urgent=True,
+        allowance=pace.URGENT,
+    ),
+    "send_files": Stage(
+        lambda: _outbox(READY, REPLY)().filter(attachment__isnull=False), outbox.deliver, allowance=pace.URGENT
+    ),
+    # Enough to use the allowance when a call to Feishu takes a quarter of a second.
+    "send": Stage(_outbox(READY, ORDINARY), outbox.deliver, threads=5, allowance=pace.ORDINARY),
     "redraw": Stage(Intent.objects.all, outbox.redraw, due="redraw_at"),
     "redraw_replies": Stage(lambda: Message.objects.filter(status=SENT), outbox.redraw_message, due="redraw_at"),
 }
 
 
 def due_stages() -> list[str]:
-    return [name for name, stage in STAGES.items() if stage.due_rows().exists()]
+    """One plain query finds the tables with anything due, and only their stages are asked. At rest that is none."""
+    columns, quote = list(dict.fromkeys(stage.column for stage in STAGES.values())), connection.ops.quote_name
+    tests = [f"EXISTS(SELECT 1 FROM {quote(table)} WHERE {quote(due)} <= %s)" for table, due in columns]
+    with connection.cursor() as cursor:
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        cursor.execute(f"SELECT {', '.join(tests)}", [now] * len(tests))
+        has_any = dict(zip(columns, cursor.fetchone(), strict=True))
+    return [name for name, stage in STAGES.items() if has_any[stage.column] and stage.due_rows().exists()]

@@ -10,6 +10,7 @@ from console.roles.records import (
     visible_facts,
     visible_messages,
 )
+from console.roles.store import may_use_skill, readable_versions, uses_skills, visible_listings
 from console.roles.who import (
     View,
     editable_people,
@@ -38,14 +39,18 @@ __all__ = [
     "manages",
     "may_read_notes",
     "may_read_words",
+    "may_use_skill",
     "only",
     "person_of",
+    "readable_versions",
     "readable_words",
     "reads_history",
     "sees_everyone",
     "touches_on_silence",
+    "uses_skills",
     "visible_concerns",
     "visible_facts",
+    "visible_listings",
     "visible_messages",
     "visible_people",
 ]

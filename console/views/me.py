@@ -21,6 +21,8 @@ from console.paging import page_of
 from console.person_layers import layers_of
 from people.models import Person, Policy
 from people.writing import update_work_state
+from skills.models.schedules import Schedule
+from skills.schedules import keeping
 
 PAGE_SIZE = 20
 
@@ -38,6 +40,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "words": own_data.words(request, person),
         "silences": own_data.silence_checks(request, person),
         "work": open_work_of(person),
+        "runs": person.runs.select_related("request"),
     }
     pages = {name: page_of(request, name, rows, PAGE_SIZE) for name, rows in lists.items()}
     context = {
@@ -45,6 +48,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "person": person,
         "policy": policy,
         "items": described(pages["work"]),
+        "schedules": keeping.coming(person),
         "layers": layers_of(record),
         "leaves": coming_leave(person),
         "leave_days_left": leave_days_left(person, policy),
@@ -54,6 +58,15 @@ def me(request: HttpRequest) -> HttpResponse:
     }
     with timezone.override(ZoneInfo(person.timezone)):
         return render(request, "console/me.html", context)
+
+
+@require_POST
+@roles.only(roles.is_employee)
+def cancel_schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
+    schedule = get_object_or_404(Schedule, pk=schedule_id, person=roles.person_of(request))
+    keeping.end(schedule, Schedule.Ending.CANCELLED)
+    messages.success(request, _("Cancelled: %(schedule)s") % {"schedule": schedule.summary})
+    return redirect("me")
 
 
 @require_POST

@@ -1,3 +1,3 @@
-from skills.admin import machines, office, runs, schedules, store
+from skills.admin import machines, office, runs, schedules
 
-__all__ = ["machines", "office", "runs", "schedules", "store"]
+__all__ = ["machines", "office", "runs", "schedules"]

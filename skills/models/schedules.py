@@ -33,7 +33,7 @@ class Schedule(models.Model):
 
     created_at = models.DateTimeField(_("set up"), default=timezone.now)
     # Empty once it has ended.
-    due_at = models.DateTimeField(null=True, db_index=True)
+    due_at = models.DateTimeField(_("next due"), null=True, db_index=True)
     last_at = models.DateTimeField(_("last due"), null=True)
     last_outcome = models.CharField(_("what happened then"), max_length=10, choices=Outcome, blank=True)
     ending = models.CharField(_("why it ended"), max_length=10, choices=Ending, blank=True)
@@ -49,3 +49,7 @@ class Schedule(models.Model):
     @property
     def rhythm(self) -> Rhythm:
         return Rhythm(Kind(self.kind), self.at, tuple(self.days), self.only_on, self.skips_days_off)
+
+    @property
+    def summary(self) -> str:
+        return f"#{self.pk} {self.rhythm} · {self.text}"

@@ -68,7 +68,9 @@ class StoreEvent(models.Model):
         APPROVED = "approved", _("Approved and put in use")
         REJECTED = "rejected", _("Turned down")
         RESTORED = "restored", _("Put back in use")
-        OFFERED = "offered", _("Changed who may use it")
+        OFFERED = "offered", _("Enabled for these departments")
+        OFFERED_TO_ALL = "offered_to_all", _("Enabled for the whole company")
+        OFFERED_TO_NONE = "offered_to_none", _("Enabled for nobody")
         SWITCHED_ON = "switched_on", _("Switched on")
         SWITCHED_OFF = "switched_off", _("Switched off")
 

@@ -2,8 +2,7 @@
 
 import logging
 import shutil
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
-from people.models import Department
+from skills.catalog import loader, registry
 from skills.catalog.skill import BrokenSkill, Skill
 from skills.models.store import Listing, Version
 
@@ -22,28 +21,20 @@ def approved_skills() -> list[Skill]:
     """Those that are switched on. One whose files are not the approved ones is left out."""
     listings = Listing.objects.filter(is_on=True, live__status=Version.Status.APPROVED)
     skills = []
-    children = None
     for listing in listings.select_related("live__listing").prefetch_related("departments"):
         assert listing.live
         try:
-            skill = skill_of(listing.live)
+            skill = read_skill(unpacked(listing.live))
         except (BrokenSkill, OSError) as error:
             log.error("The store's skill %s cannot be offered: %s", listing.live, error)
             continue
         if not listing.is_for_everyone:
-            children = children or _children()
-            skill = replace(skill, departments=_with_all_below(listing.departments.all(), children))
+            skill = replace(skill, departments=frozenset(each.pk for each in listing.departments.all()))
         skills.append(skill)
     return skills
 
 
-def skill_of(version: Version) -> Skill:
-    return read_skill(unpacked(version))
-
-
 def read_skill(folder: Path) -> Skill:
-    from skills.catalog import registry
-
     index = registry.read_folder(folder, "store")
     if not index.skills:
         raise BrokenSkill(" ".join(problem.message for problem in index.problems))
@@ -63,8 +54,12 @@ def unpacked(version: Version) -> Path:
             write_files(folder, files_of(version))
         if not _holds(folder, version):
             shutil.rmtree(folder, ignore_errors=True)
-            raise BrokenSkill(_("Its stored files are no longer the ones that were uploaded."))
+            raise altered()
     return folder
+
+
+def altered() -> BrokenSkill:
+    return BrokenSkill(_("Its stored files are no longer the ones that were uploaded."))
 
 
 def files_of(version: Version) -> dict[str, bytes]:
@@ -78,25 +73,7 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def _holds(folder: Path, version: Version) -> bool:
-    from skills.catalog import loader
-
     try:
         return folder.is_dir() and loader.digest(folder) == version.digest
     except (BrokenSkill, OSError):
         return False
-
-
-def _children() -> dict[int | None, list[int]]:
-    children = defaultdict(list)
-    for pk, parent in Department.objects.values_list("pk", "parent"):
-        children[parent].append(pk)
-    return children
-
-
-def _with_all_below(departments: Iterable[Department], children: Mapping[int | None, list[int]]) -> frozenset[int]:
-    found: set[int] = set()
-    level = {department.pk for department in departments}
-    while level:
-        found |= level
-        level = {child for pk in level for child in children.get(pk, ())} - found
-    return frozenset(found)

@@ -1,0 +1,114 @@
+"""Browsing skills, uploading one, and choosing who may use it."""
+
+from typing import Any, cast
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from console import roles, store_pages
+from console.forms import is_valid
+from console.paging import page_of
+from people.models import Department
+from skills import library
+from skills.catalog import loader
+from skills.catalog.skill import BrokenSkill
+from skills.models.store import Listing, Version
+from skills.store import archives, examining, listings
+
+PAGE_SIZE = 30
+
+
+class AudienceForm(forms.Form):
+    everyone = forms.BooleanField(required=False)
+    departments = forms.ModelMultipleChoiceField(Department.objects.all(), required=False)
+
+
+def user_of(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+@roles.only(roles.uses_skills)
+def store(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()
+    found = [
+        entry
+        for entry in store_pages.entries(roles.visible_listings(request))
+        if all(word in f"{entry.name} {entry.description}".lower() for word in query.lower().split())
+    ]
+    context = {
+        "query": query,
+        "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
+        "waiting": roles.readable_versions(request).filter(status=Version.Status.PENDING).order_by("pk"),
+        "problems": library.everything().problems if roles.is_admin(request) else [],
+    }
+    return render(request, "console/store/list.html", context)
+
+
+@roles.only(roles.uses_skills)
+def skill(request: HttpRequest, name: str) -> HttpResponse:
+    entry = next((each for each in store_pages.entries(roles.visible_listings(request)) if each.name == name), None)
+    if entry is None:
+        raise Http404
+    may_use = bool(entry.skill and roles.may_use_skill(request, entry.skill))
+    context: dict[str, Any] = {"entry": entry, "listing": entry.listing, "may_use": may_use}
+    try:
+        live = entry.listing and entry.listing.live
+        loaded = loader.load(entry.skill) if entry.skill else examining.examine(live) if live else None
+    except BrokenSkill as error:
+        context["fault"], loaded = str(error), None
+    if loaded:
+        context["calls"], context["terms"] = store_pages.calls_of(loaded), store_pages.terms_of(loaded.skill)
+        # Instructions for one department may hold that department's business.
+        context["body"] = loaded.body if may_use or roles.is_admin(request) else ""
+    if entry.listing:
+        context["versions"] = roles.readable_versions(request).filter(listing=entry.listing)
+    if entry.listing and roles.is_admin(request):
+        context["events"] = page_of(request, "events", entry.listing.events.select_related("version"), PAGE_SIZE)
+        context["departments"] = Department.objects.select_related("parent")
+    return render(request, "console/store/skill.html", context)
+
+
+@roles.only(roles.uses_skills)
+def upload(request: HttpRequest) -> HttpResponse:
+    faults: tuple[str, ...] = ()
+    if file := request.FILES.get("archive"):
+        try:
+            version = listings.upload(user_of(request), file.name or "", file.read(archives.LARGEST_UPLOAD + 1))
+        except examining.Refused as refusal:
+            faults = refusal.args
+        else:
+            messages.success(request, _("It is uploaded, and can run once an admin has approved it."))
+            return redirect("skill_version", version.pk)
+    elif request.method == "POST":
+        faults = (_("Choose a zip file."),)
+    limits = {
+        "size": archives.LARGEST_UPLOAD // archives.MB,
+        "unpacked": archives.LARGEST_UNPACKED // archives.MB,
+        "files": archives.MOST_FILES,
+    }
+    return render(request, "console/store/upload.html", {"faults": faults, **limits})
+
+
+@require_POST
+@roles.only(roles.is_admin)
+def offer(request: HttpRequest, listing_id: int) -> HttpResponse:
+    listing, form = get_object_or_404(Listing, pk=listing_id), AudienceForm(request.POST)
+    if is_valid(request, form):
+        chosen = form.cleaned_data
+        listings.offer(user_of(request), listing, to_everyone=chosen["everyone"], departments=chosen["departments"])
+        messages.success(request, _("Who may use it is saved."))
+    return redirect("skill", listing.name)
+
+
+@require_POST
+@roles.only(roles.is_admin)
+def switch(request: HttpRequest, listing_id: int) -> HttpResponse:
+    listing = get_object_or_404(Listing, pk=listing_id)
+    listings.switch(user_of(request), listing, on=request.POST.get("to") == "on")
+    return redirect("skill", listing.name)

@@ -1,0 +1,49 @@
+from django.conf import settings
+from django.utils import dateformat, timezone
+from django.utils.translation import gettext as _
+
+from people.worktime import WorkingTime
+from skills.models import Run
+from skills.models.schedules import Schedule
+from skills.schedules import keeping
+from skills.schedules.rhythm import Kind
+
+__all__ = ["cancel_schedule", "create_schedule", "list_schedules"]
+
+
+def create_schedule(run: Run, text: str) -> str:
+    """定时执行一个请求。时间在前，请求在后，如：每周五 17 点发我销售报表"""
+    schedule, is_new = keeping.create(run.person, *keeping.plan(run.person, text))
+    lines = [
+        _("The schedule is set up.") if is_new else _("You have this schedule already."),
+        _described(schedule, keeping.hours_of(run.person)),
+    ]
+    if schedule.kind == Kind.DAILY and not schedule.skips_days_off:
+        lines.append(_("It runs on days off too. For working days only, say “every working day” instead."))
+    return "\n".join([*lines, _("To cancel it: /unschedule %(id)d") % {"id": schedule.pk}])
+
+
+def list_schedules(run: Run) -> str:
+    """列出我的定时任务。"""
+    hours = keeping.hours_of(run.person)
+    if listed := [_described(schedule, hours) for schedule in keeping.in_force(run.person)]:
+        return "\n\n".join([*listed, _("To cancel one, send /unschedule and its number.")])
+    return _("You have no schedules.")
+
+
+def cancel_schedule(run: Run, which: str) -> str:
+    """取消一个定时任务：给出它的编号，或请求里的几个字。"""
+    schedule = keeping.find(run.person, which)
+    keeping.end(schedule, Schedule.Ending.CANCELLED)
+    return _("Cancelled: %(schedule)s") % {"schedule": schedule.summary}
+
+
+def _described(schedule: Schedule, hours: WorkingTime) -> str:
+    lines = [schedule.summary]
+    if coming := schedule.rhythm.next_run(timezone.now(), hours):
+        moment = dateformat.format(coming.astimezone(hours.zone), "Y-m-d l H:i")
+        zone = "" if hours.zone.key == settings.TIME_ZONE else f" ({hours.zone.key})"
+        lines.append(_("Next run: %(when)s") % {"when": moment + zone})
+    if schedule.last_outcome not in ("", Schedule.Outcome.STARTED):
+        lines.append(_("Last time: %(outcome)s") % {"outcome": schedule.get_last_outcome_display()})
+    return "\n".join(lines)

@@ -1,0 +1,129 @@
+"""Setting schedules up and ending them. Each that is in force has an entry in django-celery-beat."""
+
+import json
+import re
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django_celery_beat.models import CrontabSchedule, PeriodicTask
+
+from people.models import Person, Policy
+from people.worktime import WorkingTime, working_time
+from skills.kit import SkillError
+from skills.models.schedules import Schedule
+from skills.schedules import phrases
+from skills.schedules.rhythm import Kind, Rhythm
+from skills.schedules.words import folded
+
+TASK = "skills.run_schedule"
+MOST_FOR_ONE_PERSON = 20
+LONGEST_REQUEST = 1000
+SATURDAY = 5
+SHORTEST_MONTH = 28
+
+
+def in_force(person: Person) -> QuerySet[Schedule]:
+    return person.schedules.filter(ending="")
+
+
+def hours_of(person: Person) -> WorkingTime:
+    return working_time(person, Policy.current())
+
+
+def coming(person: Person) -> list[tuple[Schedule, datetime | None]]:
+    """Their schedules, each with its next run."""
+    schedules = list(in_force(person))
+    hours = hours_of(person) if schedules else WorkingTime()
+    return [(each, each.rhythm.next_run(timezone.now(), hours)) for each in schedules]
+
+
+def find(person: Person, which: str) -> Schedule:
+    """One of their own, by its number or by words that only it has."""
+    theirs, words = list(in_force(person)), _squeezed(which)
+    if numbered := re.fullmatch(r"(?:#|编号)?([0-9]{1,18})号?", words):
+        found = [each for each in theirs if each.pk == int(numbered[1])]
+    else:
+        found = [each for each in theirs if words and words in _squeezed(f"{each.rhythm}{each.text}")]
+    if len(found) == 1:
+        return found[0]
+    if not theirs:
+        raise SkillError(_("You have no schedules."))
+    question = _("Which one? Send /unschedule and its number.")
+    raise SkillError("\n".join([question, *(each.summary for each in found or theirs)]))
+
+
+def plan(person: Person, text: str) -> tuple[Rhythm, str]:
+    """What the words would set up."""
+    if len(text) > LONGEST_REQUEST:
+        raise SkillError(_("A scheduled request may have %(n)d characters at most.") % {"n": LONGEST_REQUEST})
+    hours = hours_of(person)
+    rhythm, request = phrases.read(text, timezone.now(), hours)
+    only_weekends = rhythm.kind == Kind.WEEKLY and min(rhythm.days) >= SATURDAY
+    if rhythm.skips_days_off and only_weekends and hours.calendar.kind != Policy.Calendar.EVERY_DAY:
+        raise SkillError(_("Weekends are days off, so it would hardly ever run. Leave out the part about skipping."))
+    return rhythm, request
+
+
+@transaction.atomic
+def create(person: Person, rhythm: Rhythm, text: str) -> tuple[Schedule, bool]:
+    """Also says whether it is new: asking twice for the same thing must not bring it twice."""
+    Person.objects.select_for_update(no_key=True).get(pk=person.pk)
+    others = list(in_force(person))
+    if same := next((each for each in others if (each.rhythm, each.text) == (rhythm, text)), None):
+        return same, False
+    if len(others) >= MOST_FOR_ONE_PERSON:
+        message = _("You have %(n)d schedules, which is the limit. Cancel one first: /schedules lists them.")
+        raise SkillError(message % {"n": len(others)})
+    schedule = Schedule.objects.create(person=person, text=text, **vars(rhythm))
+    wind_up(schedule, schedule.created_at, hours_of(person))
+    return schedule, True
+
+
+def wind_up(schedule: Schedule, now: datetime, hours: WorkingTime) -> None:
+    """Set its timer and its entry for the next time, in the zone that its owner has today."""
+    schedule.due_at = next(schedule.rhythm.after(now, hours), None)
+    if schedule.due_at is None:
+        end(schedule, Schedule.Ending.OVER)
+        return
+    schedule.save(update_fields=["due_at"])
+    fields = _crontab(schedule.rhythm) | {"timezone": hours.zone.key}
+    # The table has no unique key, so get_or_create would fail for good after one race.
+    crontab = CrontabSchedule.objects.filter(**fields).first() or CrontabSchedule.objects.create(**fields)
+    if not _entry(schedule).filter(crontab=crontab).exists():
+        _entry(schedule).delete()
+        PeriodicTask.objects.create(name=_name(schedule), task=TASK, args=json.dumps([schedule.pk]), crontab=crontab)
+
+
+@transaction.atomic
+def end(schedule: Schedule, ending: Schedule.Ending) -> None:
+    Schedule.objects.filter(pk=schedule.pk, ending="").update(ending=ending, due_at=None)
+    _entry(schedule).delete()
+
+
+def _squeezed(text: str) -> str:
+    return "".join(folded(text).split())
+
+
+def _name(schedule: Schedule) -> str:
+    return f"schedule-{schedule.pk}"
+
+
+def _entry(schedule: Schedule) -> "QuerySet[PeriodicTask]":
+    entries: QuerySet[PeriodicTask] = PeriodicTask.objects.filter(name=_name(schedule))
+    return entries
+
+
+def _crontab(rhythm: Rhythm) -> dict[str, str]:
+    """Cron knows no working days or last days, so the entry may ring on more days than the schedule runs."""
+    weekdays = days = month = "*"
+    if rhythm.kind == Kind.WEEKLY:
+        weekdays = ",".join(str((day + 1) % 7) for day in rhythm.days)
+    elif rhythm.kind == Kind.MONTHLY and max(rhythm.days) <= SHORTEST_MONTH:
+        days = ",".join(map(str, rhythm.days))
+    elif rhythm.only_on:
+        days, month = str(rhythm.only_on.day), str(rhythm.only_on.month)
+    clock = {"minute": str(rhythm.at.minute), "hour": str(rhythm.at.hour)}
+    return clock | {"day_of_week": weekdays, "day_of_month": days, "month_of_year": month}

@@ -1,0 +1,145 @@
+"""Reads "每周五 17 点发我销售报表" as a rhythm and a request. No model has a say in the time."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from django.utils.translation import gettext as _
+
+from people.deadlines import resolve_deadline
+from people.deadlines.clock import time_on
+from people.deadlines.numerals import NUMBER, number, weekday
+from people.worktime import DAY, WorkingTime
+from skills.kit import SkillError
+from skills.schedules import words
+from skills.schedules.rhythm import LAST_DAY, Kind, Rhythm
+from skills.schedules.words import folded, pattern
+
+ANY_DAYS = "|".join(f"(?P<{name}>{source})" for name, source in words.DAYS.items())
+DAYS = pattern(rf"{words.LEAD_IN}(?:{ANY_DAYS})")
+RECURRING = pattern(
+    rf"{words.LEAD_IN}(?:{ANY_DAYS}) [的,]?(?: (?P<skipping>{words.SKIPPING}),?)? {words.TIME}{words.SOFTENER}"
+)
+HOW_OFTEN = pattern(rf"{words.LEAD_IN}(?:每|隔|every|each|hourly|weekly|monthly)")
+WITHOUT_A_DAY = pattern(
+    rf"{words.LEAD_IN}(?:{words.EVERY} (?:{words.WEEK}|月|week|month)(?! {NUMBER} 次)|weekly|monthly)"
+)
+ONCE = pattern(rf"{words.LEAD_IN}(?P<phrase>.{{0,30}}?{words.END_OF_ONCE}){words.SOFTENER}")
+SECOND_TIME = pattern(rf" (?:{words.AND}|{words.THROUGH}|或者?) {words.TIME}")
+SKIPPING = pattern(rf"^[\s,]*{words.SKIPPING}|[,;。]? {words.SKIPPING}[.。!]? $")
+# Monday and Tuesday at ten, or Monday at twenty?
+TWO_READINGS = re.compile(rf"{words.WEEKDAY}二十[一二三]?[点时]")
+ENGLISH_PART = re.compile(r"^in\s*the\s*")
+
+
+def read(text: str, now: datetime, hours: WorkingTime) -> tuple[Rhythm, str]:
+    """The time comes first, and the rest is the request as it was written. SkillError asks about what is unclear."""
+    text = text.strip()
+    plain = folded(text)
+    if match := RECURRING.match(plain):
+        rhythm = _recurring(match, now, hours)
+    elif DAYS.match(plain):
+        raise _which_time()
+    elif WITHOUT_A_DAY.match(plain):
+        raise _which_day()
+    elif not HOW_OFTEN.match(plain) and (match := ONCE.match(plain)):
+        rhythm = _once(match["phrase"], now, hours)
+    else:
+        raise _not_understood()
+    request = text[match.end() :]
+    if SECOND_TIME.match(folded(request)):
+        raise SkillError(_("A schedule has one time of day. Set up one for each time."))
+    if skipping := SKIPPING.search(folded(request)):
+        rhythm = replace(rhythm, skips_days_off=rhythm.kind != Kind.ONCE)
+        request = request[: skipping.start()] + request[skipping.end() :]
+    request = request.strip().lstrip(",，:：、").strip()
+    if not request:
+        raise SkillError(_("What shall I do then? Say the time first, and the request after it."))
+    return rhythm, request
+
+
+def after_days(text: str) -> str | None:
+    """What follows the opening words, if those say how often."""
+    match = RECURRING.match(folded(text)) or DAYS.match(folded(text)) or WITHOUT_A_DAY.match(folded(text))
+    return text[match.end() :] if match else None
+
+
+def _recurring(match: re.Match[str], now: datetime, hours: WorkingTime) -> Rhythm:
+    if TWO_READINGS.search(match[0]):
+        raise _which_time()
+    name = next(name for name in words.DAYS if match[name])
+    kind, days = _days(name, match[name])
+    day = hours.day_of(now) + 2 * DAY
+    moment = time_on(day, _time_words(match, hours), now, hours)
+    # "Friday at 12 at night" is on Saturday, which only matters if some days are left out.
+    if moment is None or (hours.day_of(moment) != day and name != "daily"):
+        raise _which_time()
+    skips = name == "workdays" or bool(match["skipping"])
+    return Rhythm(kind, moment.astimezone(hours.zone).time(), days, skips_days_off=skips)
+
+
+def _days(name: str, said: str) -> tuple[Kind, tuple[int, ...]]:
+    if name == "weekly":
+        return Kind.WEEKLY, _weekdays(said)
+    if name == "monthly":
+        days = sorted(set(map(number, re.findall(NUMBER, said))))
+        if days[0] < 1 or days[-1] > LAST_DAY:
+            raise _which_day()
+        return Kind.MONTHLY, tuple(days)
+    others = {"workdays": (Kind.DAILY, ()), "weekend": (Kind.WEEKLY, (5, 6)), "last_day": (Kind.MONTHLY, (LAST_DAY,))}
+    return others.get(name) or (Kind(name), ())
+
+
+def _weekdays(said: str) -> tuple[int, ...]:
+    days: list[int] = []
+    each = pattern(rf"({words.THROUGH})? 每?{words.WEEK}? ({words.WEEKDAY}|[1-7]|{words.ENGLISH_WEEKDAY})")
+    for through, name in each.findall(said):
+        while through and days[-1] != weekday(name):
+            days.append((days[-1] + 1) % 7)
+        days.append(weekday(name))
+    return tuple(sorted(set(days)))
+
+
+def _time_words(match: re.Match[str], hours: WorkingTime) -> str:
+    """As `time_on` takes them. It reads deadlines, so to it "morning" is noon; here that is when work begins."""
+    if match["shift"]:
+        return match["shift"]
+    if part := match["only_part"]:
+        if pattern(words.MORNING).fullmatch(part):
+            return f"morning {hours.start if time(5) <= hours.start < time(12) else time(9):%H:%M}"
+        if part in ("中午", "noon"):
+            return "noon"
+        raise _which_time()
+    part = ENGLISH_PART.sub("", match["part"] or "").replace("傍晚", "下午")
+    clock = "".join(match["clock"].split()).replace("o'clock", ":00")
+    if not part and re.match(r"(?:0{1,2}|零)[点时:]", clock):
+        part = "凌晨"
+    # People who write 8:30 mean the morning. 3:00 may well be the afternoon.
+    return part + ("0" + clock if not part and re.fullmatch(r"[7-9]:[0-9]{2}", clock) else clock)
+
+
+def _once(phrase: str, now: datetime, hours: WorkingTime) -> Rhythm:
+    moment = resolve_deadline(phrase, now, hours)
+    if moment is None:
+        raise SkillError(_("“%(when)s” is past, or I cannot tell when it is. Which day and time?") % {"when": phrase})
+    local = (moment + timedelta(seconds=59)).astimezone(hours.zone)
+    return Rhythm(Kind.ONCE, time(local.hour, local.minute), only_on=local.date())
+
+
+def _which_time() -> SkillError:
+    return SkillError(_("At what time? Say it all again with the hour, such as “every Friday at 17:00 …”."))
+
+
+def _which_day() -> SkillError:
+    return SkillError(
+        _("On which day? Say it all again, such as “every Friday at 17:00 …” or “the 1st of every month at 9:00 …”.")
+    )
+
+
+def _not_understood() -> SkillError:
+    return SkillError(
+        _(
+            "When shall I do it? Say the time first: every day, every working day, given days of the week or of the "
+            "month, or just once, and then the hour. A schedule runs at most once a day."
+        )
+    )

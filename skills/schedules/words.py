@@ -1,0 +1,68 @@
+"""The patterns for the words that say how often. In each, a space stands for a little spacing, or none."""
+
+import re
+import unicodedata
+
+from people.deadlines.numerals import NUMBER
+
+LEAD_IN = r" (?:(?:请你?|麻烦你?|帮我|以后|今后|定时|在|please|on) [,:]? )*"
+AND = r"(?:、|,? and|,|和|及|与|跟)"
+THROUGH = r"(?:到|至|-|~|to|through)"
+EVERY = r"(?:每 [个逢]?|every|each)"
+
+WEEK = r"(?:周|星期|礼拜)"
+WEEKDAY = r"[一二三四五六日天]"
+ENGLISH_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday|s|rs?)?s?\b"
+ANOTHER_WEEKDAY = rf"(?:(?:{AND}|{THROUGH})? 每?{WEEK}? {WEEKDAY}|(?:{AND}|{THROUGH}) 每?{WEEK}? [1-7](?![0-9]))"
+MONTHLY = r"每个? 月 的?"
+ORDINAL = r"[0-9]{1,2}(?:st|nd|rd|th)"
+OF_EVERY_MONTH = r"of (?:every|each|the) month"
+
+DAYS = {
+    "workdays": rf"{EVERY}? 工作日(?: 每天)?|{EVERY} (?:work(?:ing)?|week|business) day|weekdays",
+    "daily": r"每天|每日|天天|每(?=[早晚])|daily|(?:every|each) (?:day|(?=morning|afternoon|evening|night))",
+    "weekend": rf"{EVERY} (?:周末|weekend)",
+    "weekly": (
+        rf"{EVERY} {WEEK} (?:的? {WEEK})? (?:{WEEKDAY}|[1-7](?![0-9]))(?: {ANOTHER_WEEKDAY})*"
+        rf"|{EVERY} {ENGLISH_WEEKDAY}(?: (?:{AND}|{THROUGH}) {ENGLISH_WEEKDAY})*"
+    ),
+    "first_workday": rf"{MONTHLY} 第 [一1] 个工作日|(?:the )?first (?:work(?:ing)?|business) day {OF_EVERY_MONTH}",
+    "last_workday": rf"{MONTHLY} 最后 [一1] 个工作日|(?:the )?last (?:work(?:ing)?|business) day {OF_EVERY_MONTH}",
+    "last_day": rf"{MONTHLY} (?:最后 [一1] 天|月?[底末])|(?:the )?last day {OF_EVERY_MONTH}",
+    "monthly": (
+        rf"{MONTHLY} (?:{NUMBER} [号日]? {AND} )*{NUMBER} [号日]"
+        rf"|(?:the )?{ORDINAL}(?: {AND} (?:the )?{ORDINAL})* {OF_EVERY_MONTH}"
+        rf"|(?:every month|monthly) on the {ORDINAL}(?: {AND} (?:the )?{ORDINAL})*"
+    ),
+}
+
+MORNING = r"(?:上午|早上|早晨|一大?早|(?:in the )?morning)"
+PART = rf"(?:{MORNING}|凌晨|中午|下午|傍晚|晚上|夜里|(?:in the )?(?:noon|afternoon|evening|night))"
+# The 10 of "9点10月的报表" is no minute.
+BARE_MINUTE = r"(?:[0-9]{1,2}|[二三四五]?十[一二三四五六七八九]?)(?![0-9一二三四五六七八九年月号日个条行份台])"
+CLOCK = (
+    rf"(?:{NUMBER} [点时](?:钟|整| 半| [一三]刻| {NUMBER} 分(?!钟)|{BARE_MINUTE})?"
+    r"|[0-9]{1,2}(?::[0-9]{2})? [ap]m\b|[0-9]{1,2}:[0-9]{2}|[0-9]{1,2} o'clock)"
+)
+TIME = (
+    rf"(?:{PART}? (?P<shift>上班|下班)(?:的时候|时|前|后)?"
+    rf"|(?P<part>{PART}|[早晚])? (?:at )?(?P<clock>{CLOCK})"
+    rf"|(?:at )?(?P<only_part>{PART}))"
+)
+SOFTENER = r"(?: (?:左右|的时候|准时|定时|[之以]?前(?![一两三0-9天端台])))*"
+# What ends the words for a single time: "明天下午 3 点", "半小时后".
+END_OF_ONCE = rf"(?:{CLOCK}|上班|下班|(?:小时|分钟|钟头) [之以]?后|(?:hours?|minutes?)\b)"
+DAYS_OFF = r"(?:法定)?(?:节假日|假期|假日|休息日|非工作日)"
+SKIPPING = (
+    rf"\(? (?:(?:跳过|避开|除了?|不含){DAYS_OFF}(?:以?外)?|(?:遇到?|逢)?{DAYS_OFF} (?:除外|跳过|不用?发送?|不执行|不用)"
+    r"|(?:except|skip(?:ping)?|not) (?:on )?(?:holidays|days off)) \)?"
+)
+
+
+def pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source.replace(" ", r"\s{0,3}"))
+
+
+def folded(text: str) -> str:
+    """In lower case and half width, and just as long, so that a place in one is the same place in the other."""
+    return "".join(each if len(each := unicodedata.normalize("NFKC", char).lower()) == 1 else char for char in text)
