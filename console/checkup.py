@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -36,6 +37,11 @@ class Stranger:
 
 def has_feishu() -> bool:
     return bool(settings.FEISHU_APP_ID and settings.FEISHU_APP_SECRET)
+
+
+def admins() -> QuerySet[User]:
+    """An API token's user is an admin too, but cannot log in."""
+    return User.objects.filter(is_superuser=True, is_staff=True, is_active=True)
 
 
 def pulses() -> list[Pulse]:

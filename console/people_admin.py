@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from console import roles
+from console.retention.admin import Erasing
 from people.admin.person import (
     PROFILE,
     BindingInline,
@@ -23,7 +24,7 @@ MANAGERS_FIELDS = {field.name for layer in (Profile, InteractionPolicy) for fiel
 FILTERS = {"status__exact", "org_level__exact", "department__id__exact", "department__isnull"}
 
 
-class ScopedPersonAdmin(PersonAdmin):
+class ScopedPersonAdmin(PersonAdmin, Erasing):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Person]:
         return roles.visible_people(request)
 

@@ -1,5 +1,6 @@
 """Button presses. Only the database is touched, so Feishu has its answer well within three seconds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -21,6 +22,9 @@ from outreach.statements import conclusion, explanation
 from people.directory import resolve_person_by_channel
 from people.models import Person
 
+# On the card that `qinghai doctor` sends, which is in no outbox.
+TEST_BUTTON = "test"
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -30,10 +34,13 @@ class Outcome:
 
 
 @transaction.atomic
-def handle_press(fact: Fact) -> Outcome:
+def handle_press(fact: Fact, on_own_button: Callable[[Message, Fact], str] | None = None) -> Outcome:
+    """`on_own_button` acts on a card that a higher layer sent with buttons of its own, and returns the toast."""
     with translation.override(fact.person.language if fact.person else None, deactivate=True):
         if not inbox.take(fact):
             return Outcome(_("Noted."))
+        if fact.content["value"].get("do") == TEST_BUTTON:
+            return Outcome(_("The test worked."))
         message = Message.objects.filter(key=str(fact.content["value"].get("card")), recipient=fact.person).first()
         if message is None:
             return Outcome(_("This card is for someone else."), is_refusal=True)
@@ -42,9 +49,11 @@ def handle_press(fact: Fact) -> Outcome:
         outcomes.record_sent(message, fact.content["message_id"], fact.occurred_at)
         messages.lock(message)
         try:
-            return Outcome(_act(message, fact), card=cards.draw(message))
+            toast, is_refusal = (on_own_button if on_own_button and message.buttons else _act)(message, fact), False
         except Refused as refusal:
-            return Outcome(str(refusal), is_refusal=True, card=cards.draw(message))
+            toast, is_refusal = str(refusal), True
+        message.refresh_from_db()
+        return Outcome(toast, is_refusal, cards.draw(message))
 
 
 def _act(message: Message, fact: Fact) -> str:

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from celery.signals import task_postrun, task_prerun
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 from django.urls import reverse
@@ -40,7 +41,11 @@ class Part:
 
 def web(listening: socket.socket) -> Part:
     server: Any = create_server(
-        get_wsgi_application(), sockets=[listening], threads=WEB_THREADS, max_request_body_size=MAX_BODY_BYTES
+        get_wsgi_application(),
+        sockets=[listening],
+        threads=WEB_THREADS,
+        max_request_body_size=MAX_BODY_BYTES,
+        **settings.WAITRESS_PROXY,
     )
     # Loads every view now, and not in the first request.
     reverse("login")

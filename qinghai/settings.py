@@ -1,74 +1,99 @@
-"""Settings come from the environment, or from a `.env` file in the current folder. See docs/operating.md."""
+"""Settings come from the environment, or from a `.env` file in the current folder. See docs/settings.md."""
 
+import json
 import os
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import environ
+from celery.schedules import crontab
 from django.utils.translation import gettext_lazy as _
 
+from qinghai import environment, logs
+from qinghai.environment import choice, count, parsed, switch, text
 from qinghai.home import secret_key
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 
-env = environ.Env()
-env.read_env(Path.cwd() / ".env")
+environment.load(Path.cwd() / ".env")
 
-QINGHAI_HOME = Path(env.str("QINGHAI_HOME", "") or "~/.qinghai").expanduser().resolve()
+QINGHAI_HOME = Path(text("QINGHAI_HOME", "~/.qinghai")).expanduser().resolve()
 QINGHAI_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-SECRET_KEY = env.str("QINGHAI_SECRET_KEY", "") or secret_key(QINGHAI_HOME)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("QINGHAI_HOSTS", default=[])]
+SECRET_KEY = text("QINGHAI_SECRET_KEY") or secret_key(QINGHAI_HOME)
+QINGHAI_HOSTS = text("QINGHAI_HOSTS").replace(",", " ").split()
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *QINGHAI_HOSTS]
 CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in ALLOWED_HOSTS]
 
-FEISHU_APP_ID = env.str("FEISHU_APP_ID", "")
-FEISHU_APP_SECRET = env.str("FEISHU_APP_SECRET", "")
-FEISHU_BASE_URL = (env.str("FEISHU_BASE_URL", "") or "https://open.feishu.cn").rstrip("/")
-FEISHU_ACCOUNTS_URL = (env.str("FEISHU_ACCOUNTS_URL", "") or "https://accounts.feishu.cn").rstrip("/")
-FEISHU_REDIRECT_URI = env.str("FEISHU_REDIRECT_URI", "")
-FEISHU_EVENTS = env.str("FEISHU_EVENTS", "") or "websocket"
-FEISHU_ENCRYPT_KEY = env.str("FEISHU_ENCRYPT_KEY", "")
-FEISHU_VERIFICATION_TOKEN = env.str("FEISHU_VERIFICATION_TOKEN", "")
-FEISHU_MONTHLY_POLLS = env.int("FEISHU_MONTHLY_POLLS", 8000)
+QINGHAI_TLS = switch("QINGHAI_TLS")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = QINGHAI_TLS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if QINGHAI_TLS else 0
+# Probes and Prometheus come straight to the process.
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics)$"]
+# The web server drops these headers unless it is told that a proxy writes them.
+WAITRESS_PROXY = (
+    {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-proto x-forwarded-for"} if QINGHAI_TLS else {}
+)
 
-GITLAB_BASE_URL = env.str("GITLAB_BASE_URL", "").rstrip("/")
-GITLAB_TOKEN = env.str("GITLAB_TOKEN", "")
-GITLAB_WEBHOOK_TOKEN = env.str("GITLAB_WEBHOOK_TOKEN", "")
-GITLAB_SIGNING_TOKEN = env.str("GITLAB_SIGNING_TOKEN", "")
+QINGHAI_API_RATE = count("QINGHAI_API_RATE", 3000)
+QINGHAI_WEBHOOK_RATE = count("QINGHAI_WEBHOOK_RATE", 6000)
+QINGHAI_METRICS_TOKEN = text("QINGHAI_METRICS_TOKEN")
+QINGHAI_KEEP_TEXT_DAYS = count("QINGHAI_KEEP_TEXT_DAYS", 365)
+QINGHAI_KEEP_EVENTS_DAYS = count("QINGHAI_KEEP_EVENTS_DAYS", 30)
 
-TELEGRAM_BOT_TOKEN = env.str("TELEGRAM_BOT_TOKEN", "")
-TELEGRAM_BASE_URL = (env.str("TELEGRAM_BASE_URL", "") or "https://api.telegram.org").rstrip("/")
+FEISHU_APP_ID = text("FEISHU_APP_ID")
+FEISHU_APP_SECRET = text("FEISHU_APP_SECRET")
+FEISHU_BASE_URL = text("FEISHU_BASE_URL", "https://open.feishu.cn").rstrip("/")
+FEISHU_ACCOUNTS_URL = text("FEISHU_ACCOUNTS_URL", "https://accounts.feishu.cn").rstrip("/")
+FEISHU_REDIRECT_URI = text("FEISHU_REDIRECT_URI")
+FEISHU_EVENTS = text("FEISHU_EVENTS", "websocket")
+FEISHU_ENCRYPT_KEY = text("FEISHU_ENCRYPT_KEY")
+FEISHU_VERIFICATION_TOKEN = text("FEISHU_VERIFICATION_TOKEN")
+FEISHU_MONTHLY_POLLS = count("FEISHU_MONTHLY_POLLS", 8000)
 
-OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
-OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
-QINGHAI_BOSS_NAME = env.str("QINGHAI_BOSS_NAME", "")
-QINGHAI_BOSS_OPEN_ID = env.str("QINGHAI_BOSS_OPEN_ID", "")
-QINGHAI_MODEL = env.str("QINGHAI_MODEL", "")
-QINGHAI_MODEL_SECONDS = env.float("QINGHAI_MODEL_SECONDS", 60)
-QINGHAI_MODEL_DAILY_TOKENS = env.int("QINGHAI_MODEL_DAILY_TOKENS", 2_000_000)
-QINGHAI_MODEL_EXTRA_BODY = env.json("QINGHAI_MODEL_EXTRA_BODY", {})
+GITLAB_BASE_URL = text("GITLAB_BASE_URL").rstrip("/")
+GITLAB_TOKEN = text("GITLAB_TOKEN")
+GITLAB_WEBHOOK_TOKEN = text("GITLAB_WEBHOOK_TOKEN")
+GITLAB_SIGNING_TOKEN = text("GITLAB_SIGNING_TOKEN")
+
+TELEGRAM_BOT_TOKEN = text("TELEGRAM_BOT_TOKEN")
+TELEGRAM_BASE_URL = text("TELEGRAM_BASE_URL", "https://api.telegram.org").rstrip("/")
+
+OPENAI_BASE_URL = text("OPENAI_BASE_URL")
+OPENAI_API_KEY = text("OPENAI_API_KEY")
+QINGHAI_BOSS_NAME = text("QINGHAI_BOSS_NAME")
+QINGHAI_BOSS_OPEN_ID = text("QINGHAI_BOSS_OPEN_ID")
+QINGHAI_MODEL = text("QINGHAI_MODEL")
+QINGHAI_MODEL_SECONDS = parsed("QINGHAI_MODEL_SECONDS", 60.0, float, "a number")
+QINGHAI_MODEL_DAILY_TOKENS = count("QINGHAI_MODEL_DAILY_TOKENS", 2_000_000)
+QINGHAI_MODEL_EXTRA_BODY: dict[str, Any] = parsed("QINGHAI_MODEL_EXTRA_BODY", {}, json.loads, "JSON")
 
 QINGHAI_SKILL_PATHS = [
-    Path(each).expanduser().resolve() for each in env.str("QINGHAI_SKILL_PATHS", "").split(os.pathsep) if each
+    Path(each).expanduser().resolve() for each in text("QINGHAI_SKILL_PATHS").split(os.pathsep) if each
 ]
-EMAIL_URL = env.str("EMAIL_URL", "")
-EMAIL_FROM = env.str("EMAIL_FROM", "")
+EMAIL_URL = text("EMAIL_URL")
+EMAIL_FROM = text("EMAIL_FROM")
 
-DATABASE_URL = env.str("DATABASE_URL", "")
+DATABASE_URL = text("DATABASE_URL")
 if DATABASE_URL:
-    DATABASES = {"default": env.db_url_config(DATABASE_URL) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": QINGHAI_HOME / "qinghai.sqlite3"}}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # SQLite has no row locks. Taking the write lock as each transaction begins gives the same guarantees.
+    DATABASES["default"] |= {"ENGINE": "qinghai.queued_sqlite3", "CONN_MAX_AGE": 60}
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL",
     }
+else:
+    # Or a host that drops packets would hold a command for minutes.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = text("REDIS_URL")
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 # A nudge is sent while an API call or a button press waits, so it gets one short try. The sweep makes up for it.
 CELERY_BROKER_TRANSPORT_OPTIONS = (
@@ -90,6 +115,9 @@ CELERY_TIMEZONE = "Asia/Shanghai"
 CELERY_BEAT_SCHEDULE = {
     "scan": {"task": "qinghai.scan", "schedule": 30 * 60, "options": {"expire_seconds": 30 * 60}},
     "audit": {"task": "qinghai.audit", "schedule": 15 * 60, "options": {"expire_seconds": 15 * 60}},
+    "machines": {"task": "skills.take_reports", "schedule": 60, "options": {"expire_seconds": 60}},
+    # By the clock, because an interval starts anew with each restart.
+    "retention": {"task": "qinghai.retention", "schedule": crontab(hour=3, minute=30)},
     "sweep": {"task": "qinghai.sweep", "schedule": 5, "kwargs": {"scheduled": True}, "options": {"expire_seconds": 60}},
 }
 
@@ -119,6 +147,7 @@ INSTALLED_APPS = [
     "sandbox",
 ]
 MIDDLEWARE = [
+    "qinghai.rates.limit_rates",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -152,12 +181,18 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
+SILENCED_SYSTEM_CHECKS = [
+    # Lock-outs go by name alone, as explained below.
+    "axes.W006",
+    # Joining the browsers' HSTS preload list binds a whole domain for years, which is for its owner to decide.
+    "security.W021",
+]
+
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 # By name alone: behind a proxy or an office router everyone has the same address.
 AXES_LOCKOUT_PARAMETERS = ["username"]
-SILENCED_SYSTEM_CHECKS = ["axes.W006"]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
@@ -200,13 +235,7 @@ LOCALE_PATHS = [BASE_DIR / "console" / "locale"]
 TIME_ZONE = "Asia/Shanghai"
 USE_TZ = True
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "filters": {"outage": {"()": "qinghai.outage_log.BrokerOutage"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outage"]}},
-    "root": {"handlers": ["stderr"], "level": env.str("QINGHAI_LOG_LEVEL", "WARNING")},
-    # It warns whenever a request waits for a thread, however briefly.
-    "loggers": {"waitress.queue": {"level": "ERROR"}},
-}
+LOGGING = logs.configuration(
+    choice("QINGHAI_LOG_LEVEL", "WARNING", "DEBUG", "INFO", "ERROR", "CRITICAL"),
+    choice("QINGHAI_LOG_FORMAT", "json", "text"),
+)

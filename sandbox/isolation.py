@@ -19,4 +19,5 @@ def isolated_environment(home: Path) -> dict[str, str]:
         "GITLAB_TOKEN": "",
         "TELEGRAM_BOT_TOKEN": "",
         "EMAIL_URL": "",
+        "QINGHAI_TLS": "",
     }

@@ -31,6 +31,7 @@ os.environ.update(
     QINGHAI_MODEL="",
     QINGHAI_SKILL_PATHS="",
     EMAIL_URL="",
+    QINGHAI_TLS="",
 )
 
 from qinghai.settings import *  # noqa: E402, F403

@@ -13,6 +13,8 @@ from typing import Any
 from Crypto.Cipher import AES
 from Crypto.Util.Padding import unpad
 
+from connectors.nesting import DEEPEST, shallow
+
 # The age of the signature, not of the event, which is hours old by its last redelivery.
 FRESH_FOR = timedelta(minutes=5)
 
@@ -79,9 +81,9 @@ def _envelope(body: bytes, key: str, token: str) -> dict[str, Any]:
 
 def _json_object(text: bytes) -> dict[str, Any]:
     with suppress(ValueError, RecursionError):
-        if isinstance(found := json.loads(text), dict):
+        if isinstance(found := shallow(json.loads(text)), dict):
             return found
-    raise Refused(400, "The body is not a JSON object.")
+    raise Refused(400, f"The body is not a JSON object at most {DEEPEST} levels deep.")
 
 
 def _challenge(envelope: dict[str, Any]) -> Challenge | None:

@@ -16,6 +16,8 @@ from rest_framework.response import Response
 from rest_framework.utils import json
 from rest_framework.views import APIView
 
+from connectors.nesting import DEEPEST, shallow
+
 MAX_BODY_BYTES = 64 * 1024
 
 
@@ -31,9 +33,9 @@ class JSONBodyParser(BaseParser):
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
         try:
-            return json.loads(stream.read().decode("utf-8-sig"))
+            return shallow(json.loads(stream.read().decode("utf-8-sig")))
         except RecursionError:
-            raise ParseError("The body is nested too deeply.") from None
+            raise ParseError(f"The body is nested too deeply: the limit is {DEEPEST} levels.") from None
         except ValueError as error:
             raise ParseError(f"The body is not valid JSON in UTF-8: {error}") from None
 

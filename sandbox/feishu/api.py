@@ -17,6 +17,7 @@ DISCOVERY = "/callback/ws/endpoint"
 TOKEN = "/open-apis/auth/v3/tenant_access_token/internal"
 MESSAGES = "/open-apis/im/v1/messages"
 UPLOADS = {"/open-apis/im/v1/files": "file", "/open-apis/im/v1/images": "image"}
+SCOPES = "/open-apis/application/v6/scopes"
 BOT = "/open-apis/bot/v3/info"
 
 
@@ -65,6 +66,9 @@ class Api:
         if request.method == "GET" and parent.startswith(MESSAGES) and parent.endswith("/resources"):
             self.tenant.admit(request.token, "download")
             return self.tenant.files.download(message_id)
+        if route == ("GET", SCOPES):
+            self.tenant.admit(request.token, "scopes")
+            return _success({"scopes": self.tenant.scopes})
         if route == ("GET", BOT):
             self.tenant.admit(request.token, "bot")
             return Reply({"code": 0, "msg": "ok", "bot": {"open_id": BOT_ID, "app_name": "清海", "activate_status": 2}})

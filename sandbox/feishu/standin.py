@@ -161,6 +161,9 @@ class FeishuStandIn:
     def refuse(self, open_id: str, code: int = 230013) -> None:
         self._tenant.refused[open_id] = code
 
+    def grant(self, *names: str, status: int = 1, kind: str = "tenant") -> None:
+        self._tenant.scopes += [{"scope_name": name, "grant_status": status, "scope_type": kind} for name in names]
+
     def accept(self, open_id: str) -> None:
         self._tenant.refused.pop(open_id, None)
 

@@ -45,6 +45,8 @@ class Tenant:
         self.tokens: dict[str, datetime] = {}
         self.refused: dict[str, int] = {}
         self.cards_to_reject = 0
+        # As they are listed. No call is refused for want of one.
+        self.scopes: list[dict[str, Any]] = []
         self._api_rates = [Rate(50, 1), Rate(1000, 60)]
         self._target_rate = Rate(5, 1)
 

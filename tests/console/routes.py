@@ -60,6 +60,7 @@ PAGES = {
         for remedy in ("mark_arrived", "send_again", "send_plainly", "acknowledge")
     },
     "healthz": Route(ANYONE),
+    "metrics": Route(NOBODY),
     # A login counts for nothing here: the sender must sign.
     **dict.fromkeys(["webhooks/gitlab/", "webhooks/gitlab", "webhooks/feishu/"], post(NOBODY)),
 }
@@ -93,6 +94,7 @@ ADMIN_SITE = {
     "admin/<url>": Route(NOBODY, address="admin/nothing/"),
     "admin/auth/user/<id>/password/": Route(ADMIN),
     "admin/people/person/<path:object_id>/merge/": Route(ADMIN),
+    "admin/people/person/<path:object_id>/erase/": Route(ADMIN, address="admin/people/person/wang/erase/"),
     **{f"admin/people/person/{page}/": Route(ADMIN) for page in ("import", "export.xlsx", "export.csv")},
 }
 
@@ -113,6 +115,7 @@ ROUTES = PAGES | API | ADMIN_SITE
 ROUTES |= model_pages("people/person", listing=MANAGERS, row=HIS_MANAGER)
 ROUTES |= model_pages("facts/workitem", delete=NOBODY)
 ROUTES |= model_pages("facts/gitlabuser", delete=NOBODY)
+ROUTES |= model_pages("skills/machine", delete=NOBODY)
 ROUTES |= model_pages("console/apitoken", add=NOBODY)
 for table in (
     *("people/department", "people/calendarday", "auth/user", "auth/group"),

@@ -11,6 +11,7 @@ from connectors.gitlab.events import parse_event
 from connectors.gitlab.transport import connect
 from connectors.gitlab.trimming import project_path, trim
 from connectors.gitlab.values import Activity, Issue, MergeRequest, Pipeline
+from connectors.nesting import shallow
 from facts.models import Fact, Source
 from facts.sources.events import keep_malformed, store_event
 from facts.sources.gitlab.activity import note_activity
@@ -23,7 +24,7 @@ from facts.sources.gitlab.projects import path_of, watching
 def accept(body: bytes, delivery_id: str) -> None:
     """For a request that has been authenticated."""
     try:
-        payload = json.loads(body)
+        payload = shallow(json.loads(body))
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):

@@ -2,10 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError
 
-from console.checkup import has_feishu
+from console.checkup import admins, has_feishu
 from people.identity import bootstrap_boss
 from qinghai import server
 from qinghai.database import prepare_database
@@ -57,7 +56,6 @@ def _advice(names: list[str]) -> list[str]:
         lines.append("Feishu is not set up, so nothing is sent or received. Set FEISHU_APP_ID and FEISHU_APP_SECRET.")
     elif settings.FEISHU_EVENTS == "off":
         lines.append("FEISHU_EVENTS is off, so replies and button presses do not arrive.")
-    # An API token's user is an admin too, but cannot log in.
-    if "web" in names and not User.objects.filter(is_superuser=True, is_staff=True, is_active=True).exists():
+    if "web" in names and not admins().exists():
         lines.append("There is no admin yet. Make one with: qinghai createsuperuser")
     return lines

@@ -1,0 +1,45 @@
+"""The tables as a set of migrations leaves them, which need not be as today's models have them."""
+
+from collections.abc import Collection
+
+from django.core.management import CommandError
+from django.db import connection, connections
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from qinghai.backups.tables import Table
+
+Migrations = Collection[tuple[str, str]]
+
+
+def applied(alias: str) -> set[tuple[str, str]]:
+    return set(MigrationRecorder(connections[alias]).applied_migrations())
+
+
+def tables_after(migrations: Migrations) -> list[Table]:
+    loader = MigrationLoader(None)
+    models = loader.project_state(_known(loader, migrations)).apps.get_models(include_auto_created=True)
+    return [model for model in models if model._meta.managed and not model._meta.proxy]
+
+
+def _known(loader: MigrationLoader, migrations: Migrations) -> list[tuple[str, str]]:
+    replaced = {old for each in loader.replacements.values() for old in each.replaces}
+    if unknown := sorted(set(migrations) - set(loader.disk_migrations) - replaced):
+        raise CommandError(f"This data is from a newer Qinghai (it has {'.'.join(unknown[0])}). Upgrade first.")
+    return sorted(each for each in migrations if each in loader.graph.nodes)
+
+
+def make_empty(migrations: Migrations, tables: list[Table]) -> None:
+    """Leave the default database with those migrations' tables and no rows. Call it in a transaction."""
+    quote = connection.ops.quote_name
+    with connection.cursor() as cursor:
+        if set(migrations) != applied(connection.alias):
+            cascade = " CASCADE" if connection.vendor == "postgresql" else ""
+            for table in [*tables_after(applied(connection.alias)), MigrationRecorder.Migration]:
+                cursor.execute(f"DROP TABLE {quote(table._meta.db_table)}{cascade}")
+            executor = MigrationExecutor(connection)
+            targets = _known(executor.loader, migrations)
+            executor.migrate(targets, plan=executor.migration_plan(targets, clean_start=True))
+        for table in tables:
+            cursor.execute(f"DELETE FROM {quote(table._meta.db_table)}")

@@ -1,0 +1,1 @@
+"""The checks of `qinghai doctor`. What the health page also shows is read through console.checkup."""
