@@ -38,11 +38,9 @@ ADMIN_PAGES = {
         "facts.TierCount": "hearing",
     },
     _("Skills"): {
-        "skills.Machine": "computer",
-    },
-    _("Skills"): {
         "skills.Run": "history",
         "skills.Schedule": "alarm",
+        "skills.Machine": "computer",
     },
     _("Records"): {
         "concerns.Concern": "flag",

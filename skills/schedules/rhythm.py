@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from django.db import models
-from django.utils.dates import WEEKDAYS
+from django.utils.dates import WEEKDAYS_ABBR
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from people.worktime import DAY, WorkingTime
 
@@ -74,11 +75,12 @@ class Rhythm:
         return day == next(filter(hours.calendar.is_working_day, (day.replace(day=each) for each in month)), None)
 
     def _days_in_words(self) -> str:
+        comma = pgettext("between days", ", ")
         if self.kind == Kind.WEEKLY:
-            return _("every %(weekdays)s") % {"weekdays": _(", ").join(str(WEEKDAYS[day]) for day in self.days)}
+            return _("every %(weekdays)s") % {"weekdays": comma.join(str(WEEKDAYS_ABBR[day]) for day in self.days)}
         if self.kind == Kind.MONTHLY:
             days = (_("the last day") if day == LAST_DAY else _("day %(n)d") % {"n": day} for day in self.days)
-            return _("%(days)s of every month") % {"days": _(", ").join(days)}
+            return _("%(days)s of every month") % {"days": comma.join(days)}
         return {
             Kind.DAILY: _("every day"),
             Kind.FIRST_WORKDAY: _("the first working day of every month"),

@@ -1,9 +1,9 @@
 """What a set of files would be as a skill, and whether the store can take it. None of its code is run."""
 
-import codecs
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from importlib.util import decode_source
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,13 +12,12 @@ from django.utils.translation import gettext as _
 from skills.catalog import checking, loader, registry
 from skills.catalog.loader import Loaded
 from skills.catalog.skill import BrokenSkill, Skill
+from skills.catalog.text import decode
 from skills.models.store import Version
 from skills.store import shelf
 
 # The chat answers these itself.
 CHAT_COMMANDS = ("help", "stop")
-CODING_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
-PLAIN_CODINGS = {"ascii", "utf-8", "utf-8-sig", "gb2312", "gbk", "gb18030"}
 
 
 class Refused(Exception):
@@ -29,7 +28,7 @@ def accept(folder_name: str, files: Mapping[str, bytes]) -> Loaded:
     with _as_folder(folder_name, files) as folder:
         if len(registry.read_folder(folder, "store").skills) > 1:
             raise Refused(_("The zip holds more than one skill. Upload each by itself."))
-        if faults := [*checking.check(folder), *_odd_codings(files)]:
+        if faults := [*checking.check(folder), *_two_faced(files)]:
             raise Refused(*faults)
         loaded = loader.load(shelf.read_skill(folder))
     check_names(loaded)
@@ -67,19 +66,12 @@ def _names(skill: Skill, actions: Mapping[str, object]) -> set[str]:
     return {name.lower() for name in (skill.name, *actions, *dict(skill.commands))}
 
 
-def _odd_codings(files: Mapping[str, bytes]) -> Iterator[str]:
-    """Under a coding such as UTF-7, Python runs what a reader takes for a comment."""
+def _two_faced(files: Mapping[str, bytes]) -> Iterator[str]:
+    """Under a declared coding such as UTF-7, Python runs what a reader takes for a comment."""
     for path, data in files.items():
-        lines = re.split(rb"\r\n?|\n", data, maxsplit=2)[:2] if path.lower().endswith(".py") else []
-        for declared in filter(None, map(CODING_LINE.match, lines)):
-            if _codec(declared[1].decode()) not in PLAIN_CODINGS:
-                yield _("%(name)s declares an unusual encoding. Save it as UTF-8.") % {"name": path}
-
-
-def _codec(name: str) -> str:
-    with suppress(LookupError):
-        return codecs.lookup(name).name
-    return name
+        with suppress(SyntaxError, UnicodeError, LookupError):
+            if path.lower().endswith(".py") and decode_source(data) != decode(data, Path(path)):
+                yield _("Python would not read %(name)s as a reviewer does. Save it as UTF-8.") % {"name": path}
 
 
 @contextmanager
