@@ -41,6 +41,8 @@ ADMIN_PAGES = {
         "skills.Run": "history",
         "skills.Schedule": "alarm",
         "skills.Machine": "computer",
+        "skills.Report": "table_chart",
+        "skills.DataSource": "database",
     },
     _("Records"): {
         "concerns.Concern": "flag",

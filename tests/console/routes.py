@@ -120,6 +120,7 @@ ROUTES |= model_pages("console/apitoken", add=NOBODY)
 for table in (
     *("people/department", "people/calendarday", "auth/user", "auth/group"),
     *("facts/source", "facts/meetingnote"),
+    *("skills/datasource", "skills/report"),
 ):
     ROUTES |= model_pages(table)
 for table in (

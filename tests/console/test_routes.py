@@ -19,6 +19,8 @@ from facts.models.awareness import MeetingNote, TierCount
 from facts.models.gitlab import GitLabUser
 from outreach.models import Message, TeamHold
 from people.models import CalendarDay, Leave
+from skills.models.machines import Machine
+from skills.models.office import DataSource
 from tests.console.routes import ROUTES
 from tests.story import at, change, concern, overdue
 
@@ -26,6 +28,7 @@ READERS = {
     "secret-note": {"manager", "admin"},
     "secret-words": {"employee", "hr", "admin"},
     "secret-title": {"admin"},
+    "secret-password": set(),
     "secret-wellbeing": {"employee"},
     "silence:zhang": {"employee"},
 }
@@ -62,6 +65,8 @@ def rows(world):
     InboxEntry.objects.create(fact=words)
     CalendarDay.objects.create(day="2026-03-21")
     Source.objects.create(name="研发群", kind="chat", address="oc_dev")
+    Machine.server()
+    DataSource.objects.create(name="ERP", host="erp", password="secret-password").reports.create(name="销售报表")
     GitLabUser.objects.create(username="zhang")
     MeetingNote.objects.create(name="周会", held_at=at("16 10:00"), text="周五前提交方案")
     TierCount.objects.get_or_create(day="2026-03-16")

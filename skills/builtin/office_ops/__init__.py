@@ -1,0 +1,1 @@
+"""Skills for office work: reports, e-mail, calendars, tables, tasks and documents."""

@@ -1,0 +1,103 @@
+from datetime import date, datetime, time, timedelta
+from itertools import groupby
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from connectors.feishu import calendar
+from connectors.feishu.calendar import Event
+from people.worktime import DAY, Span
+from skills.builtin.office_ops import times
+from skills.builtin.office_ops.calendar.availability import common_slots
+from skills.builtin.office_ops.calendar.meeting import length_of, plan_meeting
+from skills.builtin.office_ops.feishu import asking_feishu, listed, open_id_of, others, writing_to_feishu
+from skills.builtin.office_ops.periods import Period
+from skills.kit import ContactId, SkillError
+from skills.models import Run
+
+MOST_DAYS = 31
+
+
+def my_agenda(run: Run, when: str = "") -> str:
+    """对方本人的日程。"""
+    period, zone = times.near_days(run, when or "today"), ZoneInfo(run.person.timezone)
+    first, last = _span(period, zone)
+    open_id, lines = open_id_of(run.person), []
+    with asking_feishu():
+        if (events := calendar.events_of(open_id, first, last)) is None:
+            events = [Event(*span) for span in calendar.busy_times(open_id, first, last)]
+            lines = [_("Your calendar shows me only when you are busy, so there are no titles.")]
+    # Feishu counts whole days in UTC, and so may send one from the day before.
+    events = [each for each in events if _at(each.start, zone) < last and first < _at(each.end, zone)]
+    if not events:
+        return _("I see nothing in your calendar for %(period)s.") % {"period": period}
+    events.sort(key=lambda event: _at(event.start, zone))
+    return "\n".join([*(_line(event, zone) for event in events), *lines])
+
+
+def find_free_slots(run: Run, colleagues: list[ContactId], minutes: int = 30, when: str = "") -> str:
+    """对方和这些同事都在工作时间内、且都有空的时段。"""
+    period, zone = times.near_days(run, when or "next 7 days"), ZoneInfo(run.person.timezone)
+    people, length = [run.person, *others(run.person, colleagues)], length_of(minutes)
+    first, last = _span(period, zone)
+    if last <= timezone.now():
+        raise SkillError(_("%(period)s is past.") % {"period": period})
+    slots = [
+        (start.astimezone(zone), end.astimezone(zone))
+        for start, end in common_slots(people, max(first, timezone.now()), last, length)
+    ]
+    facts = {"names": listed(people), "minutes": minutes, "period": period}
+    if not slots:
+        return _("%(names)s have no %(minutes)d minutes free together in %(period)s.") % facts
+    days = [
+        f"{times.day_words(day)}  {listed(f'{start:%H:%M}–{end:%H:%M}' for start, end in spans)}"
+        for day, spans in groupby(slots, lambda slot: slot[0].date())
+    ]
+    return "\n".join([_("%(names)s are all free for %(minutes)d minutes or more:") % facts, *days])
+
+
+def book_meeting(
+    run: Run,
+    title: str,
+    start: str,
+    colleagues: list[ContactId] | None = None,
+    minutes: int = 30,
+    place: str = "",
+    description: str = "",
+) -> str:
+    """新建日程，并邀请对方本人和这些同事。"""
+    meeting = plan_meeting(run, title, start, colleagues, minutes, place, description)
+    open_ids = [open_id_of(person) for person in meeting.people]
+    # An event with nobody in it is on no one's calendar, so only the invitation can leave the outcome open.
+    with asking_feishu():
+        calendar_id = calendar.own_calendar()
+        event_id = calendar.add_event(
+            calendar_id, run.key, meeting.title, meeting.start, meeting.end, meeting.place, meeting.notes
+        )
+    with writing_to_feishu():
+        calendar.invite(calendar_id, event_id, open_ids)
+    return _("It is booked.") + f"\n{meeting}"
+
+
+def _span(period: Period, zone: ZoneInfo) -> Span:
+    if period.days > MOST_DAYS:
+        raise SkillError(_("I can look at %(most)d days at a time.") % {"most": MOST_DAYS})
+    return _at(period.first, zone), _at(period.last + DAY, zone)
+
+
+def _at(when: datetime | date, zone: ZoneInfo) -> datetime:
+    return when.astimezone(zone) if isinstance(when, datetime) else datetime.combine(when, time(), zone)
+
+
+def _line(event: Event, zone: ZoneInfo) -> str:
+    start, end = _at(event.start, zone), _at(event.end, zone)
+    last_day = (end - timedelta(seconds=1)).date()
+    until = times.day_words(last_day) if last_day > start.date() else ""
+    if isinstance(event.start, datetime):
+        hours = f"{start:%H:%M}–" + f"{until} {end:%H:%M}".strip()
+    else:
+        hours = f"– {until}" if until else _("all day")
+    place = f" ({event.place})" if event.place else ""
+    title = event.title or _("Busy")
+    return f"{times.day_words(start.date())} {hours}  {title}{place}"

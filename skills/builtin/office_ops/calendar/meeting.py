@@ -1,0 +1,51 @@
+"""A meeting as it was asked for. The card and the calls to Feishu are both made from it."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from django.utils.translation import gettext as _
+
+from people.models import Person
+from skills.builtin.office_ops import times
+from skills.builtin.office_ops.feishu import check_length, listed, others
+from skills.kit import SkillError
+from skills.models import Run
+
+MINUTES = range(5, 12 * 60 + 1)
+
+
+@dataclass(frozen=True)
+class Meeting:
+    title: str
+    start: datetime
+    end: datetime
+    # Whoever asked comes first.
+    people: list[Person]
+    place: str
+    notes: str
+
+    def __str__(self) -> str:
+        words = _("Meeting: %(title)s\nTime: %(time)s\nWith: %(names)s")
+        time = f"{times.moment_words(self.start)}–{self.end:%H:%M}"
+        return words % {"title": self.title, "time": time, "names": listed(self.people)}
+
+
+def length_of(minutes: int) -> timedelta:
+    if minutes not in MINUTES:
+        raise SkillError(_("A meeting lasts from 5 minutes to 12 hours."))
+    return timedelta(minutes=minutes)
+
+
+def plan_meeting(
+    run: Run, title: str, start: str, colleagues: list[str] | None, minutes: int, place: str, description: str
+) -> Meeting:
+    check_length(_("title"), title, 200, is_required=True)
+    check_length(_("place"), place, 200)
+    check_length(_("description"), description, 2000)
+    if not times.CLOCK.search(start):
+        raise SkillError(_("At what time does it start? “%(phrase)s” does not say.") % {"phrase": start})
+    begins = times.coming_moment(run, start)
+    ends = (begins.astimezone(UTC) + length_of(minutes)).astimezone(begins.tzinfo)
+    signature = _("Booked by %(name)s through Qinghai.") % {"name": run.person}
+    notes = f"{description.strip()}\n\n{signature}".strip()
+    return Meeting(title.strip(), begins, ends, [run.person, *others(run.person, colleagues)], place.strip(), notes)
