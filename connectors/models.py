@@ -41,3 +41,12 @@ class FeishuUsage(models.Model):
 
     def __str__(self) -> str:
         return f"{self.month:%Y-%m}: {self.calls}"
+
+
+class FeishuPace(models.Model):
+    """One row, which all workers share: when the last minute's messages set out, as Unix times."""
+
+    sent_at = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"{len(self.sent_at)} recent messages"

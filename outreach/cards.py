@@ -21,7 +21,7 @@ ROOM_FOR_UPDATES = 1500
 
 
 def draw(message: Message) -> Element:
-    colleagues = [binding.channel_id for binding in colleagues_for(message, MOST_COLLEAGUES)]
+    colleagues = [account.open_id for account in colleagues_for(message, MOST_COLLEAGUES)]
     with translation.override(message.recipient.language):
         card = _draw(message, colleagues, inline_pickers=True)
         return card if fits(card) else _draw(message, colleagues, inline_pickers=False)

@@ -115,16 +115,19 @@ def finish(message: Message) -> None:
     messages.lock(message)
     if message.status != Message.Status.COMPOSING:
         return
-    if not gate.may_leave(message):
+    # Any other card meets the gate as it leaves, but for a draft this is the last step.
+    if message.is_draft and not gate.may_leave(message):
         messages.withdraw(message)
         return
+    sections = messages.sections_of(message)
     with translation.override(message.recipient.language):
-        for section in message.sections.filter(author=""):
-            section.wording, section.author = plain_statement(section.intent), Section.Author.PLAIN
-            section.save()
+        for section in sections:
+            if not section.author:
+                section.wording, section.author = plain_statement(section.intent), Section.Author.PLAIN
+                section.save(update_fields=["wording", "author"])
         has_met_us = message.recipient.messages.filter(status=Message.Status.SENT, in_reply_to=None).exists()
         message.preface = "" if has_met_us else introduction()
-    _shorten_to_fit(message)
+    _shorten_to_fit(message, sections)
     content = {"preface": message.preface, "card": cards.draw(message), "text": face.as_text(message)}
     if message.is_draft:
         _keep_as_draft(message, content)
@@ -132,11 +135,13 @@ def finish(message: Message) -> None:
         messages.advance(message, Message.Status.READY, due_at=timezone.now(), failures=0, error="", **content)
 
 
-def _shorten_to_fit(message: Message) -> None:
+def _shorten_to_fit(message: Message, sections: list[Section]) -> None:
     """Ten long matters can outgrow a card. The least urgent go on the next one."""
-    while message.sections.count() > 1 and not channels.fits(message):
-        last = message.sections.latest("pk")
-        Intent.objects.filter(pk=last.intent_id).update(status=Intent.Status.WAITING, check_at=timezone.now())
+    while len(sections) > 1 and not channels.fits(message):
+        last = sections.pop()
+        Intent.objects.filter(pk=last.intent_id, status=Intent.Status.CARDED).update(
+            status=Intent.Status.WAITING, check_at=timezone.now()
+        )
         last.delete()
 
 

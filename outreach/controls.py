@@ -8,8 +8,7 @@ from django.utils.translation import gettext as _
 from concerns.models import Intent
 from outreach.models import Answer, Message
 from outreach.questions import answers_for, is_for_a_manager
-from people.directory import nearest_colleagues
-from people.models import ChannelBinding
+from people.directory import Account, nearest_colleagues
 
 Meaning = Answer.Meaning
 
@@ -74,7 +73,7 @@ def for_message(message: Message, intents: list[Intent]) -> list[Control]:
     return controls + [Control("aside", label, target | {"do": do}) for do, label in asides.items()]
 
 
-def colleagues_for(message: Message, limit: int) -> list[ChannelBinding]:
+def colleagues_for(message: Message, limit: int) -> list[Account]:
     typed = message.in_reply_to and message.in_reply_to.content.get("text")
     return nearest_colleagues(message.recipient, limit, named_in=typed or "")
 

@@ -12,7 +12,7 @@ from concerns import decisions, lifecycle
 from concerns.intents import current_turn, drop, end_turns, intend, live_turns, redraw
 from concerns.models import Concern, Decision, Intent, Turn
 from concerns.reasons import Reason
-from facts.items import set_promise_state
+from facts.items import settle_own_item
 from facts.models import WorkItem
 from outreach import escalation
 from outreach.policy import (
@@ -56,8 +56,9 @@ def authorize(intent: Intent) -> bool:
     if intent.kind not in (Kind.ASK, Kind.APPROVAL):
         return True
     turn = current_turn(intent.concern)
-    intent.authorization_level = authorization_level(turn)
-    intent.save(update_fields=["authorization_level"])
+    if (level := authorization_level(turn)) != intent.authorization_level:
+        intent.authorization_level = level
+        intent.save(update_fields=["authorization_level"])
     if intent.kind == Kind.ASK and not turn.is_approved and (why := why_approval_is_needed(turn)):
         drop(turn.intents.filter(pk=intent.pk), why)
         request_approval(turn)
@@ -72,7 +73,7 @@ def ask(turn: Turn, person: Person, reason: str) -> None:
 def escalate(turn: Turn, reason: str) -> None:
     if not may_escalate(turn.concern.item):
         resolve(turn.concern, Reason.LEFT_AT_THAT)
-        set_promise_state(turn.concern.item, WorkItem.State.CANCELLED)
+        settle_own_item(turn.concern.item, WorkItem.State.CANCELLED)
         return
     seat = escalation.next_seat(turn)
     if seat is None:
@@ -134,7 +135,7 @@ def record_delivery(intent: Intent, at: datetime) -> None:
     """The channel has accepted the message. Only now does a wait begin (L2)."""
     concern, is_wanted = intent.concern, intent.status == Status.CARDED
     intent.status, intent.sent_at = Status.SENT, at
-    intent.save()
+    intent.save(update_fields=["status", "sent_at"])
     write_result(intent, "sent")
     if not is_wanted:
         # It was dropped while on the wire. All we can do is update the card.

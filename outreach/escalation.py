@@ -23,7 +23,7 @@ def reach(turn: Turn) -> list[Seat]:
 
 
 def is_in_reach(turn: Turn, person: Person) -> bool:
-    return person == turn.person or any(seat.person == person for seat in reach(turn))
+    return person.pk == turn.person_id or any(seat.person == person for seat in reach(turn))
 
 
 def tried(turn: Turn) -> QuerySet[Intent]:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from concerns.models import Intent
 from concerns.reasons import Reason
-from outreach import controls
+from outreach import controls, messages
 from outreach.controls import Control
 from outreach.models import Message, Section
 from outreach.plain import plain_statement
@@ -26,7 +26,7 @@ class Matter:
 
 
 def matters(message: Message) -> list[Matter]:
-    return [_matter(section) for section in message.sections.select_related("intent__turn", "intent__concern__item")]
+    return [_matter(section) for section in messages.sections_of(message)]
 
 
 def as_text(message: Message) -> str:

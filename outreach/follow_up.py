@@ -79,9 +79,10 @@ def _take_next_step(concern: Concern) -> None:
 
 
 def _leave_the_ordinary_queue(concern: Concern) -> None:
-    """A matter that has just become an emergency must not wait behind a slow model."""
+    """A matter that has just become an emergency must not wait behind a slow model, or a morning's other cards."""
     for message in Message.objects.filter(
-        status=Message.Status.COMPOSING,
+        status__in=Message.IN_FLIGHT,
+        in_doubt_since=None,
         lane=Message.Lane.ORDINARY,
         sections__intent__in=concern.intents.filter(kind__in=Intent.LADDER, status=Intent.Status.CARDED),
     ):

@@ -67,7 +67,8 @@ def assemble(person_id: str) -> None:
     """Put what is ready for a person on a card, and note for the rest why it waits and until when."""
     person = messages.lock_recipient(person_id)
     locking = person.intents.select_for_update(of=["self"], no_key=True).order_by("concern_id", "pk")
-    waiting = list(locking.filter(status=Intent.Status.WAITING))
+    locking = locking.filter(status=Intent.Status.WAITING).select_related("concern__item")
+    waiting = [messages.with_recipient(intent, person) for intent in locking]
     policy = Policy.current()
     for queue, ready in _ready_by_queue(waiting, policy).items():
         hold = _hold_on_person(queue, policy) or _hold_on_card(queue, ready, policy)
@@ -80,15 +81,18 @@ def assemble(person_id: str) -> None:
 def may_leave(message: Message) -> bool:
     """Whether the card is still true, still wanted and still allowed. The message must be locked."""
     policy = Policy.current()
-    for intent in messages.locked_intents(message):
-        review(intent.concern, policy)
+    sections = messages.sections_of(message)
+    for section in sections:
+        review(section.intent.concern, policy)
+        # All that a review can change of an intent that is on a card, and still to be sent.
+        section.intent.refresh_from_db(fields=["status", "authorization_level"])
     queue = Queue(message.recipient, message.lane, message.is_draft)
     return _hold_on_person(queue, policy) is None and all(
         section.intent.status == Intent.Status.CARDED
         and Queue.of(section.intent, policy) == queue
         and _hold_on_matter(section.intent, queue, policy) is None
         and all(getattr(section, name) == text for name, text in fixed_parts(section.intent).items())
-        for section in message.sections.all()
+        for section in sections
     )
 
 
@@ -125,13 +129,18 @@ def _hold_on_matter(intent: Intent, queue: Queue, policy: Policy) -> Hold | None
     if (hold := unread_answer(concern) or _hold_on_sources(intent, queue)) or queue.lane == Message.Lane.EMERGENCY:
         return hold
     # A manager cannot hold back a notice that may be about their own team's pay.
-    if intent.kind != Intent.Kind.SENSITIVE and not is_emergency(concern.item, policy):
-        holds = TeamHold.objects.filter(manager__in=managers_of(concern.owner), lifted_at=None)
-        if hold := _until(Reason.TEAM_HOLD, holds.aggregate(end=Max("until"))["end"]):
-            return hold
+    may_be_held = intent.kind != Intent.Kind.SENSITIVE and not is_emergency(concern.item, policy)
+    if may_be_held and (hold := _until(Reason.TEAM_HOLD, _end_of_team_holds(concern.owner))):
+        return hold
     on_this_matter = queue.person.messages.filter(is_draft=queue.is_draft, sections__intent__concern__item=concern.item)
-    last = _last_left(on_this_matter.exclude(lane=Message.Lane.REPLY))
+    last = on_this_matter.exclude(lane=Message.Lane.REPLY).aggregate(last=Max("left_at"))["last"]
     return _until(Reason.COOLDOWN, last and last + timedelta(hours=policy.cooldown_same_topic_hours))
+
+
+def _end_of_team_holds(owner: Person) -> datetime | None:
+    holds = TeamHold.objects.filter(lifted_at=None, until__gt=timezone.now()).values_list("manager", "until")
+    managers = {manager.pk for manager in managers_of(owner)} if holds else set()
+    return max((until for manager, until in holds if manager in managers), default=None)
 
 
 def _rests_on_its_source(intent: Intent) -> bool:
@@ -155,7 +164,10 @@ def _hold_on_person(queue: Queue, policy: Policy) -> Hold | None:
         return Hold(Reason.PAUSED)
     now, hours = timezone.now(), working_time(queue.person, policy)
     today = hours.day_of(now)
-    cards_today = queue.cards().filter(left_at__gte=hours.at(today, time())).count()
+    midnight, spacing = hours.at(today, time()), timedelta(minutes=policy.merge_window_minutes)
+    recent = queue.cards().filter(left_at__gte=min(midnight, now - spacing))
+    left = [at for at in recent.values_list("left_at", flat=True) if at]
+    cards_today = sum(at >= midnight for at in left)
     tomorrow = hours.at(today + DAY, time())
     if queue.lane == Message.Lane.EMERGENCY:
         return Hold(Reason.DAILY_LIMIT, tomorrow) if cards_today >= policy.daily_emergency_limit else None
@@ -164,8 +176,7 @@ def _hold_on_person(queue: Queue, policy: Policy) -> Hold | None:
         return Hold(Reason.DAILY_LIMIT, hours.next_working(tomorrow))
     if (at_work := hours.next_working(now)) > now:
         return Hold(Reason.ON_LEAVE if hours.on_leave(now) else Reason.OUTSIDE_HOURS, at_work)
-    last = _last_left(queue.cards())
-    return _until(Reason.CARD_SPACING, last and last + timedelta(minutes=policy.merge_window_minutes))
+    return _until(Reason.CARD_SPACING, max(left) + spacing if left else None)
 
 
 def _hold_on_card(queue: Queue, ready: list[Intent], policy: Policy) -> Hold | None:
@@ -181,11 +192,6 @@ def _hold_on_card(queue: Queue, ready: list[Intent], policy: Policy) -> Hold | N
 
 def _until(reason: Reason, moment: datetime | None) -> Hold | None:
     return Hold(reason, moment) if moment and moment > timezone.now() else None
-
-
-def _last_left(cards: QuerySet[Message]) -> datetime | None:
-    last: datetime | None = cards.aggregate(last=Max("left_at"))["last"]
-    return last
 
 
 def _hold_back(intent: Intent, hold: Hold) -> None:

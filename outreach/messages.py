@@ -1,15 +1,15 @@
 """Moving a message through the outbox."""
 
-from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
+from django.db import connection
 from django.utils import timezone
 
-from concerns import decisions, lifecycle
-from concerns.models import Decision, Intent
+from concerns import decisions
+from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
-from outreach.models import Message
+from outreach.models import Message, Section
 from people.models import Person
 
 FIRST_RETRY = timedelta(seconds=10)
@@ -22,17 +22,44 @@ def lock_recipient(person_id: str) -> Person:
 
 
 def lock(message: Message) -> None:
-    lock_recipient(message.recipient_id)
-    for concern_id in sorted(message.sections.values_list("intent__concern", flat=True)):
-        lifecycle.lock(concern_id)
+    """Lock its recipient and then its concerns, and read it afresh."""
+    recipient = lock_recipient(message.recipient_id)
+    if connection.features.has_select_for_update:
+        concerns = Concern.objects.filter(pk__in=message.sections.values("intent__concern"))
+        list(concerns.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     message.refresh_from_db()
+    message.recipient = recipient
 
 
-def locked_intents(message: Message) -> Iterator[Intent]:
-    """What an unprompted message says, each with its concern locked. A reply only repeats earlier questions."""
-    if message.lane != Message.Lane.REPLY:
-        for concern_id, intent_id in sorted(message.sections.values_list("intent__concern", "intent")):
-            yield lifecycle.lock(concern_id).intents.get(pk=intent_id)
+def locked_intents(message: Message) -> list[Intent]:
+    """What an unprompted message says. It must be locked. A reply only repeats earlier questions."""
+    if message.lane == Message.Lane.REPLY:
+        return []
+    on_card = Intent.objects.filter(sections__message=message).select_related("concern__item")
+    return [with_recipient(intent, message.recipient) for intent in on_card.order_by("concern_id", "pk")]
+
+
+def sections_of(message: Message) -> list[Section]:
+    """With all that it takes to check, word or draw them."""
+    sections = list(message.sections.select_related("intent__turn", "intent__concern__item"))
+    for section in sections:
+        with_recipient(section.intent, message.recipient)
+    return sections
+
+
+def with_recipient(intent: Intent, recipient: Person) -> Intent:
+    """Most matters are the recipient's own, and each place that names them would otherwise read their row again."""
+    concern = intent.concern
+    for row, name in (
+        (intent, "recipient"),
+        (intent, "about"),
+        (concern, "owner"),
+        (concern, "holder"),
+        (concern.item, "owner"),
+    ):
+        if getattr(row, f"{name}_id") == recipient.pk:
+            setattr(row, name, recipient)
+    return intent
 
 
 def advance(message: Message, status: Message.Status, **fields: Any) -> bool:
@@ -40,7 +67,8 @@ def advance(message: Message, status: Message.Status, **fields: Any) -> bool:
     changes = {"status": status, "due_at": None, **fields}
     if not Message.objects.filter(pk=message.pk, status=message.status).update(**changes):
         return False
-    message.refresh_from_db()
+    for name, value in changes.items():
+        setattr(message, name, value)
     if status not in Message.IN_FLIGHT:
         waiting = Intent.objects.filter(recipient=message.recipient_id, status=Intent.Status.WAITING)
         waiting.update(check_at=timezone.now())

@@ -39,7 +39,7 @@ class Message(models.Model):
     is_draft = models.BooleanField(_("draft"), default=False)
     # It holds a skill's result, or may show that its recipient was asked about silence. No page lists it for others.
     is_private = models.BooleanField(default=False)
-    status = models.CharField(_("status"), max_length=10, choices=Status, db_index=True)
+    status = models.CharField(_("status"), max_length=10, choices=Status)
     key = models.CharField(_("idempotency key"), max_length=50, unique=True, default=new_key)
 
     preface = models.TextField(_("preface"), blank=True)
@@ -76,7 +76,11 @@ class Message(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["recipient", "left_at"])]
+        indexes = [
+            models.Index(fields=["recipient", "left_at"]),
+            models.Index(fields=["recipient", "status"]),
+            models.Index(fields=["status", "lane", "due_at"]),
+        ]
         verbose_name = _("message")
         verbose_name_plural = _("messages")
 

@@ -85,7 +85,7 @@ def _attempt(message: Message, binding: ChannelBinding, earlier_doubt: datetime 
             log.warning("%s did not accept message %s: %s", binding.channel, message.pk, error)
         outcomes.record_failure(message, error, earlier_doubt)
     else:
-        if not message.group:
+        if not message.group and receipt.chat_id != binding.chat_id:
             remember_chat(binding.channel, binding.channel_id, receipt.chat_id)
         outcomes.record_sent(message, receipt.message_id, receipt.created_at)
 

@@ -59,9 +59,11 @@ SENTENCES = {
 def plain_statement(intent: Intent) -> str:
     if intent.kind == Intent.Kind.REMIND:
         return gettext("You may have missed my last message about this. Could you let me know where it stands?")
-    topic = intent.concern.sensitive_topic
-    unreached = intent.turn.intents.filter(status=Intent.Status.UNREACHABLE, kind__in=Intent.LADDER).last()
-    return str(SENTENCES[Reason(intent.reason)]) % {
+    topic, sentence = intent.concern.sensitive_topic, str(SENTENCES[Reason(intent.reason)])
+    unreached = None
+    if "%(unreached)s" in sentence:
+        unreached = intent.turn.intents.filter(status=Intent.Status.UNREACHABLE, kind__in=Intent.LADDER).last()
+    return sentence % {
         "name": intent.about,
         "blocked": intent.turn.blocks,
         "unreached": unreached and unreached.recipient,

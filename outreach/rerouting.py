@@ -75,7 +75,8 @@ def _readdress_notices(concern: Concern, policy: Policy) -> None:
 
 def _pass_over_the_unreachable(concern: Concern, policy: Policy) -> None:
     for intent in concern.intents.filter(status__in=(Status.WAITING, Status.CARDED)):
-        if why := why_unreachable(intent.recipient, in_emergency=engine.wakes_people(intent, policy)):
+        recipient = concern.holder if intent.recipient_id == concern.holder_id else intent.recipient
+        if why := why_unreachable(recipient, in_emergency=engine.wakes_people(intent, policy)):
             engine.pass_over(intent, why)
     if concern.state != State.WAITING:
         return

@@ -60,6 +60,8 @@ def facts_of(intent: Intent) -> list[str]:
     facts = []
     if intent.concern.owner != reader:
         facts.append(_("Owner: %(name)s") % {"name": intent.concern.owner})
+    if item.requested_in:
+        facts.append(_("%(name)s asked me to follow this up") % {"name": item.requested_in.person})
     if item.said_in:
         facts.append(
             _("Said in %(place)s, %(when)s") % {"place": item.said_in, "when": when(item.waiting_since, reader)}
@@ -133,11 +135,10 @@ def conclusion(answer: Answer, reader: Person) -> str:
 
 def notice_of(intent: Intent) -> str:
     """Nobody is surprised by what we do next (L1, Z2, Z3)."""
-    policy = Policy.current()
     if manager := escalation.manager_to_report_to(intent):
         return _("I will let %(name)s know that I have asked you.") % {"name": manager}
     if intent.kind == Kind.APPROVAL:
-        wait = _working_hours(policy.approval_expiry_hours)
+        wait = _working_hours(Policy.current().approval_expiry_hours)
         return _("Your approval counts once, and this request lapses after %(wait)s.") % {"wait": wait}
     if intent.kind == Kind.ASK and intent.concern.item.is_silence:
         return _("You need not answer. I will not remind you, and nobody is told that I asked.")
@@ -145,6 +146,7 @@ def notice_of(intent: Intent) -> str:
         return ""
     if not may_escalate(intent.concern.item):
         return _("If I hear nothing, I will leave it at that and tell no manager.")
+    policy = Policy.current()
     if is_emergency(intent.concern.item, policy):
         wait = _minutes(policy.emergency_timeout_minutes)
     else:

@@ -11,6 +11,7 @@ from connectors.telegram import LONGEST_TEXT, MOST_BUTTONS, Button, Post, length
 from outreach import controls, face
 from outreach.controls import Control, colleagues_for
 from outreach.models import Answer, Message
+from people.directory import Account
 from people.models import ChannelBinding, Person, Policy
 from people.models.layers import Channel
 from people.worktime import working_time
@@ -42,7 +43,7 @@ def fits(post: Post) -> bool:
     return length(post.text) <= LONGEST_TEXT - ROOM_FOR_UPDATES and sum(map(len, post.keyboard)) <= MOST_BUTTONS
 
 
-def _rows(message: Message, offered: list[Control], mark: str, colleagues: list[ChannelBinding]) -> list[list[Button]]:
+def _rows(message: Message, offered: list[Control], mark: str, colleagues: list[Account]) -> list[list[Button]]:
     def button(label: str, control: Control, do: str = "", choice: object = "") -> Button:
         # Telegram allows 64 bytes, so rows are named by number. Whoever presses is checked against the message.
         data = f"{message.pk}:{control.value.get('matter', '')}:{do or control.value['do']}:{choice}"
@@ -63,7 +64,7 @@ def _rows(message: Message, offered: list[Control], mark: str, colleagues: list[
         else:
             for picker in group:
                 label = _("waiting for %(name)s") if picker.value["do"] == "blocked" else _("handed to %(name)s")
-                choices = [button(label % {"name": each.person}, picker, choice=each.pk) for each in colleagues]
+                choices = [button(label % {"name": each.name}, picker, choice=each.binding_id) for each in colleagues]
                 rows += [choices[start : start + 3] for start in range(0, len(choices), 3)]
     return rows
 

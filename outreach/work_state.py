@@ -3,7 +3,7 @@
 Managers read it, so it never names silence, an unconfirmed promise, or sensitive or confidential work.
 """
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -87,8 +87,8 @@ def _involved(item: WorkItem) -> list[str]:
 
 
 def _ordinary(items: QuerySet[WorkItem]) -> QuerySet[WorkItem]:
-    sensitive = Concern.objects.exclude(sensitive_topic="").values("item")
-    return items.filter(private_title="", is_confirmed=True).exclude(pk__in=sensitive)
+    sensitive = Concern.objects.filter(item=OuterRef("pk")).exclude(sensitive_topic="")
+    return items.filter(private_title="", is_confirmed=True).exclude(Exists(sensitive))
 
 
 def _may_be_named(item: WorkItem, policy: Policy) -> bool:

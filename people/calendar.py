@@ -27,7 +27,7 @@ class Calendar:
 
 
 def company_calendar(policy: Policy) -> Calendar:
-    return Calendar(policy.calendar, dict(CalendarDay.objects.values_list("day", "is_working_day")))
+    return Calendar(policy.calendar, dict(CalendarDay.objects.order_by().values_list("day", "is_working_day")))
 
 
 def is_published(year: int) -> bool:

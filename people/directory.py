@@ -1,7 +1,10 @@
 """Finding people, and the way to reach them."""
 
+from typing import NamedTuple
+
 from django.conf import settings
-from django.db.models import Case, F, Q, TextField, Value, When
+from django.db.models import F, Q, Value
+from django.db.models.lookups import Contains
 
 from people.models import ChannelBinding, Person
 from people.models.layers import Channel
@@ -33,20 +36,25 @@ def get_person_channel(person: Person) -> ChannelBinding | None:
     return next(iter(channels_of(person)), None)
 
 
-def nearest_colleagues(person: Person, limit: int, named_in: str = "") -> list[ChannelBinding]:
+class Account(NamedTuple):
+    person_id: str
+    name: str
+    binding_id: int
+    open_id: str
+
+
+def nearest_colleagues(person: Person, limit: int, named_in: str = "") -> list[Account]:
     """Feishu accounts of those they likeliest mean: anyone named in the text, then their team, their department."""
-    nearness = Case(
-        When(text__contains=F("person__display_name"), then=0),
-        When(
-            Q(person__report_to=person) | Q(person__report_to=person.report_to_id) | Q(person=person.report_to_id),
-            then=1,
-        ),
-        When(person__department=person.department_id, then=2),
-        default=3,
-    )
-    colleagues = ChannelBinding.objects.filter(channel=Channel.FEISHU, person__status=Person.Status.ACTIVE)
-    ranked = colleagues.exclude(person=person).alias(text=Value(named_in, TextField())).order_by(nearness, "person")
-    return list(ranked.select_related("person").only("channel_id", "person__display_name")[:limit])
+    everyone = Person.objects.filter(status=Person.Status.ACTIVE, channel_bindings__channel=Channel.FEISHU)
+    accounts = everyone.values_list("pk", "display_name", "channel_bindings", "channel_bindings__channel_id")
+    team = Q(report_to=person) | Q(report_to=person.report_to_id) | Q(pk=person.report_to_id)
+    circles = [Q(Contains(Value(named_in), F("display_name")))] if named_in else []
+    found: dict[str, Account] = {}
+    # Every card lists them. A query for each circle can use an index, where ranking them would sort the whole company.
+    for circle in (*circles, team, Q(department=person.department_id), Q()):
+        if len(found) < limit:
+            found |= {row[0]: Account(*row) for row in accounts.filter(circle)[: limit + 1] if row[0] != person.pk}
+    return list(found.values())[:limit]
 
 
 def remember_chat(channel: str, channel_user_id: str, chat_id: str) -> None:

@@ -28,6 +28,9 @@ from outreach.models import Message
 from people.models import Change
 from qinghai import leases
 from qinghai.router import route
+from skills import progress, turns
+from skills.calls import executing
+from skills.models import Request, Run
 from skills.models.schedules import Schedule
 from skills.schedules.firing import fire
 
@@ -150,6 +153,11 @@ STAGES = {
     ),
     # Enough to use the allowance when a call to Feishu takes a quarter of a second.
     "send": Stage(_outbox(READY, ORDINARY), outbox.deliver, threads=5, allowance=pace.ORDINARY),
+    "requests": Stage(Request.objects.all, turns.advance, threads=4),
+    "progress": Stage(Request.objects.all, progress.show, due="progress_at"),
+    # Apart, so that a search for a colleague never waits behind a long job on a machine.
+    "server_runs": Stage(lambda: Run.objects.filter(machine=""), executing.attend_to, threads=2),
+    "machine_runs": Stage(lambda: Run.objects.exclude(machine=""), executing.attend_to, threads=4),
     "redraw": Stage(Intent.objects.all, outbox.redraw, due="redraw_at"),
     "redraw_replies": Stage(lambda: Message.objects.filter(status=SENT), outbox.redraw_message, due="redraw_at"),
 }

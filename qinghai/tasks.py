@@ -3,24 +3,31 @@
 import logging
 import threading
 import time
+from contextlib import nullcontext
+
+from django.utils import timezone
 
 from concerns.scan import scan as scan_items
 from console.health import beat
 from qinghai.celery import app
-from qinghai.pipeline import STAGES, due_stages
+from qinghai.pipeline import STAGES, Stage, due_stages
+from qinghai.queued_sqlite3.turns import giving_way
 
 log = logging.getLogger(__name__)
 
 # A long run hands on what it has done this often, so that the next stage works beside it.
 HAND_ON_SECONDS = 1
 SLOTS = {name: threading.BoundedSemaphore(stage.threads) for name, stage in STAGES.items()}
+# Set when a stage is called on. A call that finds every slot taken is answered by the thread that leaves one.
+CALLED = {name: threading.Event() for name in STAGES}
 STOPPING = threading.Event()
 WORKER_THREADS = sum(stage.threads for stage in STAGES.values()) + 3
 
 
 @app.task(name="qinghai.scan")
 def scan() -> None:
-    scan_items()
+    with giving_way():
+        scan_items()
     beat("scan")
 
 
@@ -28,23 +35,13 @@ def scan() -> None:
 def sweep(scheduled: bool = False) -> None:
     if scheduled:
         beat("scheduler")
-    for name in due_stages():
-        work.delay(name)
+    work(_hand_out())
 
 
 @app.task(name="qinghai.work")
-def work(name: str) -> None:
-    if not SLOTS[name].acquire(blocking=False):
-        return
-    try:
-        stop_at = time.monotonic() + HAND_ON_SECONDS
-        did_work = False
-        while time.monotonic() < stop_at and not STOPPING.is_set() and _step(name):
-            did_work = True
-    finally:
-        SLOTS[name].release()
-    if did_work:
-        sweep()
+def work(name: str | None) -> None:
+    while name and _run(name) and not STOPPING.is_set():
+        name = _hand_out()
 
 
 def finish_work() -> None:
@@ -55,10 +52,46 @@ def finish_work() -> None:
             SLOTS[name].acquire()
 
 
+def _hand_out() -> str | None:
+    """Call a thread to each stage that is due. An urgent one is returned instead, to save it a trip by the broker."""
+    due = due_stages()
+    kept = next((name for name in due if STAGES[name].is_urgent), None)
+    for name in due:
+        if name != kept:
+            work.delay(name)
+    return kept
+
+
+def _run(name: str) -> bool:
+    """Work on a stage for a while. True if something may be due because of it, or in spite of it."""
+    CALLED[name].set()
+    if not SLOTS[name].acquire(blocking=False):
+        return False
+    try:
+        CALLED[name].clear()
+        stop_at = time.monotonic() + HAND_ON_SECONDS
+        did_work = False
+        with nullcontext() if STAGES[name].is_urgent else giving_way():
+            while time.monotonic() < stop_at and not STOPPING.is_set() and _step(name):
+                did_work = True
+    finally:
+        SLOTS[name].release()
+    return did_work or CALLED[name].is_set()
+
+
 def _step(name: str) -> bool:
     try:
-        return STAGES[name].step()
+        return STAGES[name].step() or _wait_for_room(STAGES[name])
     except Exception:
         # The row falls due again when its lease ends, and the next sweep goes on with the rows behind it.
         log.exception("A row of the %s stage failed", name)
         return False
+
+
+def _wait_for_room(stage: Stage) -> bool:
+    """Leaving this to the next sweep would waste seconds of every minute's allowance."""
+    if not (stage.allowance and stage.free_rows().exists()):
+        return False
+    if opens := stage.allowance.opens_at():
+        STOPPING.wait(min((opens - timezone.now()).total_seconds(), HAND_ON_SECONDS))
+    return True

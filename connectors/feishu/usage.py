@@ -11,6 +11,10 @@ from connectors.models import FeishuUsage
 
 
 def count_call(is_polling: bool) -> None:
+    if not is_polling and FeishuUsage.objects.filter(month=_this_month(), is_polling=False).update(
+        calls=F("calls") + 1
+    ):
+        return
     usage, _ = FeishuUsage.objects.get_or_create(month=_this_month(), is_polling=is_polling)
     if is_polling and usage.calls >= settings.FEISHU_MONTHLY_POLLS:
         raise TryLater(f"This month's {settings.FEISHU_MONTHLY_POLLS} polling calls are spent (FEISHU_MONTHLY_POLLS)")

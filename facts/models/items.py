@@ -101,6 +101,7 @@ class WorkItem(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["owner", "state"])]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(due_at=None) | models.Q(due_on=None),

@@ -50,6 +50,7 @@ class Person(Identity, Org, Profile, WorkScope, InteractionPolicy, OwnHours, Wat
     class Meta:
         db_table = "people"
         ordering = ["display_name", "person_id"]
+        indexes = [models.Index(fields=ordering), models.Index(fields=["org_level"])]
         verbose_name = _("person")
         verbose_name_plural = _("people")
 
@@ -81,7 +82,7 @@ class ChannelBinding(Watched):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["channel", "channel_id"], name="one_person_per_channel_id"),
+            models.UniqueConstraint(fields=["channel_id", "channel"], name="one_person_per_channel_id"),
             models.UniqueConstraint(fields=["person", "channel"], name="one_binding_per_channel"),
         ]
         verbose_name = _("channel binding")

@@ -49,12 +49,12 @@ def fill(people: int) -> None:
     ]
     with roomy_cache(), transaction.atomic():
         Policy.objects.update_or_create(pk=1, defaults={"mode": Policy.Mode.LIVE})
-        _fill_people(people)
+        fill_people(people)
         _fill_work(work)
         _fill_concerns([each for n, each in enumerate(work) if n % 10 < 3], random)
 
 
-def _fill_people(people: int) -> None:
+def fill_people(people: int) -> None:
     """The boss and the two levels below each lead a department."""
     heads = range(min(people // SPAN_OF_CONTROL, 111))
     insert(Department, "id name parent", ((n + 1, f"部门{n}", manager_of(n) + 1 if n else None) for n in heads))

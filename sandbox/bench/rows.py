@@ -1,10 +1,11 @@
-"""Writing many rows to SQLite without making a model instance for each."""
+"""Writing many rows without making a model instance for each."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
+from django.core.management.color import no_style
 from django.db import connection, models
 
 
@@ -16,19 +17,34 @@ def insert(model: type[models.Model], names: str, rows: Iterable[Sequence[Any]],
     constants = [each.get_db_prep_save(each.pre_save(sample, add=True), connection) for each in rest]
     quote = connection.ops.quote_name
     columns = [quote(str(each.column)) for each in (*given, *rest)]
-    sql = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-    connection.ensure_connection()
-    connection.connection.executemany(sql, ((*row, *constants) for row in rows))
+    marks = ", ".join(["%s"] * len(columns))
+    with connection.cursor() as cursor:
+        sql = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES ({marks})"
+        cursor.executemany(sql, ((*row, *constants) for row in rows))  # type: ignore[arg-type]
+        # PostgreSQL does not count the ids that it is given.
+        for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
+            cursor.execute(statement)
 
 
 @contextmanager
 def roomy_cache() -> Iterator[None]:
     """Keeps the indexes in memory while they grow. What is measured afterwards has the usual cache."""
+    if connection.vendor != "sqlite":
+        yield
+        analyze()
+        return
     with connection.cursor() as cursor:
         usual = cursor.execute("PRAGMA cache_size").fetchone()[0]
         cursor.execute("PRAGMA cache_size = -600000")
         yield
         cursor.execute(f"PRAGMA cache_size = {usual}")
+
+
+def analyze() -> None:
+    """PostgreSQL would get round to this by itself, but not within a benchmark."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
 
 
 def stored(moment: datetime) -> str | None:

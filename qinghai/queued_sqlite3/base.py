@@ -1,0 +1,52 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.db import OperationalError
+from django.db.backends.sqlite3 import base
+
+from qinghai.queued_sqlite3.turns import Turns
+
+WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
+
+_turns: dict[str, Turns] = {}
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    """A turn lasts as long as SQLite's own lock: one transaction, or one write outside any."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._turn: Turns | None = None
+        self.execute_wrappers.append(self._in_turn)
+
+    def _in_turn(self, execute: Callable[..., Any], sql: str, *args: Any) -> Any:
+        if self._turn or not sql.startswith(WRITES):
+            return execute(sql, *args)
+        turns = _turns.setdefault(str(self.settings_dict["NAME"]), Turns())
+        if not turns.take(self.settings_dict["OPTIONS"]["timeout"]):
+            raise OperationalError("database is locked")
+        self._turn = turns
+        try:
+            return execute(sql, *args)
+        finally:
+            if not self.connection.in_transaction:
+                self._end_turn()
+
+    def _end_turn(self) -> None:
+        if self._turn:
+            self._turn.give_back()
+            self._turn = None
+
+    def commit(self) -> None:
+        super().commit()
+        self._end_turn()
+
+    def rollback(self) -> None:
+        super().rollback()
+        self._end_turn()
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._end_turn()
