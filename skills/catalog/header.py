@@ -79,7 +79,7 @@ class Hints(Section):
 
 class Programs(Section):
     bins: Words = ()
-    any_bins: Words = Field((), alias="anyBins")
+    any_bins: Words = Field(default=(), validation_alias="anyBins")
 
 
 class Needs(Section):

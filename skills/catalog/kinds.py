@@ -53,7 +53,8 @@ class Kind:
 PLAIN = {
     kind.base: kind
     for kind in [
-        Kind(str, "text", "str"),
+        # PostgreSQL can store neither a zero byte nor half a surrogate pair, and matching a pattern refuses both.
+        Kind(Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")], "text", "str"),
         Kind(Annotated[int, BeforeValidator(_number)], 1, "int"),
         Kind(Annotated[float, BeforeValidator(_number)], 1.5, "float"),
         Kind(Annotated[bool, BeforeValidator(_answer)], True, "bool"),

@@ -30,44 +30,48 @@ TYPES = {
     **dict.fromkeys(["array", "list", "列表", "数组"], ("list",)),
     **dict.fromkeys(["date", "日期"], ("date", "datetime")),
 }
+# Stands for a shortcut's name where a table's headings give none. Such a table serves all of them.
+SHARED = ""
+
+# Each parameter's cells, by column.
+Rows = dict[str, dict[str, str]]
 
 
 @dataclass(frozen=True)
 class Table:
     # The headings that it stands under, the nearest last.
     headings: tuple[str, ...]
-    rows: dict[str, dict[str, str]]
+    rows: Rows
 
 
 def described(actions: dict[str, Action], body: str) -> dict[str, Action]:
     rows = _rows_by_action(actions, body)
-    return {name: _described(action, rows.get(name, {})) for name, action in actions.items()}
+    return {name: _described(action, rows.get(SHARED, {}) | rows.get(name, {})) for name, action in actions.items()}
 
 
 def disagreements(actions: dict[str, Action], body: str) -> list[str]:
-    faults = []
-    for name, rows in _rows_by_action(actions, body).items():
-        if name:
-            faults += [f"{name}: {fault}" for fault in _compare(actions[name], rows)]
-        elif actions:
-            faults.append(_("Put each parameter table under a heading that names its shortcut."))
-    return faults
+    faults: list[str] = []
+    for name, rows in _rows_by_action(actions, body).items() if actions else ():
+        if name == SHARED:
+            faults += _compare([each for action in actions.values() for each in action.parameters], rows)
+        else:
+            parameters = list(actions[name].parameters)
+            faults += [f"{name}: {fault}" for fault in (*_compare(parameters, rows), *_left_out(parameters, rows))]
+    return list(dict.fromkeys(faults))
 
 
-def _described(action: Action, rows: dict[str, dict[str, str]]) -> Action:
-    parameters = (
-        replace(each, description=rows.get(each.name, {}).get("description", "")) for each in action.parameters
-    )
+def _described(action: Action, rows: Rows) -> Action:
+    descriptions = {name: row.get("description", "") for name, row in rows.items()}
+    parameters = (replace(each, description=descriptions.get(each.name, "")) for each in action.parameters)
     return replace(action, parameters=tuple(parameters))
 
 
-def _rows_by_action(actions: dict[str, Action], body: str) -> dict[str, dict[str, dict[str, str]]]:
-    """Rows that belong to no shortcut come under ""."""
-    found: dict[str, dict[str, dict[str, str]]] = {}
+def _rows_by_action(actions: dict[str, Action], body: str) -> dict[str, Rows]:
+    found: dict[str, Rows] = {}
     for table in _tables(body):
         words = [word for heading in reversed(table.headings) for word in re.findall(r"\w+", heading, re.A)]
         owners = list(actions) if len(actions) == 1 else [word for word in words if word in actions]
-        found.setdefault(owners[0] if owners else "", {}).update(table.rows)
+        found.setdefault(owners[0] if owners else SHARED, {}).update(table.rows)
     return found
 
 
@@ -89,7 +93,7 @@ def _cells(line: str) -> list[str]:
     return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line.strip("|"))]
 
 
-def _rows(lines: list[list[str]]) -> dict[str, dict[str, str]]:
+def _rows(lines: list[list[str]]) -> Rows:
     titles = [title.strip("*` ").lower() for title in lines[0]]
     columns = [next((column for column, words in COLUMNS.items() if title in words), "") for title in titles]
     if columns[0] != "name" or (titles[0] in VAGUE and not {"required", "default"} & set(columns)):
@@ -98,16 +102,18 @@ def _rows(lines: list[list[str]]) -> dict[str, dict[str, str]]:
     return {row["name"].strip("*` "): row for row in rows if row["name"].lower() not in BLANK}
 
 
-def _compare(action: Action, rows: dict[str, dict[str, str]]) -> Iterator[str]:
-    parameters = {parameter.name: parameter for parameter in action.parameters}
+def _compare(parameters: list[Parameter], rows: Rows) -> Iterator[str]:
     for name, row in rows.items():
-        if name in parameters:
-            yield from _compare_row(parameters[name], {key: cell.strip("*`\"'“” ") for key, cell in row.items()})
-        else:
-            yield _("The table lists %(name)s, which the function does not take.") % {"name": name}
-    for name, parameter in parameters.items():
-        if name not in rows and parameter.is_required:
-            yield _("The function needs %(name)s, which the table leaves out.") % {"name": name}
+        cells = {column: cell.strip("*`\"'“” ") for column, cell in row.items()}
+        faults = [list(_compare_row(each, cells)) for each in parameters if each.name == name]
+        unknown = _("The table lists %(name)s, which the function does not take.") % {"name": name}
+        # A row that several shortcuts share has only to be true of one.
+        yield from min(faults, key=len, default=[unknown])
+
+
+def _left_out(parameters: list[Parameter], rows: Rows) -> list[str]:
+    message = _("The function needs %(name)s, which the table leaves out.")
+    return [message % {"name": each.name} for each in parameters if each.is_required and each.name not in rows]
 
 
 def _compare_row(parameter: Parameter, row: dict[str, str]) -> Iterator[str]:
