@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import accumulate
 
 from skills.models.machines import Machine
 
@@ -17,8 +18,8 @@ TOKEN = r"[A-Za-z0-9]+(?:[_.-][A-Za-z0-9]+)*"
 NO_OTHER_WORD = r"(?![制会构密房场票型柜械率遇]|器人|器学习)"
 KIND = rf"(?:服务器|电脑|主机|机{NO_OTHER_WORD}器?)"
 KIND_FIRST = r"(?:机器|服务器|电脑|主机|\b(?:machine|host|server|computer)\b)"
-# What could hardly be anything but a machine's name: C, 03, web-02.
-LABEL = rf"(?:(?-i:[B-HJ-Z])|(?=[A-Za-z][A-Za-z_-]*\d){TOKEN})"
+# What could hardly be anything but a machine's name: C or web-02, but not the quarter Q3.
+LABEL = rf"(?:(?-i:[B-HJ-Z])|(?!Q[1-4]\b)(?=[A-Za-z][A-Za-z_-]*\d){TOKEN})"
 USES = "测试|生产|开发|备份|备用|构建|打包|跳板|堡垒|线上|预发|正式|财务|前台|数据库"
 UNKNOWN = [
     # POS 机 and ATM 机 are not computers.
@@ -30,7 +31,8 @@ UNKNOWN = [
     rf"\bon\s+({LABEL}){END}(?!:|\s*drive)",
     rf"在\s*({LABEL}|(?-i:A))\s*上",
 ]
-AROUND_A_NAME = re.compile(rf"(?:on\s+|在)?\s*(?:{KIND_FIRST})?\s*(.+?)\s*(?:{KIND}|{KIND_FIRST})?上?", re.I | re.A)
+# What may stand around a name, from the outside in: 在 B 机器上, on machine B.
+WRAPPINGS = [r"^(?:on\s+|在)|上$", r"(?<=机)器$", rf"^{KIND_FIRST}|(?:{KIND}|{KIND_FIRST})$"]
 
 
 def key(name: str) -> str:
@@ -41,8 +43,7 @@ def key(name: str) -> str:
 def called(name: str, machines: Sequence[Machine]) -> Machine | None:
     # A machine that nobody has enabled yet cannot take over another's name.
     ranked = sorted(machines, key=lambda machine: not machine.is_enabled)
-    bare = AROUND_A_NAME.fullmatch(_normal(name).strip())
-    for wanted in (key(name), key(bare[1] if bare else name)):
+    for wanted in map(key, accumulate(WRAPPINGS, _without, initial=_normal(name).strip())):
         for machine in ranked:
             if wanted in map(key, [machine.name, *machine.aliases]):
                 return machine
@@ -59,6 +60,10 @@ def first_named(text: str, machines: Sequence[Machine]) -> str:
     first = min(found, key=lambda match: (match.start(1), -len(match[1])))
     machine = called(first[1], machines) or called(first[0], machines)
     return machine.name if machine else first[1]
+
+
+def _without(text: str, wrapping: str) -> str:
+    return re.sub(wrapping, "", text, flags=re.I | re.A).strip()
 
 
 def _matches(pattern: str, text: str) -> list[re.Match[str]]:

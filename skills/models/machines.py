@@ -28,9 +28,10 @@ class Machine(models.Model):
     system = models.CharField(_("operating system"), max_length=20, blank=True, editable=False)
     programs = models.JSONField(default=list, editable=False)
     skills = models.JSONField(default=list, editable=False)
+    skills_digest = models.CharField(max_length=16, blank=True, editable=False)
     last_seen_at = models.DateTimeField(_("last seen online"), null=True, editable=False)
 
-    history = HistoricalRecords(excluded_fields=["system", "programs", "skills", "last_seen_at"])
+    history = HistoricalRecords(excluded_fields=["system", "programs", "skills", "skills_digest", "last_seen_at"])
 
     class Meta:
         ordering = ["-is_server", "name"]

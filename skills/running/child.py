@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from skills.kit import Context, Result, SkillError
+from skills.kit import Context, OutcomeUnknown, Result, SkillError
 from skills.running import limits
 from skills.running.calling import call
 from skills.running.importing import implementation_in
@@ -28,7 +28,7 @@ def main() -> None:
     try:
         answer = _answer("done", _as_result(_run(folder, order)))
     except SkillError as error:
-        answer = _answer("failed", Result(str(error)))
+        answer = _answer("unknown" if isinstance(error, OutcomeUnknown) else "failed", Result(str(error)))
     except BaseException as error:
         is_content = isinstance(error, SystemExit) and not error.code
         answer = _answer("done", Result("")) if is_content else _answer("failed", Result(_describe(error, folder)))

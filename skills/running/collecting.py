@@ -3,12 +3,12 @@
 import json
 from pathlib import Path
 
-from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from skills.kit import SkillError
 from skills.running import limits
 from skills.running.child import storable
+from skills.running.decoding import as_text
 from skills.running.job import Outcome
 
 
@@ -26,10 +26,8 @@ def collect(answer_file: Path, printed_file: Path) -> Outcome:
 
 
 def _last_printed(printed_file: Path) -> str:
-    printed = printed_file.read_bytes()
-    if len(printed) > limits.TEXT_CHARACTERS:
-        printed = "…\n".encode() + printed[-limits.TEXT_CHARACTERS :].partition(b"\n")[2]
-    return str(from_bytes(printed, cp_isolation=["utf_8", "gb18030", "utf_16"]).best() or "").strip()
+    printed = (as_text(printed_file.read_bytes()) or "").strip()
+    return printed if len(printed) <= limits.TEXT_CHARACTERS else f"…{printed[-limits.TEXT_CHARACTERS :]}"
 
 
 def _read_files(paths: list[Path]) -> tuple[dict[str, bytes], list[str]]:

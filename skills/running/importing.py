@@ -6,6 +6,9 @@ from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, FileFin
 from pathlib import Path
 from types import CodeType, ModuleType
 
+from skills.running.decoding import as_text
+from skills.running.words import _
+
 BUILTIN = Path(__file__).resolve().parent.parent / "builtin"
 PACKAGE = "qinghai_skill"
 
@@ -35,4 +38,6 @@ class _SourceOnly(SourceFileLoader):
     """Writes no bytecode into the skill, and runs none that lies there: an admin approves what they can read."""
 
     def get_code(self, fullname: str) -> CodeType:
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+        if (source := as_text(self.get_data(self.path))) is None:
+            raise ImportError(_("%(file)s is not text. Save it as UTF-8.") % {"file": Path(self.path).name})
+        return compile(source, self.path, "exec", dont_inherit=True)

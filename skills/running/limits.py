@@ -1,8 +1,8 @@
 """What one run may use, and hand back. Its time limit is the skill's own."""
 
-MEGABYTE = 2**20
+MEGABYTE = 1000 * 1000
 
-MEMORY_BYTES = 1024 * MEGABYTE
+MEMORY_BYTES = 1000 * MEGABYTE
 PRINTED_BYTES = 10 * MEGABYTE
 TEXT_CHARACTERS = 20_000
 DATA_CHARACTERS = 100_000

@@ -9,7 +9,19 @@ from skills.running.words import LANGUAGE_VARIABLE
 
 # A list of what may pass, because nobody can list every name that a secret might have.
 PASSED_ON = {
-    *("PATH", "HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "TZ", "LANG", "LANGUAGE", "LD_LIBRARY_PATH"),
+    *(
+        "PATH",
+        "HOME",
+        "USER",
+        "LOGNAME",
+        "SHELL",
+        "TMPDIR",
+        "TZ",
+        "LANG",
+        "LANGUAGE",
+        "LD_LIBRARY_PATH",
+        "MPLCONFIGDIR",
+    ),
     *("LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_MONETARY", "LC_NUMERIC", "LC_TIME"),
     *("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "SSL_CERT_DIR", "SSL_CERT_FILE"),
     *("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"),
@@ -20,7 +32,11 @@ PASSED_ON = {
 
 
 def environment(language: str) -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name in PASSED_ON} | {LANGUAGE_VARIABLE: language}
+    passed = {name: value for name, value in os.environ.items() if name in PASSED_ON}
+    # Without a home to keep it in, matplotlib would spend seconds on its list of fonts for every chart.
+    if not os.access(passed.get("HOME") or passed.get("USERPROFILE", ""), os.W_OK):
+        passed.setdefault("MPLCONFIGDIR", str(settings.QINGHAI_HOME / "matplotlib"))
+    return passed | {LANGUAGE_VARIABLE: language}
 
 
 def protected_paths() -> list[str]:

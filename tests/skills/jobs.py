@@ -1,0 +1,51 @@
+"""Shorthand for tests that run a skill's code without going through the chat."""
+
+import time
+from textwrap import dedent
+
+import psutil
+
+from skills.running.job import Job, Supplies
+
+PERSON = {"person_id": "lead", "name": "李雷", "language": "zh-hans", "timezone": "Asia/Shanghai"}
+PATIENCE = 60
+# Starts a process that detaches itself, notes both ids, and then never lets another thread run.
+STUBBORN = """
+    import os, re, subprocess
+    def work(note: str):
+        detached = subprocess.check_output("sleep 600 >/dev/null & echo $!", shell=True, start_new_session=True)
+        with open(note + ".new", "w") as file:
+            file.write(f"{os.getpid()} {int(detached)}")
+        os.rename(note + ".new", note)
+        re.match("(a+)+$", "a" * 60 + "b")
+"""
+
+
+def job_in(folder, code=None, seconds=PATIENCE, supplies=None, language="zh-hans", function="work", **args):
+    if code is not None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "implementation.py").write_text(dedent(code), encoding="utf-8")
+    return Job(folder, function, args, PERSON | {"language": language}, seconds, supplies or Supplies())
+
+
+def never():
+    return False
+
+
+def eventually(look):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := look()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return found
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def wait_until_ended(note):
+    eventually(lambda: not any(map(is_alive, note.read_text().split())))
