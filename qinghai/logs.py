@@ -88,7 +88,11 @@ def _message(record: logging.LogRecord, error: BaseException | None) -> str:
         record.args = record.args | dict.fromkeys(["exc", "traceback"], describe(error))
     elif isinstance(record.args, tuple) and not record.name.startswith(OUR_PACKAGES):
         record.args = tuple(describe(each) if isinstance(each, BaseException) else each for each in record.args)
-    message = record.getMessage()
+    try:
+        message = record.getMessage()
+    except (TypeError, ValueError, KeyError):
+        # The logging module would report this slip with all the arguments in it.
+        message = str(record.msg)
     return message.replace(repr(error), describe(error)) if error else message
 
 
@@ -115,7 +119,7 @@ def configuration(level: str, form: str) -> dict[str, Any]:
         "version": 1,
         "disable_existing_loggers": False,
         "formatters": {"json": {"()": Json, "json_ensure_ascii": False}, "text": {"()": Text}},
-        "filters": {"outage": {"()": "qinghai.outage_log.BrokerOutage"}},
+        "filters": {"outage": {"()": "qinghai.outage_log.Outage"}},
         "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": form, "filters": ["outage"]}},
         "root": {"handlers": ["stderr"], "level": max(number, logging.WARNING)},
         "loggers": {

@@ -114,7 +114,7 @@ def _blank(person: Person) -> None:
         name = _("A former colleague")
     # The ladder of anyone who still reports to them climbs on through this record.
     manager = person.report_to if person.direct_reports.exists() else None
-    Person(pk=person.pk, display_name=name, status=Person.Status.LEFT, report_to=manager).save()
+    Person(pk=person.pk, display_name=name, status=Person.Status.LEFT, report_to=manager).save(force_update=True)
 
 
 def _delete_history(ids: list[str]) -> None:

@@ -39,7 +39,7 @@ def make_empty(migrations: Migrations, tables: list[Table]) -> None:
             for table in [*tables_after(applied(connection.alias)), MigrationRecorder.Migration]:
                 cursor.execute(f"DROP TABLE {quote(table._meta.db_table)}{cascade}")
             executor = MigrationExecutor(connection)
-            targets = _known(executor.loader, migrations)
-            executor.migrate(targets, plan=executor.migration_plan(targets, clean_start=True))
+            in_order = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
+            executor.migrate(None, [step for step in in_order if (step[0].app_label, step[0].name) in migrations])
         for table in tables:
             cursor.execute(f"DELETE FROM {quote(table._meta.db_table)}")

@@ -6,7 +6,7 @@ from django.db.backends.sqlite3 import base
 
 from qinghai.queued_sqlite3.turns import Turns
 
-WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
+WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
 
 _turns: dict[str, Turns] = {}
 

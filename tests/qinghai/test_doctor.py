@@ -1,0 +1,88 @@
+import io
+import socket
+from datetime import UTC, datetime
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from connectors.feishu.scopes import ESSENTIAL
+from console.health import beat
+from facts.models import Source
+from people.models import Person, Policy
+from qinghai.doctor import card, services
+from tests.factories import UserFactory
+from tests.story import cards
+
+
+def doctor(*arguments):
+    """Each fault with its remedy, and all that was printed. The exit status must agree."""
+    printed, has_failed = io.StringIO(), False
+    try:
+        call_command("doctor", *arguments, stdout=printed)
+    except CommandError:
+        has_failed = True
+    lines = printed.getvalue().splitlines()
+    faults = [line + lines[at + 1] for at, line in enumerate(lines) if line.startswith("FAULT")]
+    assert has_failed == bool(faults)
+    assert all("->" in each for each in faults)
+    return faults, printed.getvalue()
+
+
+@pytest.fixture(autouse=True)
+def migrated(monkeypatch):
+    """Migrating takes longer than all the checks. The test of an empty install does it."""
+    monkeypatch.setattr(services, "prepare_database", lambda: None)
+
+
+@pytest.fixture
+def healthy(world):
+    world.feishu.grant(*ESSENTIAL.scopes)
+    UserFactory(is_superuser=True, is_staff=True)
+    for part in ("scheduler", "scan", "listener"):
+        beat(part)
+    return world
+
+
+def test_an_empty_install_is_told_what_to_do_and_nothing_is_contacted(db, monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("It contacted a service."))
+    faults, printed = doctor()
+    assert {each[6:17].strip() for each in faults} >= {"Feishu", "Parts", "Console", "Org chart"}
+    assert "qinghai setup" in faults[0]
+    assert "The check failed" not in printed
+
+
+def test_a_test_card_goes_out_and_its_press_comes_back(healthy, model, monkeypatch):
+    model.script, toasts = (lambda request: {"ready": True}), []
+    [fault], _ = doctor("--card", "张三", "--wait", "0")
+    assert "card.action.trigger" in fault
+    monkeypatch.setattr(card.time, "sleep", lambda seconds: toasts.append(healthy.tap("zhang", "已收到")))
+    faults, printed = doctor("--card", "张三")
+    assert (faults, toasts, len(cards(healthy, "zhang"))) == ([], ["测试成功。"], 2)
+    assert "scripted answers" in printed
+
+
+def test_each_fault_is_named_with_its_remedy(healthy, settings, time_machine):
+    time_machine.move_to(datetime(2090, 12, 5, tzinfo=UTC).timestamp())
+    beat("listener", False, "Feishu refused the connection")
+    settings.REDIS_URL, settings.QINGHAI_MODEL, settings.QINGHAI_MODEL_SECONDS = "redis://:hunter22@127.0.0.1:9", "m", 1
+    Source.objects.create(kind="task_list", address="list")
+    healthy.feishu.grant("task:task:write")
+    healthy.feishu.grant("task:comment:read", status=2)
+    healthy.feishu.grant("task:tasklist:read", kind="user")
+    Person.objects.filter(pk="boss").update(report_to="head")
+    Policy.objects.update(sensitive_recipient=Person.objects.create(display_name="人事"))
+    faults, printed = doctor("--card", "nobody")
+    expected = [
+        *("REDIS_URL", "scopes task:tasklist:read, task:comment:read.", "OPENAI_BASE_URL", "refused the connection"),
+        *("Scheduler: last seen", "Scan: last seen", "circle", "人事, who has no account", "2090", "2091", "nobody"),
+    ]
+    assert len(faults) == len(expected)
+    assert [each for each, fault in zip(expected, faults, strict=True) if each not in fault] == []
+    assert "hunter22" not in printed
+
+
+def test_a_wrong_secret_is_named(healthy, settings):
+    settings.FEISHU_APP_SECRET = "not-the-secret"
+    [fault], _ = doctor()
+    assert "FEISHU_APP_SECRET" in fault
