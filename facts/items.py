@@ -51,9 +51,9 @@ def hand_over_item(item: WorkItem, successor: Person, *, source: str) -> None:
     WorkItem.objects.filter(pk=item.pk).update(handed_over_at=now)
 
 
-def set_promise_state(item: WorkItem, state: WorkItem.State) -> None:
-    """An overheard promise is recorded nowhere else, so there is no source whose word could differ."""
-    if item.said_in:
+def settle_own_item(item: WorkItem, state: WorkItem.State) -> None:
+    """An overheard promise or a requested follow-up is recorded nowhere else, so no source's word could differ."""
+    if item.said_in or item.requested_in_id:
         put_item(item.pk, {"state": state}, source="follow-up")
 
 

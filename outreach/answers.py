@@ -11,9 +11,9 @@ from concerns import lifecycle
 from concerns.intents import begin_turn, current_turn, drop, end_turns, intend, live_turns, redraw, retire
 from concerns.models import Concern, Intent, Turn
 from concerns.reasons import Reason
-from facts.items import set_promise_state
+from facts.items import settle_own_item
 from facts.models import WorkItem
-from outreach import engine, escalation
+from outreach import chat, engine, escalation
 from outreach.models import Answer
 from outreach.questions import answers_for
 from outreach.results import write_result
@@ -111,7 +111,8 @@ def _clear_the_way(turn: Turn, answer: Answer) -> None:
 def _done(turn: Turn, answer: Answer) -> None:
     if turn.blocks is None:
         engine.resolve(turn.concern, Reason.SAID_DONE, answer.person)
-        set_promise_state(turn.concern.item, WorkItem.State.DONE)
+        settle_own_item(turn.concern.item, WorkItem.State.DONE)
+        chat.tell_requester(turn.concern.item, answer.person)
         return
     end_turns(turn.concern.turns.filter(pk=turn.pk), Reason.ANSWERED)
     engine.start_wait(turn.concern, turn.blocks, Reason.PEACE, timezone.now())
@@ -120,7 +121,7 @@ def _done(turn: Turn, answer: Answer) -> None:
 
 def _not_a_promise(turn: Turn, answer: Answer) -> None:
     engine.resolve(turn.concern, Reason.NOT_A_PROMISE, answer.person)
-    set_promise_state(turn.concern.item, WorkItem.State.CANCELLED)
+    settle_own_item(turn.concern.item, WorkItem.State.CANCELLED)
 
 
 def _later(turn: Turn, answer: Answer) -> None:

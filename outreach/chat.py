@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from connectors.feishu import files
 from facts.inbox import nudge
 from facts.log import storable_text
-from facts.models import Fact
+from facts.models import Fact, WorkItem
 from outreach import cards
 from outreach.models import Attachment, Message
 from people.directory import get_person_channel
@@ -56,6 +56,15 @@ def send_file(fact: Fact, name: str, data: bytes) -> Message:
 def relay(fact: Fact, recipient: Person, text: str) -> Message:
     """Pass on a colleague's message, which must say who it is from. It waits for the recipient's working hours."""
     return _queue(fact, recipient=recipient, sender=fact.person, channel="", preface=text, text=text)
+
+
+def tell_requester(item: WorkItem, finisher: Person) -> None:
+    """A late reply to whoever asked for the follow-up. It waits for their working hours."""
+    asked = item.requested_in
+    if asked and asked.person and asked.person != finisher:
+        with translation.override(asked.person.language):
+            text = _("%(name)s says that “%(title)s”, which you asked me to follow up, is done.")
+            say(asked, text % {"name": finisher, "title": item.title})
 
 
 def rewrite(message: Message, text: str, buttons: Sequence[Button] = ()) -> None:

@@ -8,7 +8,7 @@ from concerns import lifecycle
 from concerns.intents import end_turns, redraw, retire, standing_questions
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
-from facts.items import lock_item, set_promise_state
+from facts.items import lock_item, settle_own_item
 from facts.models import WorkItem
 from outreach import engine
 from outreach.answers import Refused
@@ -30,7 +30,7 @@ def retract(answer: Answer) -> Intent:
     answer.save()
     forget_answer(answer)
     if not concern.is_open:
-        set_promise_state(item, WorkItem.State.OPEN)
+        settle_own_item(item, WorkItem.State.OPEN)
         concern.item.refresh_from_db()
 
     end_turns(concern.turns.filter(pk__gt=answer.turn_id), Reason.MISREAD)

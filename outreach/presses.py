@@ -34,8 +34,8 @@ class Outcome:
 
 
 @transaction.atomic
-def handle_press(fact: Fact, on_own_button: Callable[[Message, Fact], str] | None = None) -> Outcome:
-    """`on_own_button` acts on a card that a higher layer sent with buttons of its own, and returns the toast."""
+def handle_press(fact: Fact, on_own_button: Callable[[Message, Fact], str | None]) -> Outcome:
+    """`on_own_button` acts on the buttons that a higher layer put on a card. It returns the toast, or None."""
     with translation.override(fact.person.language if fact.person else None, deactivate=True):
         if not inbox.take(fact):
             return Outcome(_("Noted."))
@@ -49,7 +49,7 @@ def handle_press(fact: Fact, on_own_button: Callable[[Message, Fact], str] | Non
         outcomes.record_sent(message, fact.content["message_id"], fact.occurred_at)
         messages.lock(message)
         try:
-            toast, is_refusal = (on_own_button if on_own_button and message.buttons else _act)(message, fact), False
+            toast, is_refusal = on_own_button(message, fact) or _act(message, fact), False
         except Refused as refusal:
             toast, is_refusal = str(refusal), True
         message.refresh_from_db()

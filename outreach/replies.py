@@ -3,6 +3,7 @@
 import logging
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.utils import translation
@@ -39,32 +40,48 @@ ASKS_WHY = re.compile(
 )
 
 
-def handle_reply(fact: Fact) -> None:
-    """Read a direct message from a colleague, act on it, and answer it exactly once."""
+@dataclass(frozen=True)
+class Reply:
+    questions: list[Intent]
+    # Those that the message may be about when it does not say.
+    meant: list[Intent]
+    reading: Reading
+    was_read: bool
+
+    @property
+    def says_something(self) -> bool:
+        return bool(self.reading.answers)
+
+
+def read(fact: Fact) -> Reply:
+    """This may call Feishu and the model, so it comes before the transaction that acts."""
     assert fact.person
-    if ASKS_FOR_TELEGRAM.fullmatch((fact.content["text"] or "").strip()):
-        _give_telegram_code(fact)
-        return
     if fact.source == Channel.FEISHU:
         _look_for_cards_in_doubt(fact.person, fact.content["chat_id"])
     questions = questions_at(fact.person, fact.occurred_at)
     quoted = _quoted_matters(fact)
     # An answer to a card whose matters are over must not land on whatever else happens to be open.
     meant = [each for each in questions if not each.void_reason and (each.concern_id in quoted or not quoted)]
-    reading = _read(fact, questions, quoted) if meant else Reading([])
-    with transaction.atomic(), translation.override(fact.person.language):
-        if inbox.take(fact):
-            for question in questions:
-                lifecycle.lock(question.concern_id)
-            _act(fact, questions, meant, reading)
+    reading = _read(fact, questions, quoted) if meant else None
+    return Reply(questions, meant, reading or Reading([]), was_read=reading is not None)
 
 
 @transaction.atomic
-def _give_telegram_code(fact: Fact) -> None:
+def handle_reply(fact: Fact, reply: Reply) -> bool:
+    """Act on a colleague's direct message, and answer it. False if another worker has."""
     assert fact.person
-    if inbox.take(fact):
-        with translation.override(fact.person.language):
-            respond(fact, [binding_instructions(fact.person)])
+    if not inbox.take(fact):
+        return False
+    for question in reply.questions:
+        lifecycle.lock(question.concern_id)
+    with translation.override(fact.person.language):
+        _act(fact, reply.questions, reply.meant, reply.reading)
+    return True
+
+
+def give_telegram_code(fact: Fact) -> None:
+    assert fact.person
+    respond(fact, [binding_instructions(fact.person)])
 
 
 def _look_for_cards_in_doubt(person: Person, chat_id: str) -> None:
@@ -85,9 +102,9 @@ def _quoted_matters(fact: Fact) -> set[int]:
     return {concern_id for pair in shown for concern_id in pair if concern_id}
 
 
-def _read(fact: Fact, questions: list[Intent], quoted: set[int]) -> Reading:
+def _read(fact: Fact, questions: list[Intent], quoted: set[int]) -> Reading | None:
     if not (fact.content["text"] and llm.is_configured()):
-        return Reading([])
+        return None
     asked = [
         Question(title_of(each), _role(each), answers_for(each) or WORKER, quoted=each.concern_id in quoted)
         for each in questions
@@ -96,7 +113,7 @@ def _read(fact: Fact, questions: list[Intent], quoted: set[int]) -> Reading:
         return read_reply(fact.content["text"], asked)
     except llm.ModelError as error:
         log.warning("Fact %s was not read by the model: %s", fact.pk, error)
-        return Reading([])
+        return None
 
 
 def _role(question: Intent) -> str:
@@ -106,7 +123,6 @@ def _role(question: Intent) -> str:
 
 
 def _act(fact: Fact, questions: list[Intent], meant: list[Intent], reading: Reading) -> None:
-    """`meant` are the questions that the message may be about when it does not say."""
     text = fact.content["text"] or ""
     lines: list[str] = []
     understood = {questions[each.question]: each for each in reading.answers}

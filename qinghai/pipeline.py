@@ -18,6 +18,7 @@ from concerns.lifecycle import look_again_at_all
 from concerns.models import Concern, Intent
 from concerns.scan import scan
 from connectors.feishu import pace
+from console import findings
 from facts.awareness import meetings, promises
 from facts.models import Fact, InboxEntry, Source, WorkItem
 from facts.models.awareness import MeetingNote
@@ -77,11 +78,11 @@ class Stage:
         try:
             with leases.holding(".".join(self.column), row.pk):
                 self.handle(row)
-        except (InterfaceError, OperationalError):
-            # The database's fault and not the row's, so it is back as soon as its claim ends.
-            raise
-        except Exception:
-            rows.model.objects.filter(pk=row.pk, **{self.due: claim}).update(**{self.due: timezone.now() + RETRY})
+        except Exception as error:
+            # If it was the database that failed, the row is back as soon as its claim ends.
+            if not isinstance(error, InterfaceError | OperationalError):
+                rows.model.objects.filter(pk=row.pk, **{self.due: claim}).update(**{self.due: timezone.now() + RETRY})
+            findings.note(findings.Kind.FAILING_ROW, [f"{rows.model._meta.label} #{row.pk}"])
             raise
         return True
 

@@ -7,11 +7,11 @@ from facts import inbox
 from facts.models import Fact, InboxEntry
 from facts.sources import feishu_events, gitlab
 from outreach.follow_up import attend_to
-from outreach.presses import handle_press
-from outreach.replies import handle_reply
 from outreach.work_state import note_fact
 from qinghai.intake import receive_feishu_event
 from qinghai.telegram_intake import read_update
+from skills.chat.messages import handle_message
+from skills.chat.presses import handle_press
 
 
 def route(entry: InboxEntry) -> None:
@@ -31,7 +31,7 @@ def _dispatch(fact: Fact) -> None:
     elif fact.fact_type == Fact.Type.EVENT:
         _interpret(fact)
     elif fact.fact_type == Fact.Type.MESSAGE and fact.person and not fact.person.has_left:
-        handle_reply(fact)
+        handle_message(fact)
     else:
         with transaction.atomic():
             if inbox.take(fact):

@@ -12,6 +12,10 @@ class SkillError(Exception):
     """The skill cannot do what was asked. The message goes to the person as it stands."""
 
 
+class OutcomeUnknown(SkillError):
+    """It may have been done all the same, so it must not simply be tried again."""
+
+
 @dataclass(frozen=True)
 class Context:
     """Given to a function whose first parameter is called `context`."""

@@ -1,11 +1,16 @@
 """Every skill there is, and who may use which."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
 from django.utils.translation import gettext as _
 
 from people.models import Person
 from people.org import departments_of
-from skills.catalog import registry
-from skills.catalog.skill import Index, Problem, Skill
+from skills.catalog import loader, registry
+from skills.catalog.actions import Action
+from skills.catalog.loader import Loaded
+from skills.catalog.skill import BrokenSkill, Index, Problem, Skill
 from skills.machines import fleet
 from skills.store import shelf
 
@@ -34,23 +39,25 @@ def normal(name: str) -> str:
 
 def usable_by(person: Person) -> list[Skill]:
     """What they may use and some machine can run. The model is shown nothing else."""
-    return fleet.runs_anywhere(_allowed(person, everything().skills))
+    return fleet.runs_anywhere([skill for skill in everything().skills if may_use(person, skill)])
 
 
 def may_use(person: Person, skill: Skill) -> bool:
-    return bool(_allowed(person, [skill]))
+    return (
+        person.status == Person.Status.ACTIVE
+        and RANKS[person.skill_role] >= RANKS[skill.role]
+        and (skill.departments is None or any(each.pk in skill.departments for each in departments_of(person)))
+    )
+
+
+def offering(shortcut: str, skills: Iterable[Skill]) -> Iterator[tuple[Loaded, Action]]:
+    """The skills that have this shortcut. One that cannot be loaded offers nothing."""
+    for skill in skills:
+        with suppress(BrokenSkill):
+            loaded = loader.load(skill)
+            if action := loaded.actions.get(shortcut):
+                yield loaded, action
 
 
 def refusal() -> str:
     return _("Sorry, I may not do that for you. An admin can give you access. /help lists what I can do for you.")
-
-
-def _allowed(person: Person, skills: list[Skill]) -> list[Skill]:
-    if person.status != Person.Status.ACTIVE:
-        return []
-    theirs = {department.pk for department in departments_of(person)}
-    return [
-        skill
-        for skill in skills
-        if RANKS[person.skill_role] >= RANKS[skill.role] and (skill.departments is None or skill.departments & theirs)
-    ]

@@ -51,6 +51,14 @@ def stepping(request: Request) -> Iterator[None]:
         save(request)
 
 
+def answer(request: Request, text: str, is_private: bool = False) -> None:
+    """A last step that only says something."""
+    with stepping(request):
+        if is_private:
+            keep_private(request)
+        end(request, text)
+
+
 def save(request: Request, **fields: Any) -> None:
     for name, value in fields.items():
         setattr(request, name, value)
@@ -72,11 +80,11 @@ def resume(request: Request) -> None:
         _next_turn(request.person_id)
 
 
-def end(request: Request, answer: str = "") -> None:
-    """`answer` is said to the person, and remembered."""
-    if answer:
-        tell(request, answer)
-        request.answer = storable_text(answer)
+def end(request: Request, text: str = "") -> None:
+    """The text is said to the person, and remembered."""
+    if text:
+        tell(request, text)
+        request.answer = storable_text(text)
     if choice := Choice.objects.filter(request=request).first():
         close_list(choice, _("This list is closed."))
     _leave_turn(request, Status.ENDED, None)

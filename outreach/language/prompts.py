@@ -30,10 +30,11 @@ sensitive_kind: "pay" if the reply raises someone's salary, bonus or a pay dispu
 lay-offs or being forced out; else "". Work on a payroll or HR system (薪酬系统, 工资条功能) is not sensitive, nor \
 is a figure of speech. sensitive: the numbers of the questions that such a topic concerns, [] if unclear.
 asks_back: true if they want an answer to a question of their own, such as why they were contacted.
+is_request: true if they ask you for a separate job, such as a message to pass on, a file, a report or their to-do list.
 
 Example, for the reply 海报还差配图，下周二中午前给:
 {"answers":[{"question":0,"meaning":"later","when":"下周二中午前","colleague":"","needs_approval":false}],\
-"sensitive_kind":"","sensitive":[],"asks_back":false}"""
+"sensitive_kind":"","sensitive":[],"asks_back":false,"is_request":false}"""
 
 WRITING_RULES = """\
 Write one short chat message as Qinghai (清海), a considerate colleague who follows up stalled work.

@@ -50,6 +50,7 @@ class Reading:
     sensitive: list[int] | None = None
     asks_back: bool = False
     sensitive_kind: str = ""
+    is_request: bool = False
 
 
 class Answer(BaseModel):
@@ -65,6 +66,7 @@ class Interpretation(BaseModel):
     sensitive_kind: Literal["", "pay", "dismissal"] | None = ""
     sensitive: list[int] | None = None
     asks_back: bool = False
+    is_request: bool = False
 
 
 def read_reply(text: str, questions: Sequence[Question], *, seconds: float | None = None) -> Reading:
@@ -82,7 +84,9 @@ def read_reply(text: str, questions: Sequence[Question], *, seconds: float | Non
         if _says_which(text, answer, questions)
     ]
     # The part that the model did not see could take back what the rest says.
-    return Reading(answers if shown == text else [], sensitive, found.asks_back, found.sensitive_kind or "")
+    return Reading(
+        answers if shown == text else [], sensitive, found.asks_back, found.sensitive_kind or "", found.is_request
+    )
 
 
 def _check(found: Interpretation, text: str, questions: Sequence[Question]) -> None:
@@ -126,6 +130,10 @@ def _says_which(text: str, answer: Answer, questions: Sequence[Question]) -> boo
     ):
         return True
     return bool(_terms(text) & _terms(question.title).difference(*(_terms(other.title) for other in others)))
+
+
+def names_one_of(text: str, titles: Sequence[str]) -> bool:
+    return any(_terms(text) & _terms(title) for title in titles)
 
 
 def _terms(text: str) -> set[str]:

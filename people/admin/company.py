@@ -49,7 +49,13 @@ class PolicyAdmin(WatchedAdmin):
             *("overdue_grace_hours", "day_off_grace_hours", "activity_quiet_hours"),
             *("review_wait_hours", "approval_wait_hours", "pipeline_red_minutes", "silence_hours", "backlog_days"),
         ),
-        layer(_("Limits on contact"), "daily_outreach_limit", "cooldown_same_topic_hours", "merge_window_minutes"),
+        layer(
+            _("Limits on contact"),
+            "daily_outreach_limit",
+            "daily_relay_limit",
+            "cooldown_same_topic_hours",
+            "merge_window_minutes",
+        ),
         layer(
             _("What people may choose for themselves"),
             *("own_hours_allowed", "own_hours_minimum", "own_limit_minimum", "own_leave_days"),

@@ -37,7 +37,8 @@ class Request(models.Model):
     # The model's messages and the tools' answers, as they are sent back to it.
     transcript = models.JSONField(default=list)
     loaded_skills = models.JSONField(default=list)
-    wrong_calls = models.PositiveSmallIntegerField(default=0)
+    # The model's turn that made a wrong call, until it has made a right one.
+    wrong_in_turn = models.PositiveSmallIntegerField(default=0)
     # Raised by each step, so that a worker whose lease ran out cannot write over a later one.
     step = models.PositiveIntegerField(default=0)
     answer = models.TextField(blank=True)
@@ -132,6 +133,7 @@ class Contact(models.Model):
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="+")
     colleague = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    request = models.ForeignKey(Request, models.CASCADE, null=True, related_name="+")
     # The person gave the exact name, or chose from the list.
     is_certain = models.BooleanField()
     resolved_at = models.DateTimeField(default=timezone.now)

@@ -1,6 +1,9 @@
 """Shorthand for tests in which someone asks Qinghai to do things, with the `world` fixture."""
 
 import json
+from datetime import timedelta
+
+from django.utils import timezone
 
 from sandbox.model import calls, completion, in_turn
 from tests.story import cards, change
@@ -32,7 +35,7 @@ def files(world, person):
     return [world.feishu.file_of(each) for each in cards(world, person) if each.msg_type in ("file", "image")]
 
 
-def shortcut(name, machine="", **args):
+def shortcut(name, /, machine="", **args):
     return calls(("run_shortcut", {"shortcut": name, "args": args, **({"machine": machine} if machine else {})}))
 
 
@@ -44,3 +47,26 @@ def agent(*steps):
 def last_result(request):
     """What the last tool told the model."""
     return json.loads([message for message in request.body["messages"] if message["role"] == "tool"][-1]["content"])
+
+
+def relayed(world):
+    """Each message that was passed on, as its recipient and the sender's words."""
+    return [(line.to, line.text.partition("\n\n")[2]) for line in world.transcript() if line.kind == "relay"]
+
+
+def passing_on(query, text):
+    """A model that looks a colleague up, sends to whoever is returned, and then says what the last result said."""
+
+    def script(request):
+        if request.body["messages"][-1]["role"] == "user":
+            return shortcut("search_contacts", query=query)
+        result = last_result(request)
+        if contact_id := result.get("payload", {}).get("contact_id"):
+            return shortcut("send_im_message", contact_id=contact_id, text=text)
+        return result.get("text") or result["error"]
+
+    return script
+
+
+def wait(world, **span):
+    world.run_until(timezone.now() + timedelta(**span))

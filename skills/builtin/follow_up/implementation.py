@@ -1,0 +1,40 @@
+from django.utils.translation import gettext as _
+
+from facts.items import put_item
+from facts.models import WorkItem
+from outreach.statements import when
+from people.models import Person
+from skills.builtin.follow_up.rules import asked_for_by, due_time
+from skills.contacts.search import label
+from skills.kit import ContactId, SkillError
+from skills.models import Run
+
+SOURCE = "request"
+
+
+def follow_up(run: Run, contact_id: ContactId, deadline: str, title: str) -> str:
+    """Make a work item of a colleague's, to be asked about once it is overdue."""
+    owner, title = Person.objects.get(pk=contact_id), " ".join(title.split())
+    fields = {"title": title, "owner": owner, "due_at": due_time(run)}
+    # Asking again moves the date, so that nobody is asked twice about one thing.
+    same = asked_for_by(run.person).filter(owner=owner, title=title).first()
+    put_item(same.pk if same else f"{SOURCE}:{run.key}", fields | {"requested_in": run.request.fact}, source=SOURCE)
+    return _("I will follow up “%(title)s” with %(name)s if it is not done by %(when)s, and say that you asked.") % {
+        "title": title,
+        "name": label(owner),
+        "when": when(due_time(run), run.person),
+    }
+
+
+def stop_following(run: Run, title: str) -> str:
+    """Withdraw something that this person asked to have followed up."""
+    theirs = asked_for_by(run.person)
+    found = list(theirs.filter(title=title.strip()) or theirs.filter(title__icontains=title.strip()))
+    found = found or [item for item in theirs if f"{item.owner}的{item.title}" == title.strip()]
+    if len(found) != 1:
+        listed = "、".join(f"{item.owner}的{item.title}" for item in found or theirs) or "-"
+        raise SkillError(
+            _("That is not exactly one of the things you asked me to follow up: %(list)s") % {"list": listed}
+        )
+    put_item(found[0].pk, {"state": WorkItem.State.CANCELLED}, source=SOURCE)
+    return _("I have stopped following up “%(title)s”.") % {"title": found[0].title}

@@ -1,0 +1,1 @@
+"""One call of a shortcut: checked, perhaps confirmed, run once, and recorded."""

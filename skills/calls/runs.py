@@ -1,0 +1,90 @@
+"""The life of a run. Like its request, it changes only under the lock on its person."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from facts.inbox import nudge
+from facts.log import storable
+from outreach import chat
+from outreach.messages import lock_recipient
+from skills import requests
+from skills.calls import confirmations
+from skills.catalog.actions import Action
+from skills.models import Choice, Request, Run
+from skills.running.job import Outcome
+
+Status = Run.Status
+
+
+@contextmanager
+def locked(run: Run) -> Iterator[None]:
+    with transaction.atomic():
+        lock_recipient(run.person_id)
+        run.refresh_from_db()
+        run.request.refresh_from_db()
+        yield
+
+
+def submit(run: Run, action: Action | None, is_shareable: bool) -> None:
+    """Record a prepared run, in a step of its request. The request's next step is due when the run has ended."""
+    if not is_shareable:
+        requests.keep_private(run.request)
+    if run.status == Status.QUEUED:
+        run.due_at, run.request.due_at = timezone.now(), None
+        nudge()
+    elif run.status != Status.PROPOSED:
+        run.ended_at = timezone.now()
+    run.save()
+    if action and run.status == Status.PROPOSED:
+        confirmations.ask(run, action)
+
+
+def confirm(run: Run) -> None:
+    run.status, run.confirmed_at, run.due_at = Status.QUEUED, timezone.now(), timezone.now()
+    run.save()
+    confirmations.show_status(run)
+    requests.save(run.request, progress_at=requests.progress_time(run.request))
+    nudge()
+
+
+def close(run: Run, status: Run.Status, result: str) -> None:
+    run.status, run.result, run.ended_at, run.due_at = status, storable(result), timezone.now(), None
+    run.save()
+    confirmations.show_status(run)
+
+
+def abandon(run: Run, status: Run.Status, text: str) -> None:
+    """End the run and its request, with no word from the model, which might try again or gloss over it."""
+    close(run, status, text)
+    if run.request.status == Request.Status.ENDED:
+        requests.tell(run.request, text)
+    else:
+        requests.end(run.request, text)
+
+
+def lose(run: Run, cause: str) -> None:
+    message = _("I cannot tell whether %(shortcut)s took effect, and will not run it again. Please check. %(cause)s")
+    abandon(run, Status.UNKNOWN, message % {"shortcut": run.shortcut, "cause": cause})
+
+
+def record(run: Run, outcome: Outcome) -> None:
+    request = run.request
+    if outcome.status == "unknown":
+        lose(run, outcome.text)
+        return
+    run.data, run.file_names = storable(outcome.data), storable(list(outcome.files))
+    close(run, Status(outcome.status), outcome.text)
+    if outcome.files:
+        requests.keep_private(request)
+    for name, data in outcome.files.items():
+        chat.send_file(request.fact, name, data)
+    if request.status != Request.Status.ENDED:
+        if not Choice.objects.filter(request=request).exists():
+            requests.resume(request)
+    elif outcome.status == "done":
+        late = _("%(shortcut)s had finished before I could stop it.") % {"shortcut": run.shortcut}
+        requests.tell(request, f"{late}\n{run.result}")

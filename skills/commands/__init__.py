@@ -1,0 +1,1 @@
+"""Requests that need no model: slash commands, and the plain sentences that a built-in skill can read."""

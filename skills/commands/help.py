@@ -1,0 +1,52 @@
+"""/help, which lists only what the person may use."""
+
+from contextlib import suppress
+
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from connectors import llm
+from people.models import Person
+from skills import library
+from skills.catalog import loader, search
+from skills.catalog.skill import BrokenSkill, Skill
+from skills.commands import reading
+
+MOST_SKILLS = 30
+LONGEST_SUMMARY = 40
+
+
+def help_for(person: Person, topic: str) -> str:
+    skills = library.usable_by(person)
+    if topic and (found := reading.find(topic.lstrip("/"), skills)):
+        return about(found[0])
+    listed = search.shortlist(topic, skills) if topic else skills[:MOST_SKILLS]
+    if not listed:
+        return _("I have no skill for that. /help lists what I can do for you.")
+    lines = [_("Just tell me what you need, or use a command:") if llm.is_configured() else _("These are my commands:")]
+    for skill in listed:
+        with suppress(BrokenSkill):
+            lines += _lines(skill)
+    lines.append(_("/stop ends what I am doing. /help with a command explains it, and with any words searches."))
+    return "\n".join(lines)
+
+
+def _lines(skill: Skill) -> list[str]:
+    """A skill that has short commands is listed by those alone."""
+    short = dict(skill.commands).values()
+    actions = [action for action in loader.load(skill).actions.values() if action.name in short or not short]
+    summary = Truncator(skill.description.partition("。")[0]).chars(LONGEST_SUMMARY)
+    return [f"• {summary}", *(f"    {reading.usage(skill, action)}" for action in actions)] if actions else []
+
+
+def about(skill: Skill) -> str:
+    actions = loader.load(skill).actions.values()
+    lines = [skill.description]
+    for action in actions:
+        lines += ["", reading.usage(skill, action)]
+        lines += [f"  {each.name}: {each.description or each.type}" for each in action.parameters]
+    if not actions:
+        lines.append(_("This skill is only instructions for the model, so it has no command."))
+    elif not skill.runs_in_server:
+        lines.append(_("Add machine=NAME to run it on another machine."))
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""From what someone calls a colleague to one person_id, without guessing."""
