@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,7 @@ from skills.running import keeper, limits
 from skills.running.collecting import collect
 from skills.running.importing import is_builtin
 from skills.running.job import Job, Outcome
-from skills.running.surroundings import environment, protected_paths
+from skills.running.surroundings import environment, own_places
 
 LOOK_SECONDS = 0.2
 ENDING_SECONDS = 5
@@ -82,7 +83,7 @@ def _hand_over(process: "subprocess.Popen[bytes]", job: Job, scratch: Path) -> N
         "function": job.function,
         "args": job.args,
         "person": job.person,
-        "settings": job.supplies.settings | ({"protected": protected_paths()} if is_builtin(job.folder) else {}),
+        "settings": job.supplies.settings | (own_places() if is_builtin(job.folder) else {}),
         "answer_file": str(scratch / "answer"),
     }
     assert process.stdin
@@ -143,3 +144,7 @@ def _ended_afterwards(process: "subprocess.Popen[bytes]") -> Iterator[None]:
             keeper.end_descendants(process.pid)
             process.kill()
             process.wait()
+        # In case something killed the keeper itself.
+        if process.returncode and sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)

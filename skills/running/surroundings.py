@@ -39,6 +39,11 @@ def environment(language: str) -> dict[str, str]:
     return passed | {LANGUAGE_VARIABLE: language}
 
 
+def own_places() -> dict[str, list[str]]:
+    skill_folders = [*settings.QINGHAI_SKILL_PATHS, settings.QINGHAI_HOME / "skills"]
+    return {"protected": protected_paths(), "skill_folders": list(map(str, skill_folders))}
+
+
 def protected_paths() -> list[str]:
     """Qinghai's own data and secrets, which no allowed folder opens up."""
     paths = [settings.QINGHAI_HOME, Path.cwd() / ".env"]
