@@ -50,7 +50,8 @@ def why_unavailable(skill: Skill, machine_name: str) -> str:
         return ""
     try:
         machine = find(machine_name)
-        if missing := _what_is_missing(skill, machine, _programs_on(machine)):
+        is_known = machine.is_server or machine.system
+        if is_known and (missing := _what_is_missing(skill, machine, _programs_on(machine))):
             text = _("%(skill)s cannot run on machine %(name)s. %(why)s")
             return text % {"skill": skill.name, "name": machine, "why": missing}
         if not machine.is_server:

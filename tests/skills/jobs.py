@@ -1,10 +1,15 @@
-"""Shorthand for tests that run a skill's code without going through the chat."""
+"""Shorthand for tests that run a skill's code, here or on an office machine."""
 
+import os
+import shutil
 import time
 from textwrap import dedent
 
 import psutil
+import pytest
 
+from sandbox.isolation import isolated_environment
+from sandbox.servers import QINGHAI, Server
 from skills.running.job import Job, Supplies
 
 PERSON = {"person_id": "lead", "name": "李雷", "language": "zh-hans", "timezone": "Asia/Shanghai"}
@@ -19,6 +24,21 @@ STUBBORN = """
         os.rename(note + ".new", note)
         re.match("(a+)+$", "a" * 60 + "b")
 """
+
+needs_redis = pytest.mark.skipif(
+    not shutil.which("redis-server") and not os.environ.get("CI"), reason="redis-server is not installed"
+)
+
+
+class OfficeMachine(Server):
+    """It is told of Redis, and of nothing else."""
+
+    ready_line = "has joined"
+
+    def __init__(self, home, redis):
+        self.home = home
+        environment = isolated_environment(home) | {"REDIS_URL": redis.url, "QINGHAI_LOG_LEVEL": "INFO"}
+        super().__init__([*QINGHAI, "worker", "--machine", "B"], home / "worker.log", env=environment, cwd=home)
 
 
 def job_in(folder, code=None, seconds=PATIENCE, supplies=None, language="zh-hans", function="work", **args):

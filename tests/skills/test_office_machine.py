@@ -1,39 +1,24 @@
 """`qinghai worker --machine B` as a process, on a Redis of its own."""
 
-import os
-import shutil
 import signal
 from uuid import uuid4
 
 import pytest
 from django.core.management import CommandError, call_command
 
-from sandbox.isolation import isolated_environment
-from sandbox.servers import QINGHAI, Redis, Server
+from sandbox.servers import Redis
 from skills.catalog import loader
 from skills.kit import SkillError
 from skills.machines import fleet, link, remote, reports
 from skills.machines.presence import NameTaken, Presence
 from skills.models.machines import Machine
+from skills.running.importing import BUILTIN
 from skills.running.job import Supplies
-from tests.skills.jobs import STUBBORN, eventually, job_in, never, wait_until_ended
+from tests.skills.jobs import STUBBORN, OfficeMachine, eventually, job_in, needs_redis, never, wait_until_ended
 
-pytestmark = pytest.mark.skipif(
-    not shutil.which("redis-server") and not os.environ.get("CI"), reason="redis-server is not installed"
-)
+pytestmark = needs_redis
 
 COUNTING = "def work(tally: str):\n    open(tally, 'a').write('x')"
-
-
-class OfficeMachine(Server):
-    """It is told of Redis, and of nothing else."""
-
-    ready_line = "has joined"
-
-    def __init__(self, home, redis):
-        self.home = home
-        environment = isolated_environment(home) | {"REDIS_URL": redis.url}
-        super().__init__([*QINGHAI, "worker", "--machine", "B"], home / "worker.log", env=environment, cwd=home)
 
 
 @pytest.fixture(scope="module")
@@ -128,6 +113,17 @@ def test_a_skill_of_the_servers_is_sent_along_with_its_files(b, tmp_path):
 
     assert (outcome.status, outcome.text, outcome.files) == ("done", "你好", {"given.bin": bytes(range(256))})
     assert not outcome.data["script"].startswith(str(tmp_path))
+
+
+def test_a_built_in_skill_keeps_out_of_that_machines_own_data(b):
+    supplies = Supplies({"folders": [str(b.home.parent)], "commands": [], "protected": []})
+    (b.home.parent / "open.log").write_text("ERROR")
+
+    def tail(path):
+        return run(job_in(BUILTIN / "system_ops" / "tail_log", supplies=supplies, function="tail_log", path=str(path)))
+
+    assert list(tail(b.home.parent / "open.log").files.values()) == [b"ERROR\n"]
+    assert tail(b.home / "secret_key").status == "failed"
 
 
 def test_a_job_never_runs_twice_nor_after_it_was_withdrawn(b, tmp_path, monkeypatch):
