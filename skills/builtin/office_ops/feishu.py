@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from connectors.errors import MaybeTaken, ServiceError
 from people.models import Person
@@ -27,7 +28,7 @@ def others(person: Person, person_ids: Iterable[str] | None) -> list[Person]:
 
 
 def listed(things: Iterable[object]) -> str:
-    return _(", ").join(map(str, things))
+    return pgettext("between the items of a list", ", ").join(map(str, things))
 
 
 def check_length(what: str, text: str, most: int, is_required: bool = False) -> None:
@@ -56,5 +57,4 @@ def writing_to_feishu() -> Iterator[None]:
         try:
             yield
         except MaybeTaken as error:
-            message = _("Feishu gave no clear answer, so this may have been done. Please look before asking again.")
-            raise OutcomeUnknown(message) from error
+            raise OutcomeUnknown(_("Feishu gave no clear answer, so it may have been done.")) from error

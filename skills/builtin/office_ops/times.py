@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from people.deadlines import resolve_deadline
 from people.deadlines.days import named_days
@@ -59,11 +60,11 @@ def coming_moment(run: Run, phrase: str) -> datetime:
     if moment is None or moment <= run.created_at:
         message = _("“%(phrase)s” is past, or not a time that I can be sure of. Try 明天下午3点 or 2026-03-20 15:00.")
         raise SkillError(message % {"phrase": phrase})
-    return moment.astimezone(hours.zone)
+    return moment.astimezone(hours.zone).replace(second=0, microsecond=0)
 
 
 def day_words(day: date) -> str:
-    return f"{date_format(day, 'MONTH_DAY_FORMAT')} {date_format(day, 'D')}"
+    return date_format(day, pgettext("date format", "D j M"))
 
 
 def moment_words(moment: datetime) -> str:

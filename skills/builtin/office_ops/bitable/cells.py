@@ -7,6 +7,7 @@ from datetime import date, datetime, time
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from connectors.feishu import bitable
@@ -20,6 +21,7 @@ from skills.kit import SkillError
 from skills.models import Run
 
 TICKS = dict.fromkeys(["是", "true", "yes", "1"], True) | dict.fromkeys(["否", "false", "no", "0"], False)
+CELL_CHARACTERS = 200
 MYSELF = ("我", "me")
 
 
@@ -44,9 +46,9 @@ def cell_of(run: Run, name: str, column: Column, text: str) -> Cell:
         return Cell(None, "")
     match column.type:
         case Type.TEXT | Type.PHONE:
-            return Cell(text, text)
+            return Cell(text, _one_line(text))
         case Type.URL:
-            return Cell({"text": text, "link": text}, text)
+            return Cell({"text": text, "link": text}, _one_line(text))
         case Type.NUMBER:
             return Cell(_number(name, text), text)
         case Type.SELECT:
@@ -65,14 +67,13 @@ def cell_of(run: Run, name: str, column: Column, text: str) -> Cell:
 
 
 def shown(record: Record, name: str, column: Column, zone: ZoneInfo) -> str:
-    is_computed = column.type in bitable.COMPUTED
-    if column.type in bitable.DATES and not is_computed:
+    if column.type in bitable.DATES - bitable.COMPUTED:
         moment = record.moment(name)
         return moment_text(moment.astimezone(zone)) if moment else ""
     if record.is_ticked(name):
         return "✓"
     if words := record.words(name) or record.names(name):
-        return listed(words)
+        return _one_line(listed(words))
     return listed(Person.objects.filter(channel_bindings__channel_id__in=record.people(name)))
 
 
@@ -82,6 +83,11 @@ def moment_text(moment: datetime) -> str:
 
 def midnight(run: Run, day: date) -> datetime:
     return datetime.combine(day, time(), ZoneInfo(run.person.timezone))
+
+
+def _one_line(text: str) -> str:
+    """So that what a cell holds cannot pass for another cell, or for a line of a card."""
+    return Truncator(" ".join(text.split())).chars(CELL_CHARACTERS)
 
 
 def _moment(run: Run, text: str) -> datetime:

@@ -13,13 +13,12 @@ from skills.kit import ContactId, Result, SkillError
 from skills.models import Run
 
 MOST_ROWS = 50
-CELL_CHARACTERS = 200
 
 
 def search_records(
     run: Run, link: str, where: list[str] | None = None, limit: int = 20, colleagues: list[ContactId] | None = None
 ) -> Result:
-    """查询多维表格里的记录，并得到它的列名和选项。"""
+    """Find rows of a table, and learn its columns and their choices."""
     if not 1 <= limit <= MOST_ROWS:
         raise SkillError(_("I can show from 1 to %(most)d rows.") % {"most": MOST_ROWS})
     table = open_table(run, link, Right.VIEW)
@@ -39,7 +38,7 @@ def search_records(
 
 
 def add_record(run: Run, link: str, cells: list[str], colleagues: list[ContactId] | None = None) -> str:
-    """在多维表格里新增一条记录。"""
+    """Add a row to a table."""
     table = open_table(run, link, Right.EDIT)
     new = cells_of(run, table, cells)
     values = {name: cell.value for name, cell in new.items() if cell.value is not None}
@@ -51,7 +50,7 @@ def add_record(run: Run, link: str, cells: list[str], colleagues: list[ContactId
 def update_record(
     run: Run, link: str, record_id: str, cells: list[str], colleagues: list[ContactId] | None = None
 ) -> str:
-    """修改一条记录的若干单元格。"""
+    """Overwrite some cells of one row."""
     table = open_table(run, link, Right.EDIT)
     new = cells_of(run, table, cells)
     change = describe_change(run, table, record_id, new)
@@ -62,6 +61,5 @@ def update_record(
 
 
 def _line(table: Table, record: Record, zone: ZoneInfo) -> str:
-    cells = {name: " ".join(shown(record, name, column, zone).split()) for name, column in table.columns.items()}
-    short = {name: text[:CELL_CHARACTERS] + "…" * (len(text) > CELL_CHARACTERS) for name, text in cells.items() if text}
-    return " | ".join([record.id, *(f"{name}: {text}" for name, text in short.items())])
+    cells = {name: shown(record, name, column, zone) for name, column in table.columns.items()}
+    return " | ".join([record.id, *(f"{name}: {text}" for name, text in cells.items() if text)])

@@ -14,8 +14,7 @@ from skills.builtin.office_ops.feishu import asking_feishu, check_length
 from skills.kit import SkillError
 from skills.models import Run
 
-# All of a change has to fit on its card.
-MOST_CHARACTERS = 1000
+MOST_CHARACTERS = 5000
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def open_table(run: Run, link: str, right: Right) -> Table:
 
 
 def cells_of(run: Run, table: Table, entries: list[str]) -> dict[str, Cell]:
-    check_length(_("change"), "".join(entries), MOST_CHARACTERS, is_required=True)
+    check_length(_("new content"), "".join(entries), MOST_CHARACTERS, is_required=True)
     cells = {}
     for entry in entries:
         name, _sign, text = split(entry, table.columns, ["="])

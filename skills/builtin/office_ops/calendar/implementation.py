@@ -20,7 +20,7 @@ MOST_DAYS = 31
 
 
 def my_agenda(run: Run, when: str = "") -> str:
-    """对方本人的日程。"""
+    """The person's own calendar."""
     period, zone = times.near_days(run, when or "today"), ZoneInfo(run.person.timezone)
     first, last = _span(period, zone)
     open_id, lines = open_id_of(run.person), []
@@ -37,7 +37,7 @@ def my_agenda(run: Run, when: str = "") -> str:
 
 
 def find_free_slots(run: Run, colleagues: list[ContactId], minutes: int = 30, when: str = "") -> str:
-    """对方和这些同事都在工作时间内、且都有空的时段。"""
+    """When the person and these colleagues are all at work and free."""
     period, zone = times.near_days(run, when or "next 7 days"), ZoneInfo(run.person.timezone)
     people, length = [run.person, *others(run.person, colleagues)], length_of(minutes)
     first, last = _span(period, zone)
@@ -66,7 +66,7 @@ def book_meeting(
     place: str = "",
     description: str = "",
 ) -> str:
-    """新建日程，并邀请对方本人和这些同事。"""
+    """Book a meeting, and invite the person and these colleagues."""
     meeting = plan_meeting(run, title, start, colleagues, minutes, place, description)
     open_ids = [open_id_of(person) for person in meeting.people]
     # An event with nobody in it is on no one's calendar, so only the invitation can leave the outcome open.

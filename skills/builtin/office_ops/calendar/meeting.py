@@ -24,10 +24,13 @@ class Meeting:
     place: str
     notes: str
 
+    @property
+    def time(self) -> str:
+        return f"{times.moment_words(self.start)}–{self.end:%H:%M}"
+
     def __str__(self) -> str:
         words = _("Meeting: %(title)s\nTime: %(time)s\nWith: %(names)s")
-        time = f"{times.moment_words(self.start)}–{self.end:%H:%M}"
-        return words % {"title": self.title, "time": time, "names": listed(self.people)}
+        return words % {"title": self.title, "time": self.time, "names": listed(self.people)}
 
 
 def length_of(minutes: int) -> timedelta:

@@ -19,7 +19,7 @@ def review(run: Run) -> Review:
     if run.shortcut != "book_meeting":
         return Review()
     meeting = plan_meeting(run, **run.args)
-    details = str(meeting)
+    details = _("The meeting is at %(time)s.") % {"time": meeting.time}
     if taken := not_free(meeting.people, meeting.start, meeting.end):
         details += "\n" + _("Busy or not at work then: %(names)s") % {"names": listed(taken)}
     return Review(len(meeting.people) > 1 or is_steered(run), details)

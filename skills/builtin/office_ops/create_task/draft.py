@@ -22,10 +22,10 @@ class Draft:
     # Each with their open_id.
     assignees: dict[Person, str]
 
-    def __str__(self) -> str:
+    @property
+    def terms(self) -> str:
         due = times.moment_words(self.due) if self.due else _("no deadline")
-        words = _("Task: %(title)s\nAssigned to: %(names)s\nDue: %(due)s")
-        return words % {"title": self.title, "names": listed(self.assignees), "due": due}
+        return _("Assigned to: %(names)s\nDue: %(due)s") % {"names": listed(self.assignees), "due": due}
 
 
 def draft_task(run: Run, title: str, assignees: list[str] | None, due: str, description: str) -> Draft:

@@ -10,9 +10,9 @@ from skills.models import Run
 def create_task(
     run: Run, title: str, assignees: list[ContactId] | None = None, due: str = "", description: str = ""
 ) -> str:
-    """在飞书任务里新建一条任务。"""
+    """Create a task in Feishu Tasks."""
     draft = draft_task(run, title, assignees, due, description)
     creator = open_id_of(run.person)
     with writing_to_feishu():
         tasks.add_task(run.key, draft.title, draft.description, draft.due, draft.assignees.values(), creator)
-    return _("The task is in Feishu.") + f"\n{draft}"
+    return _("Created in Feishu Tasks: %(title)s") % {"title": draft.title} + f"\n{draft.terms}"

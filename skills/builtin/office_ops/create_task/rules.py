@@ -6,4 +6,4 @@ from skills.trust import is_steered
 
 def review(run: Run) -> Review:
     draft = draft_task(run, **run.args)
-    return Review(list(draft.assignees) != [run.person] or is_steered(run), str(draft))
+    return Review(list(draft.assignees) != [run.person] or is_steered(run), draft.terms)

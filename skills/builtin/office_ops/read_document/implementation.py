@@ -13,7 +13,7 @@ PART_CHARACTERS = 6000
 
 
 def read_document(run: Run, link: str, part: int = 1) -> Result:
-    """读取一篇飞书文档的正文。"""
+    """Read the text of a Feishu document."""
     kind, token = documents.parse_link(link.strip()) or ("", "")
     with asking_feishu():
         file = access.find_file("docx", token, is_wiki=kind == "wiki") if kind in ("docx", "wiki") else None

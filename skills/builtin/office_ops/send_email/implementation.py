@@ -9,7 +9,7 @@ from skills.models import Run
 def send_email(
     run: Run, to: list[str], subject: str, body: str, cc: list[str] | None = None, attach: bool = False
 ) -> str:
-    """以对方的名义，从清海的邮箱发一封纯文本邮件。"""
+    """Send an e-mail from Qinghai's mailbox, on the person's behalf."""
     letter = write_letter(run, to, subject, body, cc, attach)
     recipients = letter.to + letter.cc
     deliver(letter.sender.addr_spec, recipients, letter.as_bytes(run.key))

@@ -69,7 +69,7 @@ def write_letter(run: Run, to: list[str], subject: str, body: str, cc: list[str]
     if not (settings.EMAIL_URL and PLAIN_ADDRESS.fullmatch(mailbox)):
         raise SkillError(_("E-mail is not set up. An admin has to set EMAIL_URL and EMAIL_FROM."))
     check_length(_("subject"), subject, 200, is_required=True)
-    check_length(_("text"), body, BODY_CHARACTERS, is_required=True)
+    check_length(_("text of the e-mail"), body, BODY_CHARACTERS, is_required=True)
     # A subject in the encoded form would arrive as other words than the card showed.
     if not subject.replace("\u3000", " ").isprintable() or re.search(r"=\?.*\?=", subject):
         raise SkillError(_("The subject must be one line of plain text."))

@@ -70,9 +70,7 @@ def _hand_over(server: smtplib.SMTP, message: bytes) -> None:
     if 400 <= code < 600:
         raise smtplib.SMTPDataError(code, words)
     if code != 250:
-        raise OutcomeUnknown(
-            _("The mail server broke off at the last step, so the e-mail may have gone out. I will not send it again.")
-        )
+        raise OutcomeUnknown(_("The mail server broke off at the last step, so the e-mail may have gone out."))
 
 
 def _reply(code: int, words: bytes | str) -> str:

@@ -17,7 +17,7 @@ MOST_PLACES = 400
 
 
 def list_reports(context: Context) -> str:
-    """对方可以生成的报表，以及各自需要的条件。"""
+    """The reports that the person may run, and the values that each needs."""
     lines = [
         "  ".join(filter(None, [f"- {name}", description, *(f"{each}=…" for each in needs)]))
         for name, description, needs in context.settings["reports"]
@@ -26,7 +26,7 @@ def list_reports(context: Context) -> str:
 
 
 def run_report(context: Context, report: str, period: str = "", values: list[str] | None = None) -> Result:
-    """生成一张报表，把 Excel 文件和图表发给对方。"""
+    """Run a report, and send the person its Excel file and its chart."""
     from skills.builtin.office_ops.sql_report.query import fetch
     from skills.builtin.office_ops.sql_report.workbook import write_workbook
 

@@ -42,10 +42,11 @@ def fetch(source: dict[str, Any], report: dict[str, Any], values: dict[str, Any]
             if inspect(connection).has_table(OWN_TABLE):
                 raise SkillError(_("Reports cannot read Qinghai's own database."))
             deadline = time.monotonic() + seconds
-            _restrict(connection, seconds, zone)
+            _restrict(connection, seconds, most + 1, zone)
             # A cursor on the server sends no more than is fetched. In PostgreSQL it also takes only one SELECT.
             result = connection.execute(text(report["sql"]), values, execution_options={"yield_per": most + 1})
             found = Rows(list(result.keys()), [tuple(row) for row in result.fetchmany(most + 1)])
+            result.close()
     except SQLAlchemyError as error:
         if deadline and time.monotonic() >= deadline:
             raise SkillError(_("The query was stopped after %(seconds)d seconds.") % {"seconds": seconds}) from None
@@ -68,7 +69,7 @@ def _engine(source: dict[str, Any]) -> Engine:
     return create_engine(url, connect_args={"connect_timeout": CONNECT_SECONDS}, poolclass=NullPool)
 
 
-def _restrict(connection: Connection, seconds: int, zone: str) -> None:
+def _restrict(connection: Connection, seconds: int, rows: int, zone: str) -> None:
     match connection.dialect.name:
         case "sqlite":
             driver, deadline = connection.connection.driver_connection, time.monotonic() + seconds
@@ -85,7 +86,7 @@ def _restrict(connection: Connection, seconds: int, zone: str) -> None:
             connection.rollback()
             is_mariadb = getattr(connection.dialect, "is_mariadb", False)
             limit = f"max_statement_time = {seconds:d}" if is_mariadb else f"max_execution_time = {seconds * 1000:d}"
-            connection.execute(text(f"SET SESSION {limit}"))
+            connection.execute(text(f"SET SESSION {limit}, sql_select_limit = {rows:d}"))
             connection.execute(text("SET SESSION TRANSACTION READ ONLY"))
 
 

@@ -22,9 +22,9 @@ from skills.running.job import Supplies
 RESERVED = {"start", "end", "person_id", "person_name", "department"}
 CONNECTION = ("kind", "database", "host", "port", "username", "password")
 SHAPE = ("name", "sql", "most_rows", "most_seconds", "value_column", "axis_column", "series_column")
-ASKING = r"请|麻烦|帮我|帮忙|发?给我|发我|我要|我想|生成|导出|[跑拉出看查发](?:一?下(?!个?[周月]))?|把|一[份个]|份"
+ASKING = r"请|麻烦|帮我|帮忙|发?给我|发我|我要|我想|(?:生成|导出|[跑拉出看查发])(?:一?下(?!个?[周月]))?|把|一[份个]|份"
 ASKING_IN_ENGLISH = r"\b(?:please|send|me|run|show|make|generate|the|for)\b"
-FILLER = rf"(?:{ASKING}|{ASKING_IN_ENGLISH}|吧|谢谢|的|[\s,，。!！])"
+FILLER = rf"(?>{ASKING}|{ASKING_IN_ENGLISH}|吧|谢谢|的|[\s,，。!！])"
 WHICH_REPORTS = re.compile(r"(?:我能看|都)?有?(?:哪些|什么)报表[?？]?")
 
 

@@ -1,0 +1,112 @@
+from email import message_from_bytes, policy
+
+import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+from sandbox.servers import HOST, free_port
+from skills.models import Run
+from tests.skills.chatting import CANCEL, agent, allow, ask, shortcut, tap
+
+SEND = '/email li@example.com 报价 "李总，报价见附件。"'
+
+
+class Mailbox:
+    def __init__(self):
+        self.envelopes, self.answer = [], "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("nobody@"):
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.envelopes.append(envelope)
+        if self.answer is None:
+            server.transport.abort()
+        return self.answer
+
+
+@pytest.fixture
+def mailbox(world, settings):
+    def check(server, session, envelope, mechanism, given):
+        return AuthResult(success=(given.login, given.password) == (b"bot@example.com", b"p+s:s"), handled=False)
+
+    mailbox, port = Mailbox(), free_port()
+    server = Controller(mailbox, HOST, port, server_hostname="mail", authenticator=check, auth_require_tls=False)
+    settings.EMAIL_URL, settings.EMAIL_FROM = f"smtp://bot%40example.com:p+s%3As@{HOST}:{port}", "bot@example.com"
+    allow(world, "lead")
+    server.start()
+    yield mailbox
+    server.stop()
+
+
+def test_an_email_leaves_only_once_confirmed_and_says_who_it_is_from(world, mailbox):
+    world.send_file("lead", "报价 单.pdf", b"%PDF-1")
+    card = ask(world, "lead", f"{SEND} cc=wang@example.com attach=是")
+    assert all(each in card for each in ("li@example", "wang@example", "报价", "李总，报价见附件。", "报价 单"))
+    assert mailbox.envelopes == []
+
+    assert "已交给邮件服务器" in tap(world, "lead")
+
+    [envelope] = mailbox.envelopes
+    message = message_from_bytes(envelope.content, policy=policy.default)
+    [attached] = message.iter_attachments()
+    assert envelope.rcpt_tos == ["li@example.com", "wang@example.com"]
+    assert (message["From"], message["Subject"]) == ("李雷（由清海代发） <bot@example.com>", "报价")
+    assert message.get_body().get_content().split()[::2] == [
+        "李总，报价见附件。",
+        "本邮件由清海代李雷发送，如需回复请直接联系本人。",
+    ]
+    assert (attached.get_filename(), attached.get_content()) == ("报价 单.pdf", b"%PDF-1")
+
+
+def test_what_was_not_confirmed_is_not_sent(world, mailbox):
+    ask(world, "lead", SEND)
+    tap(world, "lead", CANCEL)
+    world.send_file("lead", "a.txt", b"shown")
+    ask(world, "lead", f"{SEND} attach=是")
+    world.send_file("lead", "a.txt", b"other")
+    tap(world, "lead")
+    assert mailbox.envelopes == []
+
+
+def test_bad_headers_and_missing_settings_are_answered_before_any_card(world, mailbox, settings):
+    refusals = {
+        '/email li@example.com "报价\nBcc: x@example.com" 正文': "只能是一行",
+        "/email li@example.com =?utf-8?q?a=0Ab?= 正文": "只能是一行",
+        '/email "li@example.com\nBcc: x@example.com" 报价 正文': "不是有效的邮箱地址",
+        "/email 李总 报价 正文": "不是有效的邮箱地址",
+        f"{SEND} attach=是": "请先把",
+    }
+    for text, refusal in refusals.items():
+        assert refusal in ask(world, "lead", text)
+    settings.EMAIL_URL = ""
+    assert "EMAIL_URL" in ask(world, "lead", SEND)
+    assert set(Run.objects.values_list("status", flat=True)) == {"failed"}
+
+
+def test_a_refusal_by_the_server_means_that_nobody_got_it(world, mailbox, settings):
+    def outcome(text):
+        ask(world, "lead", text)
+        return tap(world, "lead")
+
+    assert "550 No such user" in outcome(f"{SEND} cc=nobody@example.com")
+    good = settings.EMAIL_URL
+    settings.EMAIL_URL = good.replace("p+s", "wrong")
+    assert "不接受 EMAIL_URL 里的账号" in outcome(SEND)
+    settings.EMAIL_URL = good.replace("smtp:", "smtp+tls:")
+    assert "没有发出：STARTTLS" in outcome(SEND)
+    assert mailbox.envelopes == []
+    settings.EMAIL_URL, mailbox.answer = good, "554 Looks like spam"
+    assert "没有发出：554" in outcome(SEND)
+
+
+def test_a_drop_after_the_text_is_unknown_and_never_tried_again(world, mailbox, model):
+    send = shortcut("send_email", to=["li@example.com"], subject="报价", body="见附件")
+    model.script, mailbox.answer = agent(send, send, "发好了"), None
+    ask(world, "lead", "给 li@example.com 发邮件说报价见附件")
+
+    assert "也许已经发出" in tap(world, "lead")
+    assert (Run.objects.get().status, len(mailbox.envelopes)) == ("unknown", 1)
