@@ -39,8 +39,8 @@ def write_fact(
     fact, is_new = (
         Fact.objects.get_or_create(key=key, defaults=fields) if key else (Fact.objects.create(**fields), True)
     )
-    # Results of outreach never start outreach.
-    if is_new and fact_type != Fact.Type.OUTREACH_RESULT:
+    # Results of outreach, and of an audit, never start outreach.
+    if is_new and fact_type not in (Fact.Type.OUTREACH_RESULT, Fact.Type.SELF_REVIEW):
         inbox.put(fact)
     return fact
 

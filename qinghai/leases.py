@@ -4,21 +4,17 @@ Claiming a row moves its due time ahead by one term, which is all that quick wor
 table of its own, because handlers tell by the due time whether someone has changed their row meanwhile.
 """
 
-import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any, NoReturn
+from typing import Any
 
-from django.db import Error, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from qinghai.models import Lease
-
-log = logging.getLogger(__name__)
 
 TERM = timedelta(seconds=15)
 RENEW_SECONDS = 2
@@ -54,17 +50,7 @@ def holding(queue: str, row: int) -> Iterator[None]:
             held.release()
 
 
-def keep_renewing() -> NoReturn:
-    while True:
-        time.sleep(RENEW_SECONDS)
-        try:
-            renew(older_than=RENEW_SECONDS)
-        except Error as error:
-            log.warning("Leases could not be renewed: %s", error)
-            connection.close()
-
-
-def renew(older_than: float = 0) -> None:
+def renew(older_than: float = RENEW_SECONDS) -> None:
     slow = {(held.queue, held.row): held for held in _in_hand.copy() if time.monotonic() - held.since >= older_than}
     if not slow:
         return

@@ -1,31 +1,31 @@
 """The parts of the server. Each runs on a thread of its own; see qinghai.server."""
 
+import logging
 import socket
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from typing import Any
 
-from celery.signals import task_postrun, task_prerun
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.db import close_old_connections
+from django.db import DatabaseError, close_old_connections, connection
 from django.urls import reverse
 from django_celery_beat.schedulers import DatabaseScheduler
 from waitress.server import create_server
 
-from connectors import llm
 from connectors import telegram as telegram_api
 from connectors.feishu.listener import listen
-from console.checkup import has_feishu
 from console.health import beat
 from console.views.gitlab import MAX_BODY_BYTES as LARGEST_WEBHOOK
-from qinghai import leases, tasks
+from qinghai import tasks
 from qinghai.celery import app
 from qinghai.intake import receive_feishu_event
 from qinghai.telegram_intake import receive_telegram_update
+from qinghai.worker import prepare_worker
+
+log = logging.getLogger(__name__)
 
 WEB_THREADS = 8
 # Above every view's own limit, so that a body a little too large gets an answer that names the cause.
@@ -53,33 +53,11 @@ def web(listening: socket.socket) -> Part:
 
 
 def worker() -> Part:
-    # These take seconds to import, which the first card should not have to wait for.
-    if has_feishu():
-        import_module("lark_oapi")
-    if llm.is_configured():
-        import_module("connectors.llm.transport")
-    task_prerun.connect(_refresh_connections)
-    task_postrun.connect(_refresh_connections)
-    controller = app.WorkController(
-        pool_cls="threads",
-        concurrency=tasks.WORKER_THREADS,
-        ready_callback=_catch_up,
-        without_gossip=True,
-        without_heartbeat=True,
-        without_mingle=True,
-    )
-    threading.Thread(target=leases.keep_renewing, name="leases", daemon=True).start()
-    return Part(controller.start, tasks.finish_work)
+    return Part(prepare_worker(), tasks.finish_work)
 
 
 def scheduler() -> Part:
-    def tick_until(stop: threading.Event) -> None:
-        schedule = DatabaseScheduler(app=app)
-        while not stop.wait(schedule.tick()):
-            pass
-        schedule.close()
-
-    return _until_stopped(tick_until)
+    return _until_stopped(_keep_time)
 
 
 def listener() -> Part:
@@ -108,14 +86,18 @@ def _until_stopped(loop: Callable[[threading.Event], None]) -> Part:
     return Part(run, finish)
 
 
-def _catch_up(consumer: object) -> None:
-    """The schedule counts from start-up, so a server that restarts often would otherwise never scan."""
-    tasks.scan.delay()
-    tasks.sweep.delay()
-
-
-def _refresh_connections(**signal: object) -> None:
-    close_old_connections()
+def _keep_time(stop: threading.Event) -> None:
+    while not stop.is_set():
+        try:
+            schedule = DatabaseScheduler(app=app)
+            while not stop.wait(schedule.tick()):
+                pass
+            schedule.close()
+        except DatabaseError:
+            # It bears an outage by itself, except while it reloads the schedule.
+            log.exception("The schedule could not be read")
+            connection.close()
+            stop.wait(1)
 
 
 def _on_event(envelope: dict[str, Any]) -> dict[str, Any] | None:

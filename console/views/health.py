@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from concerns.models import Concern
 from connectors import llm
 from connectors.feishu.usage import calls_this_month
-from console import checkup, roles
+from console import checkup, findings, roles
 from console.checklist import checklist
 from console.forms import BindingForm, is_valid
 from console.spending import spending
@@ -40,6 +40,8 @@ def health(request: HttpRequest) -> HttpResponse:
         "spending": spending(),
         "policy": policy,
         "pulses": checkup.pulses(),
+        "findings": findings.sentences(findings.confirmed()),
+        "has_admin_to_tell": checkup.admins().filter(person__isnull=False).exists(),
         "has_feishu": checkup.has_feishu(),
         "model": settings.QINGHAI_MODEL,
         "tokens": llm.tokens_today(),

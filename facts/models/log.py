@@ -20,6 +20,7 @@ class Fact(models.Model):
         MESSAGE = "message", _("Message received")
         PRESS = "press", _("Button pressed")
         OUTREACH_RESULT = "outreach_result", _("Result of outreach")
+        SELF_REVIEW = "self_review", _("Result of an audit")
         SCHEDULE_DUE = "schedule_due", _("A scheduled request fell due")
 
     fact_type = models.CharField(_("type"), max_length=30, choices=Type)

@@ -31,7 +31,7 @@ def test_a_row_stays_with_a_living_worker_and_leaves_a_dead_one_in_time(clock):
         claim = row.due_at
         for _ in range(6):
             clock.shift(timedelta(minutes=10))
-            leases.renew()
+            leases.renew(older_than=0)
             taken.append(worker().step())
         assert Change.objects.get().due_at == claim
         clock.shift(PROMISE - SWEEP)
