@@ -152,6 +152,8 @@ class Install:
         self.home = home
         self.environment = isolated_environment(home) | {
             "PYTHONPATH": str(PACKAGES),
+            # Or each of the many starts would compile the project again.
+            "PYTHONDONTWRITEBYTECODE": "",
             "FEISHU_BASE_URL": feishu.base_url,
             "FEISHU_ACCOUNTS_URL": feishu.base_url,
             "FEISHU_APP_ID": feishu.app_id,
