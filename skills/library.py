@@ -9,6 +9,7 @@ from people.models import Person
 from people.org import departments_of
 from skills.catalog import loader, registry
 from skills.catalog.actions import Action
+from skills.catalog.header import plain_name
 from skills.catalog.loader import Loaded
 from skills.catalog.skill import BrokenSkill, Index, Problem, Skill
 from skills.machines import fleet
@@ -30,11 +31,7 @@ def everything() -> Index:
 
 
 def named(name: str) -> Skill | None:
-    return next((skill for skill in everything().skills if skill.name == normal(name)), None)
-
-
-def normal(name: str) -> str:
-    return name.strip().lower().replace("-", "_")
+    return next((skill for skill in everything().skills if skill.name == plain_name(name)), None)
 
 
 def usable_by(person: Person) -> list[Skill]:

@@ -2,7 +2,22 @@
 
 from collections.abc import Callable, Iterator
 
+from sandbox.bench.burst import burst
+from sandbox.bench.emergency import emergency
 from sandbox.bench.pages import pages
+from sandbox.bench.rest import rest
 from sandbox.bench.routing import routing
+from sandbox.bench.scanning import scanning
+from sandbox.bench.skills import skills
+from sandbox.bench.webhooks import webhooks
 
-BENCHMARKS: dict[str, Callable[[int], Iterator[str]]] = {"pages": pages, "routing": routing}
+BENCHMARKS: dict[str, Callable[[int], Iterator[str]]] = {
+    "emergency": emergency,
+    "webhooks": webhooks,
+    "scan": scanning,
+    "burst": burst,
+    "rest": rest,
+    "pages": pages,
+    "routing": routing,
+    "skills": skills,
+}

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from concerns.models import Concern
 from outreach.models import Section
 from people.models import ChannelBinding
-from sandbox.demo.chats import control_key
+from sandbox.demo.chats import chats, control_key
 from sandbox.feishu import Message
 from sandbox.feishu.cards import CONTROL_TAGS
 
@@ -55,7 +55,8 @@ def _piece(match: re.Match[str]) -> str:
 def _message(message: Message, matters: list[Concern], names: dict[str, str]) -> str:
     body = message.current_content.get("body", {}).get("elements", [])
     context = {"message": message, "elements": [_element(each, names) for each in body], "matters": matters}
-    return render_to_string("demo/message.html", context)
+    file = chats.standin.file_of(message) if message.msg_type == "file" else None
+    return render_to_string("demo/message.html", context | {"file": file})
 
 
 def _element(element: dict[str, Any], names: dict[str, str]) -> SafeString:

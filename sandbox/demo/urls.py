@@ -12,5 +12,6 @@ urlpatterns = [
     path("chat/<person_id>/news/", views.news, name="news"),
     path("chat/<person_id>/press/", views.press, name="press"),
     path("chat/<person_id>/say/", views.say, name="say"),
+    path("chat-files/<message_id>/", views.file, name="chat_file"),
     path("", include("qinghai.urls")),
 ]

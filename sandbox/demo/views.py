@@ -1,11 +1,12 @@
 from collections.abc import Callable
 from datetime import datetime, time, timedelta
 from functools import wraps
+from io import BytesIO
 from typing import Any
 
 from django import forms
 from django.db.models import Case, F, QuerySet, When
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -14,7 +15,7 @@ from django.views.decorators.http import require_POST
 from console import roles
 from people.models import Person
 from sandbox.cast import open_id
-from sandbox.demo import drawing, work
+from sandbox.demo import drawing, office, work
 from sandbox.demo.chats import Trouble, chats
 
 LONGEST_REPLY = 2000
@@ -55,7 +56,7 @@ def as_employee(view: roles.View) -> Callable[..., HttpResponse]:
 def page(request: HttpRequest, person: Person | None) -> HttpResponse:
     tomorrow = datetime.combine(timezone.localdate() + timedelta(days=1), time(18))
     context = {"person": person, "people": _cast(), "tomorrow": tomorrow, "longest_reply": LONGEST_REPLY}
-    return render(request, "demo/chat.html", context)
+    return render(request, "demo/chat.html", context | {"requests": office.REQUESTS})
 
 
 @require_POST
@@ -93,6 +94,17 @@ def press(request: HttpRequest, person: Person) -> HttpResponse:
 def say(request: HttpRequest, person: Person) -> HttpResponse:
     chats.say(open_id(person.pk), _valid(ReplyForm(request.POST))["text"])
     return JsonResponse({})
+
+
+@roles.only(roles.is_admin)
+def file(request: HttpRequest, message_id: str) -> FileResponse:
+    for message in chats.standin.messages:
+        if message.message_id == message_id and message.msg_type in ("file", "image"):
+            sent, is_file = chats.standin.file_of(message), message.msg_type == "file"
+            return FileResponse(
+                BytesIO(sent.data), as_attachment=is_file, filename=sent.name if is_file else "image.png"
+            )
+    raise Http404
 
 
 def _valid(form: forms.Form) -> dict[str, Any]:

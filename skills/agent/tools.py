@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from skills import library
 from skills.agent.prompt import listing
 from skills.catalog import loader, search
 from skills.catalog.actions import Action
+from skills.catalog.header import plain_name
 from skills.catalog.skill import BrokenSkill, Skill
 from skills.models import Run
 
@@ -69,7 +69,7 @@ def misused(tool: str) -> WrongCall:
 
 def _named(name: str, usable: list[Skill]) -> Skill:
     for skill in usable:
-        if skill.name == library.normal(name):
+        if skill.name == plain_name(name):
             return skill
     raise WrongCall(f"This person has no skill {name}. Use search_skills.")
 

@@ -29,7 +29,7 @@ def prepare(request: Request, loaded: Loaded, action: Action, args: Any, machine
     run.args, run.digest = storable(action.validate(args)), loaded.digest
     _require_resolved_contacts(run, action)
     try:
-        run.machine = "" if skill.runs_in_server else fleet.find(skill.only_on or machine).name
+        run.machine = "" if skill.runs_in_server else fleet.find(machine or skill.only_on).name
         review = _review(skill, run)
         run.details = storable(review.details)
         run.status = Status.PROPOSED if skill.is_dangerous or review.needs_confirmation else Status.QUEUED

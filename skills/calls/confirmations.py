@@ -50,12 +50,13 @@ def show_status(run: Run) -> None:
 
 
 def _describe(run: Run, action: Action) -> str:
-    lines = [_("Please confirm: %(shortcut)s") % {"shortcut": run.shortcut}, *_visible(action.summary)[:1]]
+    lines = [_("Please confirm: %(shortcut)s") % {"shortcut": run.shortcut}]
     if run.machine:
         lines.append(_("Machine: %(name)s") % {"name": run.machine})
     for parameter in action.parameters:
-        if (value := run.args[parameter.name]) is not None:
-            lines += _argument(parameter.name, _contacts(value) if parameter.is_contact else value)
+        value = run.args[parameter.name]
+        if value not in (None, "", []) or value != parameter.default:
+            lines += _argument(parameter.name, _contacts(value) if parameter.is_contact and value else value)
     return "\n".join([*lines, *_visible(run.details)])
 
 

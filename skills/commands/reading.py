@@ -9,6 +9,7 @@ from people.models import Person
 from skills import hooks, library
 from skills.catalog import loader
 from skills.catalog.actions import Action, Parameter, WrongArguments
+from skills.catalog.header import plain_name
 from skills.catalog.skill import Skill
 from skills.machines import fleet
 
@@ -32,7 +33,7 @@ class Command(TypedDict):
 
 def find(name: str, skills: list[Skill]) -> tuple[Skill, Action | None] | None:
     """By short command, skill or shortcut. No action means that the skill has not exactly one to offer."""
-    name = library.normal(name)
+    name = plain_name(name)
     for skill in skills:
         if shortcut := dict(skill.commands).get(name):
             return skill, loader.load(skill).actions.get(shortcut)

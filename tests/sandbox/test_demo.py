@@ -18,6 +18,7 @@ from facts.models import Source
 from sandbox.demo.drawing import markdown
 from sandbox.demo.findings import gitlab_in_use
 from sandbox.demo.history import play_history
+from sandbox.demo.office import REQUESTS
 from sandbox.scenario import BEIJING
 from sandbox.world import world_at
 
@@ -66,6 +67,19 @@ def test_a_visitor_logs_in_becomes_an_employee_and_presses_a_card(demo, tmp_path
     assert post("chat/zhang/press/", message=card["id"], control=done).json()["toast"]["type"] == "success"
     assert "✔" in card_about("TASK-1")["html"]
     assert post("chat/zhang/press/", message=card["id"], control=done).status_code == 400
+
+    def answer_to(text, *expected):
+        post("chat/huang/say/", text=text)
+        while True:
+            shown = "".join(each["html"] for each in browser.get(f"{address}chat/huang/news/").json()["messages"])
+            if all(each in shown for each in expected):
+                return shown
+            assert time.monotonic() < deadline + PATIENCE, shown
+            time.sleep(0.2)
+
+    answer_to(REQUESTS[0], "数据库连接超时", ".log <")
+    chart = re.search(r'<img src="/(chat-files/[^"]+)"', answer_to(REQUESTS[1], ".xlsx <", 'class="picture"'))[1]
+    assert browser.get(address + chart, timeout=PATIENCE).content.startswith(b"\x89PNG")
 
     demo.send_signal(signal.SIGTERM)
     assert demo.wait(PATIENCE) == 0

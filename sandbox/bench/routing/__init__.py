@@ -27,7 +27,7 @@ def routing(people: int) -> Iterator[str]:
 def score(cases_file: Path) -> Iterator[str]:
     cases = _read(cases_file)
     with TemporaryDirectory() as folder:
-        company = _install(_read(HERE / "skills.yaml"), Path(folder))
+        company = install(_read(HERE / "skills.yaml"), Path(folder))
     builtins = registry.read_folder(registry.BUILTIN, "builtin").skills
     yield f"{cases_file.name}: {len(cases)} requests over {len(company)} skills and {len(builtins)} built-in ones"
     bare = [replace(skill, hints=RoutingHints()) for skill in company]
@@ -43,7 +43,7 @@ def _speed() -> Iterator[str]:
     texts = [case["text"] for case in _read(TUNING)]
     with TemporaryDirectory() as folder:
         start = time.process_time()
-        skills = _install([{**headers[n % len(headers)], "name": f"skill_{n}"} for n in range(MANY)], Path(folder))
+        skills = install([{**headers[n % len(headers)], "name": f"skill_{n}"} for n in range(MANY)], Path(folder))
         shortlist(texts[0], skills)
         warm = time.process_time()
         for _text in texts:
@@ -57,7 +57,7 @@ def _speed() -> Iterator[str]:
     yield f"  and {(done - read) / len(texts) * 1000:.0f} ms for a shortlist"
 
 
-def _install(headers: list[dict[str, Any]], root: Path) -> list[Skill]:
+def install(headers: list[dict[str, Any]], root: Path) -> list[Skill]:
     for header in headers:
         (root / header["name"]).mkdir()
         text = yaml.safe_dump(header, allow_unicode=True)

@@ -3,6 +3,8 @@ import shutil
 import socket
 import sys
 from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.conf import settings
@@ -17,6 +19,7 @@ from qinghai.database import prepare_database
 from sandbox.demo.chats import chats
 from sandbox.demo.findings import gitlab_in_use
 from sandbox.demo.history import play_history
+from sandbox.demo.office import furnish
 
 DEMO_SETTINGS = "sandbox.demo.settings"
 USERNAME = "demo"
@@ -48,8 +51,9 @@ class Command(BaseCommand):
 def _run(listening: socket.socket) -> int:
     print("Playing three weeks of a made-up company through the pipeline…", flush=True)
     prepare_database()
-    with chats.standin as standin, gitlab_in_use() as gitlab:
+    with chats.standin as standin, gitlab_in_use() as gitlab, TemporaryDirectory(prefix="qinghai-demo-") as folder:
         play_history(standin, gitlab, chats.opened_at)
+        furnish(Path(folder))
         # The past left a nudge for each of its facts, all dealt with by now.
         celery_app.control.purge()
         password = _make_login()

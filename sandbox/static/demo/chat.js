@@ -89,7 +89,7 @@ list.addEventListener("change", async ({ target }) => {
 
 chat.addEventListener("submit", (event) => {
   event.preventDefault();
-  post(event.target.action, new FormData(event.target)).catch(offline);
+  post(event.target.action, new FormData(event.target, event.submitter)).catch(offline);
   event.target.reset();
 });
 

@@ -9,6 +9,8 @@ from skills.contacts.search import label
 from skills.kit import ContactId, SkillError
 from skills.models import Run
 
+__all__ = ["follow_up", "stop_following"]
+
 SOURCE = "request"
 
 

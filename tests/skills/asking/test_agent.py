@@ -5,6 +5,7 @@ import pytest
 from connectors.models import ModelCall
 from qinghai.intake import receive_feishu_event
 from qinghai.pipeline import STAGES
+from sandbox.bench.skills import first_requests
 from sandbox.model import calls, server_error, with_reasoning
 from sandbox.scenario import Colleague
 from skills.machines import fleet
@@ -163,3 +164,10 @@ def test_the_request_of_someone_who_has_since_left_ends_in_silence(world, monkey
     world.settle()
 
     assert cards(world, "wang") == cards(world, "lead") == []
+
+
+def test_the_first_request_does_not_grow_with_the_number_of_skills(world):
+    texts = ["报销单走到哪一步了"]
+    [few], [many] = (first_requests(world, "lead", installed, texts) for installed in (20, 500))
+
+    assert many < min(8000, 1.2 * few)
