@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-import charset_normalizer
 from django.utils.translation import gettext as _
 
 from skills.catalog.skill import BrokenSkill
+from skills.running.decoding import as_text
 
 MAX_TEXT_BYTES = 256 * 1024
 
@@ -28,13 +28,9 @@ def read_start(path: Path, size: int) -> bytes:
 
 
 def decode(data: bytes, path: Path) -> str:
-    # Tables and JSON are mostly punctuation, which the default threshold takes for a wrong encoding.
-    readings = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=100)
-    # A few words of UTF-8 may look likelier as GB18030, so the best guess is not always right.
-    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    if decoded is None:
+    if (text := as_text(data)) is None:
         raise BrokenSkill(_("%(file)s is not text. Save it as UTF-8.") % {"file": path.name})
-    return str(decoded).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def unreadable(path: Path, error: OSError) -> BrokenSkill:
