@@ -1,17 +1,19 @@
 """What the store's pages say about a skill."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from django.db.models import Count
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from skills import library
-from skills.catalog.actions import Action, Parameter
+from skills.catalog.actions import Action
 from skills.catalog.loader import Loaded
 from skills.catalog.skill import Skill
+from skills.commands.reading import usage
 from skills.models import Run
 from skills.models.store import Listing
 
@@ -74,16 +76,11 @@ def terms_of(skill: Skill) -> list[str]:
 
 
 def calls_of(loaded: Loaded) -> list[tuple[str, Action]]:
-    """Each shortcut, with the shortest slash command for it."""
-    short = {shortcut: command for command, shortcut in loaded.skill.commands}
-    return [
-        (" ".join([f"/{short.get(name, name)}", *map(_placeholder, action.parameters)]), action)
-        for name, action in loaded.actions.items()
-    ]
-
-
-def _placeholder(parameter: Parameter) -> str:
-    return f"<{parameter.name}>" if parameter.is_required else f"[{parameter.name}=…]"
+    actions = list(loaded.actions.values())
+    # A built-in's summaries are docstrings, and so in English.
+    if loaded.skill.origin == "builtin" and get_language() != "en":
+        actions = [replace(action, summary="") for action in actions]
+    return [(usage(loaded.skill, action), action) for action in actions]
 
 
 def _recent_use() -> dict[str, Use]:

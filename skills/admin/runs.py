@@ -42,10 +42,9 @@ class RunAdmin(AdminsRead, ModelAdmin):
     list_filter = ["status", "skill", "machine", ScheduledFilter, "created_at"]
     list_select_related = ["person"]
     search_fields = ["person__display_name", "skill", "shortcut", "request__text", "result"]
-    show_full_result_count = False
     fieldsets = [
         layer(None, "person", "words", "asked", "status"),
-        layer(_("The call"), "skill", "shortcut", "arguments", "shown", "machine", "digest"),
+        layer(_("The call"), "skill", "shortcut", "arguments", "shown", "machine", "sha256"),
         layer(_("What came of it"), "answer", "files"),
         layer(_("Times"), "created_at", "confirmed_at", "started_at", "ended_at"),
     ]
@@ -69,6 +68,10 @@ class RunAdmin(AdminsRead, ModelAdmin):
     @admin.display(description=_("shown with the arguments"))
     def shown(self, run: Run) -> str:
         return as_written(run.details)
+
+    @admin.display(description=_("SHA-256 of the skill's files"))
+    def sha256(self, run: Run) -> str:
+        return as_written(run.digest)
 
     @admin.display(description=_("result"))
     def answer(self, run: Run) -> str:

@@ -3,12 +3,13 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from facts.models import Fact
 from outreach import chat
 from people.models import Policy
+from people.speaking import as_for
 from people.worktime import WorkingTime
 from skills.models.schedules import Schedule
 from skills.requests import start_request
@@ -32,7 +33,7 @@ def fire(schedule_id: int) -> None:
     now, hours = timezone.now(), keeping.hours_of(schedule.person)
     occurrence = schedule.rhythm.latest(now, hours)
     if occurrence and occurrence > schedule.created_at and (fact := _claim(schedule, occurrence, hours)):
-        with translation.override(schedule.person.language):
+        with as_for(schedule.person):
             schedule.last_at, schedule.last_outcome = occurrence, _handle(schedule, fact, occurrence, hours)
         schedule.save(update_fields=["last_at", "last_outcome"])
     keeping.wind_up(schedule, now, hours)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from django.db import models
-from django.utils.dates import WEEKDAYS_ABBR
+from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -77,7 +77,7 @@ class Rhythm:
     def _days_in_words(self) -> str:
         comma = pgettext("between days", ", ")
         if self.kind == Kind.WEEKLY:
-            return _("every %(weekdays)s") % {"weekdays": comma.join(str(WEEKDAYS_ABBR[day]) for day in self.days)}
+            return _("every %(weekdays)s") % {"weekdays": comma.join(str(WEEKDAYS[day]) for day in self.days)}
         if self.kind == Kind.MONTHLY:
             days = (_("the last day") if day == LAST_DAY else _("day %(n)d") % {"n": day} for day in self.days)
             return _("%(days)s of every month") % {"days": comma.join(days)}

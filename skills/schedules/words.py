@@ -1,4 +1,4 @@
-"""The patterns for the words that say how often. In each, a space stands for a little spacing, or none."""
+"""The patterns for the words that say how often. In each, a space stands for any spacing, or none."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ EVERY = r"(?:每 [个逢]?|every|each)"
 
 WEEK = r"(?:周|星期|礼拜)"
 WEEKDAY = r"[一二三四五六日天]"
-ENGLISH_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday|s|rs?)?s?\b"
+ENGLISH_WEEKDAY = r"(?>(?:mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday|rs?)?s?\b)"
 ANOTHER_WEEKDAY = rf"(?:(?:{AND}|{THROUGH})? 每?{WEEK}? {WEEKDAY}|(?:{AND}|{THROUGH}) 每?{WEEK}? [1-7](?![0-9]))"
 MONTHLY = r"每个? 月 的?"
 ORDINAL = r"[0-9]{1,2}(?:st|nd|rd|th)"
@@ -60,7 +60,8 @@ SKIPPING = (
 
 
 def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source.replace(" ", r"\s{0,3}"))
+    # Possessive, or a long list with spaces in it could be matched in exponentially many ways.
+    return re.compile(source.replace(" ", r"\s*+"))
 
 
 def folded(text: str) -> str:

@@ -38,10 +38,9 @@ def accept(folder_name: str, files: Mapping[str, bytes]) -> Loaded:
 def examine(version: Version) -> Loaded:
     """For showing and checking: its folder is gone by the time this returns."""
     with _as_folder(version.listing.name, shelf.files_of(version)) as folder:
-        loaded = loader.load(shelf.read_skill(folder))
-    if loaded.digest != version.digest:
-        raise shelf.altered()
-    return loaded
+        if loader.digest(folder) != version.digest:
+            raise shelf.altered()
+        return loader.load(shelf.read_skill(folder))
 
 
 def check_names(loaded: Loaded) -> None:

@@ -52,6 +52,12 @@ PAGES = {
     "me/download/": Route(PEOPLE),
     **{f"me/{form}/": post(PEOPLE) for form in ("work_state", "leave", "delegate", "contact")},
     "me/leave/<int:leave_id>/cancel/": post(frozenset({"employee"})),
+    "me/schedules/<int:schedule_id>/cancel/": post(frozenset({"employee"})),
+    # Of the people here, only the employee has a skill role.
+    **{f"store/{page}": Route(ADMIN | {"employee"}) for page in ("", "upload/", "skills/<str:name>/")},
+    **{f"store/{page}/": Route(ADMIN) for page in ("versions/<int:version_id>", "files/<int:file_id>")},
+    **{f"store/versions/<int:version_id>/{form}/": post(ADMIN) for form in ("use", "turn_down")},
+    **{f"store/listings/<int:listing_id>/{form}/": post(ADMIN) for form in ("offer", "switch")},
     "health/": Route(ADMIN),
     "health/drafts/": Route(ADMIN),
     **{f"health/{form}/": post(ADMIN) for form in ("go_live", "mode", "bind", "facts/<int:fact_id>/try_again")},
@@ -126,5 +132,6 @@ for table in (
 for table in (
     *("people/policy", "facts/fact", "facts/inboxentry", "facts/tiercount", "concerns/concern", "concerns/decision"),
     *("outreach/message", "outreach/teamhold", "connectors/modelcall", "django_celery_beat/periodictask"),
+    *("skills/run", "skills/schedule"),
 ):
     ROUTES |= model_pages(table, add=NOBODY, delete=NOBODY)

@@ -1,7 +1,6 @@
 import io
 import re
 import zipfile
-from collections import defaultdict
 
 import pytest
 from django.apps import apps
@@ -21,12 +20,19 @@ from outreach.models import Message, TeamHold
 from people.models import CalendarDay, Leave
 from skills.models.machines import Machine
 from skills.models.office import DataSource
+from skills.models.schedules import Schedule
+from skills.store import listings
 from tests.console.routes import ROUTES
+from tests.factories import UserFactory
+from tests.skills.chatting import allow
+from tests.skills.zips import SKILL, zipped
 from tests.story import at, change, concern, overdue
 
 READERS = {
     "secret-note": {"manager", "admin"},
     "secret-words": {"employee", "hr", "admin"},
+    "secret-request": {"employee", "admin"},
+    "secret-source": {"admin"},
     "secret-title": {"admin"},
     "secret-password": set(),
     "secret-wellbeing": {"employee"},
@@ -61,6 +67,10 @@ def rows(world):
     world.item("T4", title="调薪 secret-title", owner="zhang", due="2026-03-12")
     change(world, "wang", status="left")
 
+    allow(world, "zhang")
+    world.say("zhang", "/schedule 每天 10 点 /schedules secret-request")
+    upload = listings.upload(UserFactory(), "skill.zip", zipped(SKILL | {"notes.txt": "secret-source"}))
+
     words = Fact.objects.get(content__text="secret-words")
     InboxEntry.objects.create(fact=words)
     CalendarDay.objects.create(day="2026-03-21")
@@ -85,6 +95,11 @@ def rows(world):
         "concerns/decision": concern("T2").decisions.first().pk,
         "hold_id": TeamHold.objects.create(manager_id="lead", until=at("30 09:00")).pk,
         "leave_id": leave.pk,
+        "schedule_id": Schedule.objects.get().pk,
+        "name": "schedule",
+        "listing_id": upload.listing_id,
+        "version_id": upload.pk,
+        "file_id": upload.files.get(path="notes.txt").pk,
     }
 
 
@@ -156,7 +171,7 @@ def test_each_role_gets_in_where_it_should_and_reads_no_secret_of_another(visit,
         visits += [("get", f"/{page}/{hidden.pk}/", allowed) for page in ("outreach", "api/v1/concerns")]
     wellbeing = Fact.objects.get(content__text="secret-wellbeing").pk
     visits += [("get", f"/api/v1/facts/{wellbeing}/", {"employee"}), ("get", f"/admin/facts/fact/{wellbeing}/", set())]
-    wrong, readers, leaks = [], defaultdict(set), []
+    wrong, readers, leaks = [], {secret: set() for secret in READERS}, []
 
     for method, address, allowed in visits:
         for role in visit.roles:

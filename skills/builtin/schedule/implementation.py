@@ -12,7 +12,7 @@ __all__ = ["cancel_schedule", "create_schedule", "list_schedules"]
 
 
 def create_schedule(run: Run, text: str) -> str:
-    """定时执行一个请求。时间在前，请求在后，如：每周五 17 点发我销售报表"""
+    """Have a request made at a set time, or again and again. The time comes first in `text`."""
     schedule, is_new = keeping.create(run.person, *keeping.plan(run.person, text))
     lines = [
         _("The schedule is set up.") if is_new else _("You have this schedule already."),
@@ -24,7 +24,7 @@ def create_schedule(run: Run, text: str) -> str:
 
 
 def list_schedules(run: Run) -> str:
-    """列出我的定时任务。"""
+    """List the person's own schedules."""
     hours = keeping.hours_of(run.person)
     if listed := [_described(schedule, hours) for schedule in keeping.in_force(run.person)]:
         return "\n\n".join([*listed, _("To cancel one, send /unschedule and its number.")])
@@ -32,7 +32,7 @@ def list_schedules(run: Run) -> str:
 
 
 def cancel_schedule(run: Run, which: str) -> str:
-    """取消一个定时任务：给出它的编号，或请求里的几个字。"""
+    """Cancel a schedule, given its number or a few words of its request."""
     schedule = keeping.find(run.person, which)
     keeping.end(schedule, Schedule.Ending.CANCELLED)
     return _("Cancelled: %(schedule)s") % {"schedule": schedule.summary}
