@@ -1,5 +1,5 @@
 def as_text(data: bytes) -> str | None:
-    """The catalogue and the child process both read with this, so that the code that runs is the code that was shown."""
+    """The catalogue and the child both read with this, so that the code that runs is the code that was shown."""
     from charset_normalizer import from_bytes
 
     # Tables and JSON are mostly punctuation, which the default threshold takes for a wrong encoding.
