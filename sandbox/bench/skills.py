@@ -33,7 +33,7 @@ def skills(people: int) -> Iterator[str]:
     growth = max(large / small for small, large in zip(few, many, strict=True))
     holds = max(many) < MOST_CHARACTERS and growth <= MOST_GROWTH
     yield f"The same request grows at most {growth:.2f} times"
-    yield f"Target: under {MOST_CHARACTERS:,} and at most {MOST_GROWTH} times. It {'holds' if holds else 'does not hold'}."
+    yield f"Target, under {MOST_CHARACTERS:,} and at most {MOST_GROWTH} times: {'holds' if holds else 'missed'}"
 
 
 def first_requests(world: World, person: str, installed: int, texts: list[str]) -> list[int]:
