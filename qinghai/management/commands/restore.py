@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from django.db import DEFAULT_DB_ALIAS
+from django.db import DEFAULT_DB_ALIAS, DatabaseError
 from django.utils import timezone
 
 from qinghai import environment
@@ -36,6 +36,9 @@ class Command(BaseCommand):
                 has_other_key = contents.read(archive.SECRET_KEY) != settings.SECRET_KEY.encode()
         except OSError as error:
             raise CommandError(f"Cannot restore {path}: {error}") from error
+        except DatabaseError as error:
+            remedy = "If it is damaged, move its files away or set DATABASE_URL to an empty one."
+            raise CommandError(f"The present database cannot be used: {error}. {remedy}") from error
         self.stdout.write(f"Restored {manifest.rows} rows, as of {timezone.localtime(manifest.taken_at):%F %T %Z}.")
         if has_other_key and environment.text("QINGHAI_SECRET_KEY"):
             self.stdout.write("QINGHAI_SECRET_KEY is not the backup's key. Unset it to use the one that was restored.")
