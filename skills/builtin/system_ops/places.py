@@ -59,6 +59,8 @@ def code(skill_folders: list[str], commands: list[list[str]]) -> Places:
     python = [Path(skills.__file__).parent.parent, sys.prefix, sys.base_prefix, site.getusersitepackages(), *sys.path]
     words = [word for command in commands for word in command if Path(word).is_absolute()]
     scripts = [word for word in words if not Path(word).is_dir()]
+    # A Python script imports what lies beside it.
+    scripts += [str(real(script).parent) for script in scripts if script.endswith(".py")]
     return Places([*filter(None, [*python, *os.get_exec_path()]), *scripts, *_with_linked(skill_folders)])
 
 

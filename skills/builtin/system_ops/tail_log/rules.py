@@ -9,6 +9,7 @@ from skills.machines import fleet
 
 __all__ = ["review", "supply", "understand"]
 
+LONGEST = 400
 FLAGS = re.I | re.A
 NOT_IN_A_PATH = r"""\s"“”'，。；？！、,;?"""
 PATH = re.compile(
@@ -39,11 +40,13 @@ NO_OWNER = re.compile(r"the|my|me|our|of|its|last|latest|recent|lines?|server|se
 
 
 def understand(text: str, person: Person) -> tuple[str, dict[str, Any]] | None:
+    if len(text) > LONGEST or not LOG.search(text):
+        return None
     paths = [match["quoted"] or match["bare"] for match in PATH.finditer(text)]
     words = PATH.sub(" … ", text)
     counts = [_number(match[1] or match[2]) for match in COUNT.finditer(words)]
     is_asked_for = ASKS.search(words) or (counts and re.search(r"最后|最近|\blast\b", words, FLAGS))
-    if not LOG.search(text) or not is_asked_for or SOMETHING_ELSE.search(words):
+    if not is_asked_for or SOMETHING_ELSE.search(words):
         return None
     paths = paths or _kinds(words)
     if len(paths) != 1 or len(counts) > 1 or None in counts:
