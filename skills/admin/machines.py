@@ -78,9 +78,9 @@ class MachineForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean_allowed_folders(self) -> list[str]:
         folders = list(self.cleaned_data["allowed_folders"])
         system = _system_of(self.instance)
-        kinds = {"": [PurePosixPath, PureWindowsPath], "windows": [PureWindowsPath]}.get(system, [PurePosixPath])
         for folder in folders:
-            if not any(kind(folder).is_absolute() for kind in kinds):
+            suits_windows = system in ("", "windows") and PureWindowsPath(folder).is_absolute()
+            if not (suits_windows or (system != "windows" and PurePosixPath(folder).is_absolute())):
                 raise forms.ValidationError(_("%s is not a full path on this machine.") % folder)
         return folders
 

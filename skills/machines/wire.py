@@ -52,6 +52,6 @@ class OwnSkill(Wire):
 
 class Report(Wire):
     name: str
-    system: Literal["linux", "macos", "windows"]
+    system: str = Field(pattern="^(linux|macos|windows)$")
     programs: list[str]
     skills: list[OwnSkill]

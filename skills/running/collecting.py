@@ -21,8 +21,8 @@ def collect(answer_file: Path, printed_file: Path) -> Outcome:
     text = answer["text"] or _last_printed(printed_file)
     if not (text or files or faults):
         text = _("Done.") if answer["status"] == "done" else _("The skill failed without saying why.")
-    status = "failed" if faults and not files else answer["status"]
-    return Outcome(status, storable("\n".join(filter(None, [text, *faults]))), answer["data"], files)
+    text = storable("\n".join(filter(None, [text, *faults])))
+    return Outcome("failed" if faults and not files else answer["status"], text, answer["data"], files)
 
 
 def _last_printed(printed_file: Path) -> str:

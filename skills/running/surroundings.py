@@ -46,7 +46,7 @@ def own_places() -> dict[str, list[str]]:
 
 def protected_paths() -> list[str]:
     """Qinghai's own data and secrets, which no allowed folder opens up."""
-    paths = [settings.QINGHAI_HOME, Path.cwd() / ".env"]
+    paths: list[Path | str] = [settings.QINGHAI_HOME, Path.cwd() / ".env"]
     database = settings.DATABASES["default"]
     if database["ENGINE"].endswith("sqlite3"):
         paths += [f"{database['NAME']}{ending}" for ending in ("", "-wal", "-shm", "-journal")]
