@@ -2,8 +2,9 @@
 
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone
 
 from concerns import decisions, lifecycle
@@ -16,7 +17,7 @@ from concerns.silence import silent_since
 from facts.models import WorkItem
 from people.calendar import Calendar
 from people.models import Policy
-from people.worktime import working_time
+from people.worktime import WorkingTime, working_time
 
 # Ordinary states of an item. Writing them down would bury the decisions that someone may ask about.
 UNREMARKABLE = (Reason.NOT_DUE, Reason.ITEM_DONE, Reason.ITEM_CANCELLED)
@@ -30,6 +31,10 @@ def judge(item: WorkItem, policy: Policy, calendar: Calendar | None = None) -> S
         found = since if isinstance(since, Reason) else Signal(item, Reason.SILENCE, since)
     else:
         found = detect(item, policy, hours, now)
+    return _weigh(item, found)
+
+
+def _weigh(item: WorkItem, found: Signal | Reason) -> Signal | Reason:
     if isinstance(found, Reason):
         return found
     return Reason.SOURCE_OFF if item.origin and not item.origin.is_enabled else assess(item).objection or found
@@ -39,21 +44,40 @@ def notice(item: WorkItem, policy: Policy, calendar: Calendar | None = None) -> 
     """For an item with no open concern: a signal, or nothing with the reason on record."""
     verdict = judge(item, policy, calendar)
     if isinstance(verdict, Signal):
-        if _settlements(item).exists():
-            verdict = Reason.ALREADY_SETTLED
-        elif item.is_out_of_date and item.kind != WorkItem.Kind.INCIDENT:
-            verdict = Reason.SOURCE_STALE
-        else:
+        is_settled = _settlements(item.pk, item.revision, item.owner_id).exists()
+        if not (objection := _objection(item, is_settled)):
             return verdict
+        verdict = objection
     if verdict not in UNREMARKABLE:
         decisions.record_for_item(item, verdict)
     return None
 
 
-def _settlements(item: WorkItem) -> QuerySet[Concern]:
+def with_record(items: QuerySet[WorkItem]) -> QuerySet[WorkItem]:
+    """Adds what `has_news` needs to know of each item's past."""
+    left_alone = Case(When(action=Decision.Action.LEFT_ALONE, then="reason"))
+    last = Decision.objects.filter(item=OuterRef("pk")).order_by("-pk").values(left_alone_for=left_alone)[:1]
+    settlements = _settlements(OuterRef("pk"), OuterRef("revision"), OuterRef("owner"))
+    return items.annotate(left_alone_for=Subquery(last), is_settled=Exists(settlements))
+
+
+def has_news(item: Any, policy: Policy, hours: WorkingTime, now: datetime) -> bool:
+    """Whether `notice` would return or record anything for an item from `with_record`. It makes no query."""
+    verdict = _weigh(item, detect(item, policy, hours, now))
+    reason = _objection(item, item.is_settled) if isinstance(verdict, Signal) else verdict
+    return reason is None or reason not in (*UNREMARKABLE, item.left_alone_for)
+
+
+def _objection(item: WorkItem, is_settled: bool) -> Reason | None:
+    if is_settled:
+        return Reason.ALREADY_SETTLED
+    return Reason.SOURCE_STALE if item.is_out_of_date and item.kind != WorkItem.Kind.INCIDENT else None
+
+
+def _settlements(item: str | OuterRef, revision: int | OuterRef, owner: str | OuterRef | None) -> QuerySet[Concern]:
     until_it_changes = (Reason.SAID_DONE, Reason.DISMISSED, Reason.BACKLOG_IGNORED, Reason.LEFT_AT_THAT)
-    return item.concerns.filter(
-        Q(reason__in=until_it_changes, closed_revision=item.revision) | Q(reason=Reason.SENSITIVE, owner=item.owner)
+    return Concern.objects.filter(
+        Q(reason__in=until_it_changes, closed_revision=revision) | Q(reason=Reason.SENSITIVE, owner=owner), item=item
     )
 
 

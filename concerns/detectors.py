@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.db.models import Q
+
 from concerns.reasons import Reason
 from facts.models import WorkItem
 from people.models import Policy
@@ -30,6 +32,19 @@ def detect(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) ->
     }[WorkItem.Kind(item.kind)]
     found = detector(item, policy, hours, now)
     return found if is_on or found is Reason.NOT_DUE else Reason.RULE_OFF
+
+
+def may_be_due(policy: Policy, now: datetime) -> Q:
+    """A first cut for the database to make: all else is `NOT_DUE`. Working hours are never more than clock hours."""
+    kinds = WorkItem.Kind
+    # A day's margin, because the owner's date can be ahead of ours.
+    past_due = Q(due_at__lte=now) | Q(due_on__lte=now.date() + timedelta(days=1))
+    return (
+        (past_due & Q(kind__in=[kinds.TASK, kinds.COMMITMENT]))
+        | Q(kind=kinds.MERGE_REQUEST, waiting_since__lte=now - timedelta(hours=policy.review_wait_hours))
+        | Q(kind=kinds.APPROVAL, waiting_since__lte=now - timedelta(hours=policy.approval_wait_hours))
+        | Q(kind__in=[kinds.INCIDENT, kinds.PIPELINE])
+    )
 
 
 def _overdue(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) -> Signal | Reason:

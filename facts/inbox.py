@@ -1,6 +1,10 @@
 """Facts that wait to be acted on."""
 
+import logging
+import threading
+import time
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 from celery import current_app
 from django.db import transaction
@@ -9,7 +13,13 @@ from django.utils import timezone
 
 from facts.models import Fact, InboxEntry
 
+log = logging.getLogger(__name__)
+
 MAX_FAILURES = 5
+BETWEEN_NUDGES_SECONDS = 0.05
+
+_messenger = ThreadPoolExecutor(1, "nudge")
+_nudge_is_waiting = threading.Lock()
 
 
 def put(fact: Fact) -> None:
@@ -19,7 +29,22 @@ def put(fact: Fact) -> None:
 
 def nudge() -> None:
     """Ask the workers to look now. If the broker loses this, the periodic sweep finds the same rows."""
-    transaction.on_commit(lambda: current_app.send_task("qinghai.sweep"), robust=True)
+    transaction.on_commit(_queue_nudge, robust=True)
+
+
+def _queue_nudge() -> None:
+    """No request waits for the broker, and one nudge that has yet to leave does for any number of facts."""
+    if _nudge_is_waiting.acquire(blocking=False):
+        _messenger.submit(_send_nudge)
+
+
+def _send_nudge() -> None:
+    _nudge_is_waiting.release()
+    try:
+        current_app.send_task("qinghai.sweep")
+    except Exception:
+        log.exception("The workers could not be nudged")
+    time.sleep(BETWEEN_NUDGES_SECONDS)
 
 
 def take(fact: Fact) -> bool:

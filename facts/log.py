@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from facts import inbox
@@ -36,13 +36,25 @@ def write_fact(
         "item": item,
         "occurred_at": occurred_at or timezone.now(),
     }
-    fact, is_new = (
-        Fact.objects.get_or_create(key=key, defaults=fields) if key else (Fact.objects.create(**fields), True)
-    )
+    if not key:
+        fact, is_new = Fact.objects.create(**fields), True
+    elif fact_type == Fact.Type.EVENT:
+        fact, is_new = _create_or_get(key, fields)
+    else:
+        fact, is_new = Fact.objects.get_or_create(key=key, defaults=fields)
     # Results of outreach, and of an audit, never start outreach.
     if is_new and fact_type not in (Fact.Type.OUTREACH_RESULT, Fact.Type.SELF_REVIEW):
         inbox.put(fact)
     return fact
+
+
+def _create_or_get(key: str, fields: dict[str, Any]) -> tuple[Fact, bool]:
+    """Events come in floods and are nearly always new, so they are not looked for first."""
+    try:
+        with transaction.atomic():
+            return Fact.objects.create(key=key, **fields), True
+    except IntegrityError:
+        return Fact.objects.get(key=key), False
 
 
 def storable_text(text: str) -> str:

@@ -1,5 +1,6 @@
 """One person's working time, and arithmetic in it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
@@ -7,7 +8,7 @@ from itertools import takewhile
 from zoneinfo import ZoneInfo
 
 from people.calendar import Calendar, company_calendar
-from people.models import Person, Policy
+from people.models import Leave, Person, Policy
 
 Span = tuple[datetime, datetime]
 
@@ -102,10 +103,31 @@ def working_time(person: Person | None, policy: Policy, calendar: Calendar | Non
     )
     if person is None:
         return company
-    return replace(
-        company,
-        zone=ZoneInfo(person.timezone),
-        start=person.work_hours_start or company.start,
-        end=person.work_hours_end or company.end,
-        leaves=[(leave.starts_at, leave.ends_at) for leave in person.leaves.all()],
-    )
+    leaves = [(leave.starts_at, leave.ends_at) for leave in person.leaves.all()]
+    return _their_own(company, person.timezone, person.work_hours_start, person.work_hours_end, leaves)
+
+
+def _their_own(
+    company: WorkingTime, zone: str, start: time | None, end: time | None, leaves: list[Span]
+) -> WorkingTime:
+    return replace(company, zone=ZoneInfo(zone), start=start or company.start, end=end or company.end, leaves=leaves)
+
+
+class Timetable:
+    """Everyone's working time, read in three queries."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._company = company = working_time(None, policy)
+        self.calendar = company.calendar
+        self._leaves = defaultdict(list)
+        for person_id, start, end in Leave.objects.order_by().values_list("person", "starts_at", "ends_at"):
+            self._leaves[person_id].append((start, end))
+        unusual = Person.objects.exclude(timezone=company.zone.key, work_hours_start=None, work_hours_end=None)
+        rows = unusual.order_by().values_list("pk", "timezone", "work_hours_start", "work_hours_end")
+        self._own = {row[0]: row[1:] for row in rows}
+
+    def of(self, person_id: str | None) -> WorkingTime:
+        if person_id is None or not (person_id in self._own or person_id in self._leaves):
+            return self._company
+        zone, start, end = self._own.get(person_id, (self._company.zone.key, None, None))
+        return _their_own(self._company, zone, start, end, self._leaves.get(person_id, []))

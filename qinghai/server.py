@@ -1,5 +1,6 @@
 """Running the parts in one process, which lives only as long as all of them do."""
 
+import gc
 import logging
 import os
 import queue
@@ -60,6 +61,8 @@ def serve(names: Collection[str], listening: socket.socket | None, announce: Cal
     running = {name: build() for name, build in builders.items() if name in names}
     if listening:
         running["web"] = parts.web(listening)
+    # A full collection would walk the SDKs' thousands of classes, and stop every thread for a third of a second.
+    gc.freeze()
     ended: queue.SimpleQueue[str] = queue.SimpleQueue()
     try:
         for name, part in running.items():

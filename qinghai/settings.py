@@ -95,7 +95,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = text("REDIS_URL")
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-# A nudge is sent while an API call or a button press waits, so it gets one short try. The sweep makes up for it.
+# A nudge gets one short try. The sweep makes up for it.
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"max_retries": 0, "socket_connect_timeout": 0.5, "socket_timeout": 0.5}
     if REDIS_URL

@@ -1,6 +1,8 @@
 """Feishu's webhook mode: the same events as on the long connection, posted to us."""
 
 import logging
+from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -44,7 +46,12 @@ def _answer(request: HttpRequest) -> dict[str, Any]:
         raise Refused(409, "The request is a replay of one that has been answered.")
     answer = receive_feishu_event(opened.envelope)
     # Only now, so that a request that failed can be sent again.
-    SeenSignature.objects.get_or_create(pk=opened.signature)
-    # Twice the time, because it may have been signed by a clock that is ahead of ours.
-    SeenSignature.objects.filter(seen_at__lt=timezone.now() - 2 * FRESH_FOR).delete()
+    SeenSignature.objects.bulk_create([SeenSignature(pk=opened.signature)], ignore_conflicts=True)
+    _forget_old_signatures(timezone.now().replace(second=0, microsecond=0))
     return answer or {}
+
+
+@lru_cache(maxsize=1)
+def _forget_old_signatures(minute: datetime) -> None:
+    """Cached, so it runs once a minute. Twice the time, because the signer's clock may be ahead of ours."""
+    SeenSignature.objects.filter(seen_at__lt=minute - 2 * FRESH_FOR).delete()

@@ -4,6 +4,8 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
+from django.db.models import QuerySet
+
 from connectors.errors import MalformedEvent, ServiceError
 from connectors.feishu.approvals import UnreadableInstance
 from facts.log import storable_text
@@ -49,12 +51,12 @@ def accept(envelope: dict[str, Any]) -> None:
         return
     fields = {name: body.get(name) for name in KEPT[kind][1]} if isinstance(body, dict) else {}
     event = {"type": kind, "sent_at": str(sent_at), **{name: value for name, value in fields.items() if value}}
-    if _source(event) and not _is_a_strangers_leave(event):
+    if _sources(event).exists() and not _is_a_strangers_leave(event):
         store_event("feishu", event, str(event_id or ""))
 
 
 def interpret(fact: Fact) -> None:
-    if not (source := _source(fact.content)):
+    if not (source := _sources(fact.content).first()):
         return
     try:
         _act(source, fact.content)
@@ -85,11 +87,11 @@ def _act(source: Source, event: dict[str, Any]) -> None:
             poll_soon(source)
 
 
-def _source(event: dict[str, Any]) -> Source | None:
+def _sources(event: dict[str, Any]) -> QuerySet[Source]:
     if not (kept := KEPT.get(str(event.get("type")))):
-        return None
+        return Source.objects.none()
     address = storable_text(str(event.get("approval_code", "")))
-    return Source.objects.filter(is_enabled=True, kind=kept[0], address=address).first()
+    return Source.objects.filter(is_enabled=True, kind=kept[0], address=address)
 
 
 def _is_a_strangers_leave(event: dict[str, Any]) -> bool:

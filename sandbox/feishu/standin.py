@@ -69,6 +69,11 @@ class FeishuStandIn:
         """What the bot sent, oldest first."""
         return [message for message in self._tenant.history if message.from_bot]
 
+    @property
+    def throttled(self) -> int:
+        """How many calls were refused for being over the app's rate."""
+        return self._tenant.throttled
+
     def chat(self, open_id: str) -> list[Message]:
         return [message for message in self._tenant.history if message.open_id == open_id]
 

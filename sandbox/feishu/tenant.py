@@ -45,6 +45,7 @@ class Tenant:
         self.tokens: dict[str, datetime] = {}
         self.refused: dict[str, int] = {}
         self.cards_to_reject = 0
+        self.throttled = 0
         # As they are listed. No call is refused for want of one.
         self.scopes: list[dict[str, Any]] = []
         self._api_rates = [Rate(50, 1), Rate(1000, 60)]
@@ -68,6 +69,7 @@ class Tenant:
             raise Refusal(99991663, "Invalid access token for authorization.")
         for rate in self._api_rates:
             if wait := rate.take(api):
+                self.throttled += 1
                 headers = {"x-ogw-ratelimit-limit": str(rate.limit), "x-ogw-ratelimit-reset": str(wait)}
                 raise Refusal(99991400, "request trigger frequency limit", status=429, headers=headers)
 

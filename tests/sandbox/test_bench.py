@@ -11,7 +11,7 @@ def test_every_page_is_measured_in_a_company_of_the_size_asked_for(db):
     assert [(role, page) for role, _ms, _cpu, queries, page in map(str.split, lines) if int(queries)] == list(PAGES)
 
 
-@pytest.mark.parametrize(("argument", "fault"), [("nonsense", "Choose from: pages"), ("--people=3", "at least 20")])
+@pytest.mark.parametrize(("argument", "fault"), [("nonsense", "Choose from: emergency"), ("--people=3", "at least 20")])
 def test_a_wrong_argument_is_explained(argument, fault):
     with pytest.raises(CommandError, match=fault):
         call_command("bench", argument)

@@ -18,7 +18,7 @@ from facts.sources.gitlab.activity import note_activity
 from facts.sources.gitlab.issues import sync_issue
 from facts.sources.gitlab.merge_requests import sync_merge_request
 from facts.sources.gitlab.pipelines import sync_pipelines
-from facts.sources.gitlab.projects import path_of, watching
+from facts.sources.gitlab.projects import is_watched, path_of, watching
 
 
 def accept(body: bytes, delivery_id: str) -> None:
@@ -31,7 +31,7 @@ def accept(body: bytes, delivery_id: str) -> None:
         # There is no telling which parts of it are secret, so none is kept.
         trace = {"bytes": len(body), "sha256": sha256(body).hexdigest()}
         keep_malformed("gitlab", trace, MalformedEvent("GitLab event: the body is not a JSON object"))
-    elif (event := trim(payload)) and (not project_path(event) or watching(project_path(event))):
+    elif (event := trim(payload)) and (not project_path(event) or is_watched(project_path(event))):
         store_event("gitlab", event, delivery_id)
 
 

@@ -1,5 +1,6 @@
 """Watched projects, and the ids of their work items."""
 
+from facts.log import storable_text
 from facts.models import Source
 
 LONGEST_PATH_IN_ID = 150
@@ -9,6 +10,12 @@ def watching(path: str) -> Source | None:
     """A project that has been renamed is also known by the path that the last poll found."""
     sources = Source.objects.filter(kind=Source.Kind.GITLAB, is_enabled=True)
     return next((each for each in sources if path.casefold() in _paths(each)), None)
+
+
+def is_watched(path: str) -> bool:
+    """Every webhook asks this, and most can be answered without reading every project's cursor."""
+    as_entered = Source.objects.filter(kind=Source.Kind.GITLAB, is_enabled=True, address=storable_text(path))
+    return as_entered.exists() or bool(watching(path))
 
 
 def path_of(source: Source) -> str:

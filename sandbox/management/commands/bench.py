@@ -1,6 +1,8 @@
+import os
 import subprocess
 import sys
 from argparse import SUPPRESS, ArgumentParser
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -8,7 +10,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from qinghai.database import prepare_database
+from sandbox import servers
 from sandbox.bench import BENCHMARKS
+from sandbox.bench.live import WORKERS
 from sandbox.isolation import isolated_environment
 
 FEWEST_PEOPLE = 20
@@ -20,23 +24,29 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(BENCHMARKS)}; all if none is named")
-        parser.add_argument("--people", type=int, default=10_000, help="the company's size, with 100 facts a person")
+        parser.add_argument("--people", type=int, default=10_000, help="the company's size; default 10000")
+        parser.add_argument(
+            "--production", action="store_true", help=f"start a private PostgreSQL and Redis, and {WORKERS} workers"
+        )
         parser.add_argument("--isolated", action="store_true", help=SUPPRESS)
 
-    def handle(self, *args: Any, names: list[str], people: int, isolated: bool, **options: Any) -> None:
+    def handle(
+        self, *args: Any, names: list[str], people: int, production: bool, isolated: bool, **options: Any
+    ) -> None:
         if unknown := [name for name in names if name not in BENCHMARKS]:
             raise CommandError(f"There is no benchmark named {unknown[0]}. Choose from: {', '.join(BENCHMARKS)}.")
         if people < FEWEST_PEOPLE:
             raise CommandError(f"--people must be at least {FEWEST_PEOPLE}.")
-        for name in names or BENCHMARKS:
-            if isolated:
-                self._run(name, people)
-                continue
-            # Settings are read once in a process, so a throwaway database takes a new one.
-            with TemporaryDirectory(prefix="qinghai-bench-") as home:
-                command = [sys.executable, "-m", "django", "bench", "--isolated", f"--people={people}", name]
-                if status := subprocess.call(command, env=isolated_environment(Path(home))):
+        if production and not servers.are_installed():
+            raise CommandError("--production needs PostgreSQL's initdb and redis-server to be installed.")
+        try:
+            for name in names or BENCHMARKS:
+                if isolated:
+                    self._run(name, people)
+                elif status := _run_apart(name, people, production):
                     sys.exit(status)
+        except servers.ServerError as error:
+            raise CommandError(error) from error
 
     def _run(self, name: str, people: int) -> None:
         prepare_database()
@@ -44,3 +54,16 @@ class Command(BaseCommand):
         for line in BENCHMARKS[name](people):
             self.stdout.write(line)
             self.stdout.flush()
+
+
+def _run_apart(name: str, people: int, production: bool) -> int:
+    """Settings are read once in a process, so a throwaway database takes a new one."""
+    with ExitStack() as stack:
+        home = Path(stack.enter_context(TemporaryDirectory(prefix="qinghai-bench-")))
+        environment = isolated_environment(home)
+        # The stand-in is on loopback, where a proxy cannot reach it.
+        environment["no_proxy"] = ",".join(filter(None, [servers.HOST, os.environ.get("no_proxy")]))
+        if production:
+            environment["DATABASE_URL"] = stack.enter_context(servers.Postgres(home, max_connections="200")).url
+            environment["REDIS_URL"] = stack.enter_context(servers.Redis(home)).url
+        return subprocess.call([*servers.QINGHAI, "bench", "--isolated", f"--people={people}", name], env=environment)

@@ -1,0 +1,1 @@
+"""The baselines of the benchmarks: the least that could do each job."""

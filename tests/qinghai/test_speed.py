@@ -1,0 +1,116 @@
+"""What the benchmarks' figures rest on, counted and not timed."""
+
+import threading
+import time
+from contextlib import nullcontext
+from datetime import timedelta
+
+import time_machine
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from concerns.models import Decision
+from concerns.scan import scan
+from connectors.feishu import pace
+from console.api.serializers import save_item
+from outreach.models import Message
+from qinghai import tasks
+from qinghai.pipeline import STAGES, due_stages
+from qinghai.queued_sqlite3.turns import Turns, giving_way
+from sandbox.bench.matters import hold_questions, round_the_clock_company
+from sandbox.bench.open_work import fill_open_work
+from tests.story import at, cards, overdue
+
+INCIDENT = {"title": "支付中断", "kind": "incident", "priority": "critical"}
+
+
+def use_up(allowance):
+    taken = 0
+    while allowance.take():
+        taken += 1
+    return taken
+
+
+def test_a_scan_with_nothing_new_makes_ten_queries_and_no_model_call(db, model, django_assert_num_queries):
+    fill_open_work(100)
+    decisions = Decision.objects.count()
+    with django_assert_num_queries(10):
+        assert scan() == 0
+    assert (Decision.objects.count(), model.requests) == (decisions, [])
+
+
+def test_a_sweep_at_rest_is_one_query(world, django_assert_num_queries):
+    with django_assert_num_queries(1):
+        assert due_stages() == []
+
+
+def test_a_card_costs_a_bounded_number_of_queries(feishu):
+    round_the_clock_company(300)
+    hold_questions([298, 299], until=timezone.now())
+    for _card in range(2):
+        with CaptureQueriesContext(connection) as queries:
+            assert all(STAGES[name].step() for name in ("gate", "compose", "send"))
+    assert len(feishu.messages) == 2
+    assert len([each for each in queries if "SAVEPOINT" not in each["sql"]]) <= 80
+
+
+def test_an_emergency_passes_waiting_cards_without_a_trip_by_the_broker(feishu, monkeypatch):
+    round_the_clock_company(30)
+    hold_questions(range(20, 30), until=timezone.now())
+    monkeypatch.setattr(tasks.work, "delay", lambda name: None)
+    save_item("INC", INCIDENT | {"owner": "p000005"}, source="api")
+    tasks.sweep()
+    assert [message.open_id for message in feishu.messages] == ["ou_5"]
+
+
+def test_cards_stop_short_of_feishus_rates_and_leave_room_for_what_is_urgent(db):
+    ordinary, urgent = [], []
+    with time_machine.travel(at("16 09:00").timestamp(), tick=False) as clock:
+        for _ in range(24):
+            ordinary.append(use_up(pace.ORDINARY))
+            clock.shift(pace.SECOND)
+        assert pace.ORDINARY.opens_at() == at("16 09:01") + timedelta(seconds=1)
+        for _ in range(2):
+            urgent.append(use_up(pace.URGENT))
+            clock.shift(pace.SECOND)
+    assert (max(ordinary), sum(ordinary), urgent) == (40, 950, [50, 0])
+
+
+def test_a_card_waits_for_room_and_an_emergency_does_not(world):
+    overdue(world)
+    overdue(world, "T2", owner="wang")
+    world.run_until(at("16 12:10") - timedelta(seconds=0.5))
+    use_up(pace.ORDINARY)
+    world.run_until(at("16 12:10"))
+    assert (Message.objects.filter(status="ready", failures=0).count(), world.feishu.messages) == (2, [])
+
+    world.item("T2", **INCIDENT)
+    assert [message.open_id for message in world.feishu.messages] == ["ou_wang"]
+
+    world.run_until(at("16 12:11"))
+    assert [card.at for card in cards(world, "zhang")] == [at("16 12:10") + timedelta(seconds=0.75)]
+    assert len(cards(world, "wang")) == 1
+
+
+def test_background_writers_let_others_pass(monkeypatch):
+    monkeypatch.setattr("qinghai.queued_sqlite3.turns.COURTESY_SECONDS", 600)
+    turns, order = Turns(), []
+
+    def write(name):
+        with giving_way() if name == "card" else nullcontext():
+            assert turns.take(60)
+            order.append(name)
+            turns.give_back()
+
+    assert turns.take(0)
+    assert not turns.take(0)
+    threads = [threading.Thread(target=write, args=[name]) for name in ("card", "press", "emergency")]
+    for waiting, thread in enumerate(threads, start=1):
+        thread.start()
+        while len(turns._places) < waiting:
+            time.sleep(0.001)
+    turns.give_back()
+    for thread in threads:
+        thread.join()
+    assert order == ["press", "emergency", "card"]
