@@ -86,7 +86,7 @@ def end(request: Request, text: str = "") -> None:
         tell(request, text)
         request.answer = storable_text(text)
     if choice := Choice.objects.filter(request=request).first():
-        close_list(choice, _("This list is closed."))
+        close_list(choice, _("This list is closed, and I have not gone on."))
     _leave_turn(request, Status.ENDED, None)
 
 

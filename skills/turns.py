@@ -45,10 +45,9 @@ def advance(request: Request) -> None:
 def _advance(request: Request) -> None:
     last_run = request.runs.first()
     last_heard = max(request.fact.occurred_at, (last_run and last_run.ended_at) or request.fact.occurred_at)
-    if request.person.has_left:
+    if request.person.has_left or request.status == Request.Status.PAUSED:
+        # A list that has lapsed says so itself, which spares them a message.
         requests.answer(request, "")
-    elif request.status == Request.Status.PAUSED:
-        requests.answer(request, _("You did not choose a colleague, so I have not gone on."))
     elif last_run and last_run.status in Run.UNFINISHED:
         with requests.stepping(request):
             request.due_at = None

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from connectors.errors import MaybeTaken, ServiceError
 from people.models import Policy
 from people.speaking import as_for
-from skills import hooks, progress
+from skills import hooks, progress, requests
 from skills.calls import checking, confirmations, runs
 from skills.catalog.actions import Action
 from skills.catalog.skill import BrokenSkill, Skill
@@ -41,8 +41,11 @@ def attend_to(run: Run) -> None:
 
 
 def expire(run: Run) -> None:
-    text = _("%(shortcut)s was not confirmed within 10 minutes, so I have not run it.")
-    runs.abandon(run, Status.EXPIRED, text % {"shortcut": run.shortcut})
+    """The card shows it, which spares them a message."""
+    text = _("%(shortcut)s was not confirmed within 10 minutes, so I have not run it.") % {"shortcut": run.shortcut}
+    runs.close(run, Status.EXPIRED, text)
+    run.request.answer = text
+    requests.end(run.request)
 
 
 def _start(run: Run) -> None:

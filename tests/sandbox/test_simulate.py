@@ -30,8 +30,13 @@ def moment(text):
 @pytest.mark.parametrize("path", sorted(SCENARIOS.rglob("*.yaml")), ids=lambda path: path.stem)
 def test_each_example_scenario_goes_as_it_expects(db, path):
     wanted = yaml.safe_load(path.read_text(encoding="utf-8"))
-    lines = [line for line in simulate(read_scenario(path)) if line.kind != "reply"]
+    played = simulate(read_scenario(path))
+    lines = [line for line in played if line.kind not in ("reply", "relay")]
 
+    relays = [line for line in played if line.kind == "relay"]
+    for line, (to, words, at) in zip(relays, wanted.get("relays", []), strict=True):
+        assert (line.to, line.at, words in line.text) == (to, moment(at), True)
+    assert sum(line.kind == "reply" for line in played) == sum("say" in event for event in wanted["events"])
     assert {line.about for line in lines} == set(wanted["expect"])
     for item, steps in wanted["expect"].items():
         got = [line for line in lines if line.about == item]

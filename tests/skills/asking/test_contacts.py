@@ -5,6 +5,7 @@ from sandbox.model import calls
 from sandbox.scenario import Colleague
 from skills.models import Run
 from tests.skills.chatting import agent, ask, heard, last_result, passing_on, relayed, shortcut, tap, wait
+from tests.story import cards
 
 pytestmark = pytest.mark.usefixtures("namesakes")
 
@@ -102,7 +103,8 @@ def test_a_changed_target_starts_afresh(world):
 def test_a_list_lapses(world):
     ask(world, "lead", "/send 张三 下午三点开会")
 
-    assert "没有继续" in heard(world, "lead", lambda: wait(world, minutes=31))
+    assert heard(world, "lead", lambda: wait(world, minutes=31)) == ""
+    assert "没有继续" in str(cards(world, "lead")[0].current_content)
     ask(world, "lead", "1")
     assert relayed(world) == []
 
