@@ -61,7 +61,7 @@ class DataSourceAdmin(AdminsOnly):
 @admin.register(Report)
 class ReportAdmin(AdminsOnly):
     list_display = ["name", "description", "source", "audience"]
-    filter_horizontal = ["departments"]
+    autocomplete_fields = ["departments"]
     fieldsets = [
         layer(None, "name", "description", "source", "sql", "usual_period"),
         layer(_("Total and chart"), "value_column", "axis_column", "series_column"),

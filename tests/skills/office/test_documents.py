@@ -4,6 +4,8 @@ from datetime import date
 
 import pytest
 
+from connectors.feishu.bitable import Column, Type
+from skills.builtin.office_ops.bitable.cells import cell_of
 from tests.skills.chatting import agent, allow, ask, shortcut, tap
 from tests.story import at, change
 
@@ -26,10 +28,11 @@ def document(world, feishu_files):
 
 @pytest.fixture
 def table(world, feishu_files):
-    table = world.feishu.bitable.add_table(COLUMNS | {"加急": "checkbox", "工期": "formula"})
+    table = world.feishu.bitable.add_table(COLUMNS | {"加急": "checkbox", "交付": "formula"})
     feishu_files.put(table.base, "bitable", "项目台账", owner="ou_boss").members["ou_zhang"] = "edit"
     table.add({"任务": "接口文档", "状态": "进行中", "负责人": ["ou_wang", "ou_zhang"], "截止": date(2026, 3, 22)})
     table.add({"任务": "压测", "状态": "已完成", "预算": 1200, "截止": date(2026, 3, 23), "加急": True})
+    table.change("rec2", {"交付": {"type": 5, "value": [at("25 09:30").timestamp() * 1000]}})
     return table
 
 
@@ -75,18 +78,26 @@ def test_a_wiki_page_opens_no_more_than_what_it_holds_and_a_fault_opens_nothing(
 
 def test_rows_are_found_by_each_kind_of_column(world, table):
     first = "rec1 | 任务: 接口文档 | 状态: 进行中 | 负责人: 张三、王五 | 截止: 2026-03-22"
-    second = "rec2 | 任务: 压测 | 状态: 已完成 | 预算: 1200 | 截止: 2026-03-23 | 加急: ✓"
+    second = "rec2 | 任务: 压测 | 状态: 已完成 | 预算: 1200 | 截止: 2026-03-23 | 加急: ✓ | 交付: 2026-03-25 09:30"
     searches = {
         "任务~接口,状态=进行中,负责人=我,截止=本周,预算=": first,
         "预算>=1200,加急=是,截止>周日,负责人!=王五": second,
         "limit=1": "共 2 条符合，下面是前 1 条",
-        "工期>3": "飞书不支持",
+        "交付>3": "飞书不支持",
         "进度=1": "这张表的列有：任务、状态",
     }
     for where, found in searches.items():
         answer = ask(world, "zhang", f"/search_records {table.link} {where}")
         assert found in answer
         assert answer.count("| 任务") <= 1
+
+
+def test_choices_and_links_are_written_as_feishu_takes_them():
+    tags = Column(Type.MULTI_SELECT, ("前端", "后端", "采购，付款"))
+    assert cell_of(None, "标签", tags, "前端、后端，前端").value == ["前端", "后端"]
+    assert cell_of(None, "标签", tags, "采购，付款").value == ["采购，付款"]
+    assert cell_of(None, "网址", Column(Type.URL, ()), "https://a.example").value["link"] == "https://a.example"
+    assert [cell_of(None, "数", Column(Type.NUMBER, ()), each).value for each in ("1,200", "50%")] == [1200, 0.5]
 
 
 def test_a_row_is_added_once_and_with_a_card_if_it_names_someone_else(world, table):
@@ -102,7 +113,7 @@ def test_a_row_is_added_once_and_with_a_card_if_it_names_someone_else(world, tab
     refusals = {
         "状态=搁置": "可选：进行中、已完成",
         "预算=nan": "要填数字",
-        "工期=3": "没法把",
+        "交付=3": "没法把",
         "负责人=李雷": "哪位同事",
     }
     for cells, refusal in refusals.items():

@@ -1,3 +1,6 @@
+import shutil
+import ssl
+import subprocess
 from email import message_from_bytes, policy
 
 import pytest
@@ -5,6 +8,8 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from sandbox.servers import HOST, free_port
+from skills.builtin.office_ops.send_email.smtp import deliver
+from skills.kit import SkillError
 from skills.models import Run
 from tests.skills.chatting import CANCEL, agent, allow, ask, shortcut, tap
 
@@ -110,3 +115,24 @@ def test_a_drop_after_the_text_is_unknown_and_never_tried_again(world, mailbox, 
 
     assert "也许已经发出" in tap(world, "lead")
     assert (Run.objects.get().status, len(mailbox.envelopes)) == ("unknown", 1)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+@pytest.mark.parametrize(("scheme", "option"), [("smtp+ssl", "ssl_context"), ("smtp+tls", "tls_context")])
+def test_an_encrypted_connection_needs_a_trusted_certificate(settings, tmp_path, monkeypatch, scheme, option):
+    make = "openssl req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=mail -addext"
+    subprocess.run([*make.split(), f"subjectAltName=IP:{HOST}"], cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    mailbox, port = Mailbox(), free_port()
+    server = Controller(mailbox, HOST, port, server_hostname="mail", **{option: context})
+    settings.EMAIL_URL = f"{scheme}://{HOST}:{port}"
+    server.start()
+    try:
+        with pytest.raises(SkillError, match="CERTIFICATE_VERIFY_FAILED"):
+            deliver("bot@example.com", ["li@example.com"], b"first")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
+        deliver("bot@example.com", ["li@example.com"], b"second")
+    finally:
+        server.stop()
+    assert [each.content.strip() for each in mailbox.envelopes] == [b"second"]

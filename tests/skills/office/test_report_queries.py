@@ -62,6 +62,9 @@ def test_values_are_bound_and_never_become_sql(source):
     week = {"start": date(2026, 3, 16), "end": date(2026, 3, 23)}
     assert rows(source, sql, 地区="华东", **week) == [(2,)]
     assert rows(source, sql, 地区="' OR ''='", **week) == []
+    if source["kind"] == "postgresql":
+        # That is already Monday in the person's zone.
+        assert rows(source, "SELECT TIMESTAMPTZ '2026-03-15 17:00+00' >= :start", **week) == [(True,)]
 
 
 def test_the_database_refuses_every_write(source, tmp_path):
@@ -130,7 +133,7 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
     ]
     assert {cell.data_type for cell in sheet["A"]} == {"s"}
     assert [cell.number_format for cell in sheet[2]] == ["@", "@", "0", "#,##0.000", "yyyy-mm-dd hh:mm:ss"]
-    assert (sheet.freeze_panes, sheet.column_dimensions["A"].width) == ("A2", 26)
+    assert (sheet.freeze_panes, sheet.column_dimensions["A"].width) == ("A2", 32)
 
 
 def test_a_chart_folds_its_smallest_series_into_one():

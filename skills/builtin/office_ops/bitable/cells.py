@@ -67,7 +67,10 @@ def cell_of(run: Run, name: str, column: Column, text: str) -> Cell:
 
 
 def shown(record: Record, name: str, column: Column, zone: ZoneInfo) -> str:
-    if column.type in bitable.DATES - bitable.COMPUTED:
+    cell = record.cells.get(name)
+    # A formula or a lookup tells the type of its result.
+    kind = cell.get("type") if column.type in bitable.COMPUTED and isinstance(cell, dict) else column.type
+    if kind in bitable.DATES - bitable.COMPUTED:
         moment = record.moment(name)
         return moment_text(moment.astimezone(zone)) if moment else ""
     if record.is_ticked(name):

@@ -12,7 +12,7 @@ from skills.models import Run
 from skills.trust import is_steered
 
 WHEN = r"(?P<when>[今明后]天|[本这下]周[一二三四五六日]?|周[一二三四五六日])"
-AGENDA = re.compile(rf"(?:看看|[看查]一?下)?(?:我的?{WHEN}?(?:的|有什么|有哪些)?)(?:日程|会议?)(?:安排)?[?？。]?")
+AGENDA = re.compile(rf"(?:看看|[看查]一?下)?(?:我的?)?{WHEN}?(?:的|有什么|有哪些)(?:日程|会议?)(?:安排)?[?？。]?")
 
 
 def review(run: Run) -> Review:

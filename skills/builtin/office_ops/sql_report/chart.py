@@ -27,6 +27,8 @@ STYLE: Any = {
     "axes.spines.left": False,
     "axes.axisbelow": True,
     "ytick.left": False,
+    "figure.constrained_layout.h_pad": 0.15,
+    "figure.constrained_layout.w_pad": 0.15,
 }
 
 
@@ -74,5 +76,6 @@ def _bars(axes: Axes, places: list[Any], heights: list[list[float]]) -> list[Any
 
 
 def _short(label: str) -> str:
-    label = " ".join(label.split())
-    return label if len(label) <= LABEL_CHARACTERS else label[: LABEL_CHARACTERS - 1] + "…"
+    """The middle goes, because the names of branches differ at the end."""
+    label, half = " ".join(label.split()), LABEL_CHARACTERS // 2
+    return label if len(label) <= LABEL_CHARACTERS else f"{label[: half - 1]}…{label[-half:]}"

@@ -22,6 +22,8 @@ LARGEST_NUMBER = 10**15
 TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 NUMBERS = (int, float, Decimal)
 ROWS_MEASURED = 1000
+# Widths are in Calibri's digits, and a device without that font uses a wider one.
+WIDER_FONT = 1.25
 
 
 def write_workbook(path: Path, title: str, found: Rows, value_column: str) -> None:
@@ -32,7 +34,7 @@ def write_workbook(path: Path, title: str, found: Rows, value_column: str) -> No
     for number, (name, values) in enumerate(zip(found.columns, zip(*rows, strict=True), strict=True), 1):
         formats.append(_number_format(values, is_amount=name == value_column))
         sheet.column_dimensions[get_column_letter(number)].width = _width(name, values)
-    sheet.freeze_panes = "A2"
+    sheet.freeze_panes, sheet.row_dimensions[1].height = "A2", 22
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(found.columns))}{len(rows) + 1}"
     sheet.append([_heading(sheet, name) for name in found.columns])
     for row in rows:
@@ -67,8 +69,8 @@ def _cell(sheet: Any, value: Any, numbers: str) -> Cell:
 
 def _heading(sheet: Any, name: str) -> Cell:
     cell = _cell(sheet, _storable(name), "")
-    cell.font, cell.fill = Font(bold=True, color="FFFFFF"), PatternFill("solid", fgColor="0F766E")
-    cell.alignment = Alignment(horizontal="center")
+    cell.font, cell.fill = Font("Calibri", 11, bold=True, color="FFFFFF"), PatternFill("solid", fgColor="0F766E")
+    cell.alignment = Alignment(horizontal="center", vertical="center")
     return cell
 
 
@@ -88,7 +90,8 @@ def _width(name: str, values: Sequence[Any]) -> int:
     texts = [f"{value:,.{len(decimals)}f}" for value in (min(numbers), max(numbers))] if numbers else []
     texts += [str(value) for value in values[:ROWS_MEASURED] if value is not None and type(value) not in NUMBERS]
     # The heading shares its cell with the filter's button.
-    return min(max(10, _span(name) + 5, *(_span(text[:60]) + 2 for text in texts)), 60)
+    widest = max(_span(name) + 2, *(_span(text[:60]) for text in texts), 6)
+    return min(math.ceil(widest * WIDER_FONT) + 2, 60)
 
 
 def _span(text: str) -> int:
