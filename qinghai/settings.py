@@ -32,7 +32,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if QINGHAI_TLS else 0
 # Probes and Prometheus come straight to the process.
 SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics)$"]
 # The web server drops these headers unless it is told that a proxy writes them.
-WAITRESS_PROXY = (
+WAITRESS_PROXY: dict[str, Any] = (
     {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-proto x-forwarded-for"} if QINGHAI_TLS else {}
 )
 

@@ -36,8 +36,9 @@ def make_empty(migrations: Migrations, tables: list[Table]) -> None:
     with connection.cursor() as cursor:
         if set(migrations) != applied(connection.alias):
             cascade = " CASCADE" if connection.vendor == "postgresql" else ""
-            for table in [*tables_after(applied(connection.alias)), MigrationRecorder.Migration]:
-                cursor.execute(f"DROP TABLE {quote(table._meta.db_table)}{cascade}")
+            present = [table._meta.db_table for table in tables_after(applied(connection.alias))]
+            for name in [*present, "django_migrations"]:
+                cursor.execute(f"DROP TABLE {quote(name)}{cascade}")
             executor = MigrationExecutor(connection)
             in_order = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
             executor.migrate(None, [step for step in in_order if (step[0].app_label, step[0].name) in migrations])
