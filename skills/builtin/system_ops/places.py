@@ -56,7 +56,13 @@ def closed(protected: list[str]) -> Places:
 
 def code(skill_folders: list[str], commands: list[list[str]]) -> Places:
     """Wherever a new or changed file would be run by Qinghai with nobody having approved it."""
-    python = [Path(skills.__file__).parent.parent, sys.prefix, sys.base_prefix, site.getusersitepackages(), *sys.path]
+    python = [
+        str(Path(skills.__file__).parent.parent),
+        sys.prefix,
+        sys.base_prefix,
+        site.getusersitepackages(),
+        *sys.path,
+    ]
     words = [word for command in commands for word in command if Path(word).is_absolute()]
     scripts = [word for word in words if not Path(word).is_dir()]
     # A Python script imports what lies beside it.

@@ -139,7 +139,7 @@ def test_an_allowed_folder_may_itself_be_a_link_and_a_link_out_of_it_may_go(cont
 
 
 def test_finding_by_name_folder_and_age(context, shared):
-    os.utime(shared / "v1/a.txt", "jobs/a.py", "jobs/b.py", (0, 0))
+    os.utime(shared / "v1/a.txt", (0, 0))
 
     def found(*args, **options):
         return [line.split()[0] for line in find_files(context, *args, **options).splitlines()[1:]]
