@@ -3,6 +3,9 @@
 import re
 
 import requests
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.contrib.auth.models import User
+from django.db import connection
 
 from sandbox.feishu import FeishuStandIn
 from sandbox.servers import Install, Qinghai
@@ -10,14 +13,16 @@ from sandbox.servers import Install, Qinghai
 HOST = "qinghai.example.com"
 
 
-def test_behind_tls_the_deployment_check_is_clean_and_login_works(tmp_path):
+def test_behind_tls_the_deployment_check_is_clean_and_login_works(transactional_db, settings, tmp_path):
+    # The tests' own database, which is migrated already.
+    host, name = settings.DATABASE_URL.rpartition("/")[0] or "sqlite://", connection.settings_dict["NAME"]
+    variables = {"QINGHAI_TLS": "on", "QINGHAI_HOSTS": HOST, "FEISHU_APP_ID": "", "DATABASE_URL": f"{host}/{name}"}
     with FeishuStandIn() as feishu:
-        variables = {"QINGHAI_TLS": "on", "QINGHAI_HOSTS": HOST, "FEISHU_APP_ID": ""}
         install = Install(tmp_path, feishu, **variables)
-    install.shell(
-        "from django.contrib.auth.models import User; from django.core.management import call_command;"
-        "call_command('check', '--deploy', '--fail-level=WARNING'); User.objects.create_superuser('root', '', 'pw')"
+    User.objects.create(
+        username="root", is_superuser=True, password=PBKDF2PasswordHasher().encode("pw", "salt", iterations=1)
     )
+    assert "no issues" in install.command("check", "--deploy", "--fail-level=WARNING")[-1]
     with Qinghai(install) as server:
 
         def send(method, path, headers, **options):
