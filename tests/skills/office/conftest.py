@@ -1,8 +1,16 @@
 import pytest
 
+from tests.skills.chatting import wait
+
 
 @pytest.fixture
 def world(world):
-    """These conversations are long, and on a frozen clock would all fall in one second of Feishu's rate for a chat."""
-    world.feishu._tenant._target_rate.limit = 100
+    """These conversations are long, and on a frozen clock would outrun Feishu's five messages a second."""
+    say = world.say
+
+    def pause_and_say(person, text):
+        wait(world, seconds=1)
+        say(person, text)
+
+    world.say = pause_and_say
     return world

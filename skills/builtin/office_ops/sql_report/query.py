@@ -64,7 +64,9 @@ def _engine(source: dict[str, Any]) -> Engine:
     if source["kind"] == "sqlite":
         address = f"{Path(source['database']).absolute().as_uri()}?mode=ro"
         return create_engine("sqlite://", creator=lambda: sqlite3.connect(address, uri=True), poolclass=NullPool)
-    parts = {name: source[name] or None for name in ("username", "password", "host", "port", "database")}
+    parts: dict[str, Any] = {
+        name: source[name] or None for name in ("username", "password", "host", "port", "database")
+    }
     url = URL.create(DRIVERS[source["kind"]], **parts)
     return create_engine(url, connect_args={"connect_timeout": CONNECT_SECONDS}, poolclass=NullPool)
 

@@ -46,7 +46,7 @@ def _storable(value: Any) -> Any:
     match value:
         case None | bool():
             return value
-        case int() | float() | Decimal() if math.isfinite(value) and abs(value) < LARGEST_NUMBER:
+        case int() | float() | Decimal() if math.isfinite(value) and abs(float(value)) < LARGEST_NUMBER:
             return value
         case datetime() | time():
             return value.replace(tzinfo=None)
