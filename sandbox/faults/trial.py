@@ -104,10 +104,10 @@ class Trial:
 
     def _strike(self, number: int, names: Sequence[str]) -> Round:
         self._feishu.mishaps.extend(self._chance.sample(list(Mishap), len(Mishap)))
-        began, unanswered = time.time(), self._unanswered()
+        unanswered = self._unanswered()
         crash = self._feishu.during_the_next_send(lambda: self._deployment.crash(names))
         if not wait([crash], SEND_PATIENCE).done:
-            self._raise_an_incident(f"{PROBER}_bait{number}")
+            self._raise_an_incident(f"{PROBER}{number}bait")
         if not wait([crash], PATIENCE).done:
             raise ServerError("Qinghai has stopped sending.")
         time.sleep(DOWN_SECONDS)
@@ -117,7 +117,7 @@ class Trial:
         probe = f"{PROBER}{number}"
         self._raise_an_incident(probe)
         self._wait_until(lambda: probe in self._crowd.answers)
-        return Round(names, unanswered, began, restarted, time.time() - restarted)
+        return Round(names, unanswered, crash.result(), restarted, time.time() - restarted)
 
     def _raise_an_incident(self, matter: str) -> None:
         fields = {"owner": PROBER, "kind": "incident", "priority": "critical"}

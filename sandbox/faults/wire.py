@@ -54,10 +54,16 @@ class UnreliableFeishu(FeishuStandIn):
         self.intercept: Callable[[Attempt], bool] = lambda attempt: False
         self._crashes: deque[Callable[[], None]] = deque()
 
-    def during_the_next_send(self, crash: Callable[[], None]) -> Future[None]:
-        """Crash at the worst moment: Feishu has a message, and its sender has not heard so."""
-        crashed: Future[None] = Future()
-        self._crashes.append(lambda: crashed.set_result(crash()))
+    def during_the_next_send(self, crash: Callable[[], None]) -> Future[float]:
+        """Crash at the worst moment: Feishu has a message, and its sender has not heard so. Gives its time."""
+        crashed: Future[float] = Future()
+
+        def strike() -> None:
+            began = time.time()
+            crash()
+            crashed.set_result(began)
+
+        self._crashes.append(strike)
         return crashed
 
     def respond(self, request: Request) -> Reply | None:
