@@ -30,6 +30,8 @@ class Overtaken(Exception):
 def start_request(fact: Fact, text: str, *, is_scheduled: bool = False) -> Request:
     assert fact.person_id
     person = lock_recipient(fact.person_id)
+    # We put these into names such as error.log so that Feishu makes no link of them, and people paste them back.
+    text = text.replace("\N{ZERO WIDTH SPACE}", "")
     request = person.requests.create(
         fact=fact, text=text, group=fact.content.get("group", ""), is_scheduled=is_scheduled
     )

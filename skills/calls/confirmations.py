@@ -56,7 +56,8 @@ def _describe(run: Run, action: Action) -> str:
     for parameter in action.parameters:
         value = run.args[parameter.name]
         if value not in (None, "", []) or value != parameter.default:
-            lines += _argument(parameter.name, _contacts(value) if parameter.is_contact and value else value)
+            name = f"{parameter.label} {parameter.name}".lstrip()
+            lines += _argument(name, _contacts(value) if parameter.is_contact and value else value)
     return "\n".join([*lines, *_visible(run.details)])
 
 

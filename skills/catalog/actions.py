@@ -1,5 +1,6 @@
 """A skill's shortcuts, and the checking of arguments before anything runs."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from skills.catalog.kinds import adapter, kind_of
+
+LONGEST_LABEL = 12
 
 
 class WrongArguments(Exception):
@@ -34,6 +37,12 @@ class Parameter:
     @property
     def is_text(self) -> bool:
         return kind_of(self.type).base == "str"
+
+    @property
+    def label(self) -> str:
+        """The start of its description, where that is short enough to stand for its name."""
+        start = re.split("[，。；（,;(]", self.description)[0]
+        return start if len(start) <= LONGEST_LABEL else ""
 
     def accept(self, value: Any) -> Any:
         """The value as JSON has it. Raises ValueError."""

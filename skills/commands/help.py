@@ -32,9 +32,7 @@ def help_for(person: Person, topic: str) -> str:
 
 
 def _lines(skill: Skill) -> list[str]:
-    """A skill that has short commands is listed by those alone."""
-    short = dict(skill.commands).values()
-    actions = [action for action in loader.load(skill).actions.values() if action.name in short or not short]
+    actions = loader.load(skill).actions.values()
     summary = Truncator(skill.description.partition("。")[0]).chars(LONGEST_SUMMARY)
     return [f"• {summary}", *(f"    {reading.usage(skill, action)}" for action in actions)] if actions else []
 

@@ -18,7 +18,6 @@ SLASH = re.compile(r"[/／](?P<name>[A-Za-z][A-Za-z0-9_-]*)(?=\s|$|[\u4e00-\u9ff
 # Not shlex, which would eat the backslashes of a Windows path and choke on an apostrophe.
 WORD = re.compile(r"""(?:(?P<name>[A-Za-z_]\w*)=)?(?:"(?P<quoted>[^"]*)"|“(?P<curly>[^”]*)”|(?P<bare>\S+))\s*""", re.A)
 MACHINE = "machine"
-LONGEST_BLANK = 12
 # The sentences that these read hold another, which is not a request in its own right.
 FIRST_TO_READ = ("schedule", "im_sender", "follow_up")
 
@@ -101,7 +100,4 @@ def usage(skill: Skill, action: Action) -> str:
 
 
 def _blank(parameter: Parameter) -> str:
-    if not parameter.is_required:
-        return f"[{parameter.name}=…]"
-    meaning = re.split("[，。；（,;(]", parameter.description)[0]
-    return f"‹{meaning if 0 < len(meaning) <= LONGEST_BLANK else parameter.name}›"
+    return f"‹{parameter.label or parameter.name}›" if parameter.is_required else f"[{parameter.name}=…]"

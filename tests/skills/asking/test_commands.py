@@ -20,6 +20,7 @@ def echo(path: str, count: int = 1, note: str = ""):
     [
         (r"D:\logs\a.log", [r"D:\logs\a.log", 1, ""]),
         ('"my file" 2 it\'s a=b  "so"', ["my file", 2, 'it\'s a=b  "so"']),
+        ("error.\u200blog", ["error.log", 1, ""]),
         ("a note=“两 个” count=3", ["a", 3, "两 个"]),
         ("a\u30002\u3000第一行\n第二行", ["a", 2, "第一行\n第二行"]),
     ],
