@@ -1,14 +1,14 @@
 from collections.abc import Callable
 from datetime import datetime, time, timedelta
 from functools import wraps
-from io import BytesIO
 from typing import Any
 
 from django import forms
 from django.db.models import Case, F, QuerySet, When
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -97,13 +97,13 @@ def say(request: HttpRequest, person: Person) -> HttpResponse:
 
 
 @roles.only(roles.is_admin)
-def file(request: HttpRequest, message_id: str) -> FileResponse:
+def file(request: HttpRequest, message_id: str) -> HttpResponse:
     for message in chats.standin.messages:
         if message.message_id == message_id and message.msg_type in ("file", "image"):
             sent, is_file = chats.standin.file_of(message), message.msg_type == "file"
-            return FileResponse(
-                BytesIO(sent.data), as_attachment=is_file, filename=sent.name if is_file else "image.png"
-            )
+            response = HttpResponse(sent.data, "application/octet-stream" if is_file else "image/png")
+            response["Content-Disposition"] = content_disposition_header(is_file, sent.name) or "inline"
+            return response
     raise Http404
 
 
