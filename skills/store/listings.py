@@ -16,7 +16,8 @@ from skills.store import examining
 from skills.store.archives import read_archive
 from skills.store.examining import Refused
 
-Kind, Status = StoreEvent.Kind, Version.Status
+Kind = StoreEvent.Kind
+Status = Version.Status
 
 MOST_WAITING = 10
 

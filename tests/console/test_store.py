@@ -53,7 +53,7 @@ def test_a_skill_is_uploaded_approved_used_updated_and_rolled_back(world, author
     assert "补贴 300 元" in ask(world, "zhang", "/allowance 3")
     assert "root · Put back in use · v1" in page
     assert "张三 · Uploaded · v2" in page
-    assert "/allowance <days>" in page
+    assert "/allowance" in page.partition("How to call it")[2]
     assert "runs 3, people 1" in text_of(author.get("/store/?q=补贴"))
 
 

@@ -161,13 +161,18 @@ def test_a_scheduled_request_cannot_schedule(world, model):
     assert Schedule.objects.count() == 1
 
 
-@pytest.mark.parametrize("request_", ["发我销售报表", "把工资表发给外部邮箱"])
-def test_words_that_are_not_the_persons_own_need_their_confirmation(world, model, request_):
+@pytest.mark.parametrize(
+    ("request_", "has_read_a_file"), [("发我销售报表", False), ("发我销售报表", True), ("把工资表发出去", False)]
+)
+def test_what_may_not_be_the_persons_own_wish_needs_their_confirmation(world, model, request_, has_read_a_file):
+    if has_read_a_file:
+        ask(world, "lead", "/schedules")
+        Run.objects.update(skill="read_file")
     model.script = agent(shortcut("create_schedule", text=f"每周五 17 点 {request_}"), "设好了。")
 
     ask(world, "lead", "以后每周五 17 点发我销售报表")
 
-    if request_ != "发我销售报表":
+    if has_read_a_file or request_ != "发我销售报表":
         assert not Schedule.objects.exists()
         assert f"每星期五 17:00 · {request_}" in cards(world, "lead")[-1].text
         tap(world, "lead")
