@@ -92,28 +92,28 @@ def wind_up(schedule: Schedule, now: datetime, hours: WorkingTime) -> None:
     fields = _crontab(schedule.rhythm) | {"timezone": hours.zone.key}
     # The table has no unique key, so get_or_create would fail for good after one race.
     crontab = CrontabSchedule.objects.filter(**fields).first() or CrontabSchedule.objects.create(**fields)
-    if not _entry(schedule).filter(crontab=crontab).exists():
-        _entry(schedule).delete()
-        PeriodicTask.objects.create(name=_name(schedule), task=TASK, args=json.dumps([schedule.pk]), crontab=crontab)
+    name = _name(schedule.pk)
+    if not PeriodicTask.objects.filter(name=name, crontab=crontab).exists():
+        remove_entry(schedule.pk)
+        PeriodicTask.objects.create(name=name, task=TASK, args=json.dumps([schedule.pk]), crontab=crontab)
 
 
 @transaction.atomic
 def end(schedule: Schedule, ending: Schedule.Ending) -> None:
     Schedule.objects.filter(pk=schedule.pk, ending="").update(ending=ending, due_at=None)
-    _entry(schedule).delete()
+    remove_entry(schedule.pk)
+
+
+def remove_entry(schedule_id: int) -> None:
+    PeriodicTask.objects.filter(name=_name(schedule_id)).delete()
 
 
 def _squeezed(text: str) -> str:
     return "".join(folded(text).split())
 
 
-def _name(schedule: Schedule) -> str:
-    return f"schedule-{schedule.pk}"
-
-
-def _entry(schedule: Schedule) -> "QuerySet[PeriodicTask]":
-    entries: QuerySet[PeriodicTask] = PeriodicTask.objects.filter(name=_name(schedule))
-    return entries
+def _name(schedule_id: int) -> str:
+    return f"schedule-{schedule_id}"
 
 
 def _crontab(rhythm: Rhythm) -> dict[str, str]:

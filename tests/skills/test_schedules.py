@@ -65,6 +65,10 @@ def test_the_beat_entry_rings_in_the_owners_zone_and_a_second_ring_does_nothing(
     world.run_until(at("21 09:00"))
     assert started() == ["20 16:00"]
 
+    Schedule.objects.all().delete()
+    app.tasks[entry.task](*entry.args)
+    assert not PeriodicTask.objects.exists()
+
 
 def test_it_follows_its_owner_to_another_zone_and_comes_once_that_day(world):
     ask(world, "lead", "/schedule 每天 10 点 /schedules")
