@@ -1,6 +1,7 @@
 """Turns and intents: whose matter it is, and what we mean to say. The concern's row must be locked."""
 
 from datetime import timedelta
+from typing import TypeVar
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -8,15 +9,33 @@ from django.utils import timezone
 from concerns import decisions
 from concerns.assessment import urgency_of
 from concerns.models import Concern, Decision, Intent, Turn
+from connectors.prepared import prepared
 from people.models import Person
 
 # Feishu can revert an edit that arrives while a press on the same card is being answered.
 REDRAW_DELAY = timedelta(seconds=4)
 
+Part = TypeVar("Part", Turn, Intent)
+
+_live_turns = prepared(lambda concern_id: Turn.objects.filter(concern=concern_id, is_over=False))
+_unsent = prepared(lambda concern_id: Intent.objects.filter(concern=concern_id, status__in=Intent.UNSENT))
+
 
 def live_turns(concern: Concern) -> list[Turn]:
     """The owner's turn first, and the current one last."""
-    return list(concern.turns.filter(is_over=False))
+    return _belonging_to(concern, _live_turns(concern.pk))
+
+
+def unsent(concern: Concern) -> list[Intent]:
+    """Oldest first."""
+    return _belonging_to(concern, _unsent(concern.pk))
+
+
+def _belonging_to(concern: Concern, rows: list[Part]) -> list[Part]:
+    """They share the locked concern, as a related manager's rows do, so that a change made through one is not lost."""
+    for row in rows:
+        row.concern = concern
+    return rows
 
 
 def current_turn(concern: Concern) -> Turn:

@@ -64,7 +64,7 @@ def try_again(entries: QuerySet[InboxEntry]) -> None:
     nudge()
 
 
-def has_unread_answer(person_ids: Iterable[str]) -> bool:
+def unread_answers(person_ids: Iterable[str]) -> QuerySet[InboxEntry]:
     return InboxEntry.objects.filter(
         fact__person__in=person_ids, fact__fact_type__in=[Fact.Type.MESSAGE, Fact.Type.PRESS], due_at__isnull=False
-    ).exists()
+    )

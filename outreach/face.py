@@ -31,7 +31,7 @@ def matters(message: Message) -> list[Matter]:
 
 def as_text(message: Message) -> str:
     """What was written, without the controls: for the record, and for when Feishu rejects the card."""
-    parts = [(message.preface,), *map(_written, message.sections.all())]
+    parts = [(message.preface,), *map(_written, messages.sections_of(message))]
     return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in parts)))
 
 

@@ -8,19 +8,17 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from concerns import decisions
-from concerns.intents import standing_questions
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
-from facts.inbox import has_unread_answer
 from facts.models import WorkItem
 from facts.sources.health import confirm, is_leave_unknown
+from outreach import gate_queries as queries
 from outreach import messages
 from outreach.engine import wakes_people
-from outreach.models import Message, TeamHold
+from outreach.models import Message
 from outreach.policy import is_draft, is_emergency
 from outreach.review import review
 from outreach.statements import fixed_parts
@@ -58,17 +56,12 @@ class Queue:
         lane = Message.Lane.EMERGENCY if wakes_people(intent, policy) else Message.Lane.ORDINARY
         return cls(intent.recipient, lane, is_draft(intent.concern, policy))
 
-    def cards(self) -> QuerySet[Message]:
-        return self.person.messages.filter(lane=self.lane, is_draft=self.is_draft)
-
 
 @transaction.atomic
 def assemble(person_id: str) -> None:
     """Put what is ready for a person on a card, and note for the rest why it waits and until when."""
     person = messages.lock_recipient(person_id)
-    locking = person.intents.select_for_update(of=["self"], no_key=True).order_by("concern_id", "pk")
-    locking = locking.filter(status=Intent.Status.WAITING).select_related("concern__item")
-    waiting = [messages.with_recipient(intent, person) for intent in locking]
+    waiting = [messages.with_recipient(intent, person) for intent in queries.lock_waiting(person_id)]
     policy = Policy.current()
     for queue, ready in _ready_by_queue(waiting, policy).items():
         hold = _hold_on_person(queue, policy) or _hold_on_card(queue, ready, policy)
@@ -109,8 +102,7 @@ def has_more_to_take(message: Message) -> bool:
 
 def unread_answer(concern: Concern) -> Hold | None:
     """L2: nothing moves while a word from someone we asked is still unread."""
-    asked = standing_questions().filter(concern=concern).values_list("recipient", flat=True)
-    return Hold(Reason.UNREAD_ANSWER) if has_unread_answer(asked) else None
+    return Hold(Reason.UNREAD_ANSWER) if queries.unread_answer(concern.pk) else None
 
 
 def _ready_by_queue(waiting: list[Intent], policy: Policy) -> dict[Queue, list[Intent]]:
@@ -132,13 +124,12 @@ def _hold_on_matter(intent: Intent, queue: Queue, policy: Policy) -> Hold | None
     may_be_held = intent.kind != Intent.Kind.SENSITIVE and not is_emergency(concern.item, policy)
     if may_be_held and (hold := _until(Reason.TEAM_HOLD, _end_of_team_holds(concern.owner))):
         return hold
-    on_this_matter = queue.person.messages.filter(is_draft=queue.is_draft, sections__intent__concern__item=concern.item)
-    last = on_this_matter.exclude(lane=Message.Lane.REPLY).aggregate(last=Max("left_at"))["last"]
+    last = max(queries.left_about(queue.person.pk, queue.is_draft, concern.item_id), default=None)
     return _until(Reason.COOLDOWN, last and last + timedelta(hours=policy.cooldown_same_topic_hours))
 
 
 def _end_of_team_holds(owner: Person) -> datetime | None:
-    holds = TeamHold.objects.filter(lifted_at=None, until__gt=timezone.now()).values_list("manager", "until")
+    holds = queries.team_holds(timezone.now())
     managers = {manager.pk for manager in managers_of(owner)} if holds else set()
     return max((until for manager, until in holds if manager in managers), default=None)
 
@@ -165,8 +156,7 @@ def _hold_on_person(queue: Queue, policy: Policy) -> Hold | None:
     now, hours = timezone.now(), working_time(queue.person, policy)
     today = hours.day_of(now)
     midnight, spacing = hours.at(today, time()), timedelta(minutes=policy.merge_window_minutes)
-    recent = queue.cards().filter(left_at__gte=min(midnight, now - spacing))
-    left = [at for at in recent.values_list("left_at", flat=True) if at]
+    left = queries.left_since(queue.person.pk, queue.lane, queue.is_draft, min(midnight, now - spacing))
     cards_today = sum(at >= midnight for at in left)
     tomorrow = hours.at(today + DAY, time())
     if queue.lane == Message.Lane.EMERGENCY:
@@ -180,7 +170,7 @@ def _hold_on_person(queue: Queue, policy: Policy) -> Hold | None:
 
 
 def _hold_on_card(queue: Queue, ready: list[Intent], policy: Policy) -> Hold | None:
-    if queue.cards().filter(status__in=Message.IN_FLIGHT).exists():
+    if queries.in_flight(queue.person.pk, queue.lane, queue.is_draft):
         return Hold(Reason.CARD_SPACING)
     # Asked while the card gathers, so that the answers are usually in by the time it leaves.
     sources = {origin for each in ready if (origin := each.concern.item.origin) and _rests_on_its_source(each)}

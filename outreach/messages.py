@@ -4,11 +4,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from concerns import decisions
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
+from connectors.prepared import prepared
 from outreach.models import Message, Section
 from people.models import Person
 
@@ -18,33 +20,48 @@ LONGEST_RETRY = timedelta(minutes=5)
 
 def lock_recipient(person_id: str) -> Person:
     """All that decides or records a person's messages holds this lock, so their limits hold with many workers."""
-    return Person.objects.select_for_update(no_key=True).get(pk=person_id)
+    return _lock_person(person_id)[0]
+
+
+@prepared
+def _lock_person(person_id: str) -> QuerySet[Person]:
+    return Person.objects.select_for_update(no_key=True).filter(pk=person_id).order_by()
 
 
 def lock(message: Message) -> None:
     """Lock its recipient and then its concerns, and read it afresh."""
     recipient = lock_recipient(message.recipient_id)
     if connection.features.has_select_for_update:
-        concerns = Concern.objects.filter(pk__in=message.sections.values("intent__concern"))
-        list(concerns.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+        _lock_concerns(message.pk)
     message.refresh_from_db()
     message.recipient = recipient
+
+
+@prepared
+def _lock_concerns(message_id: int) -> QuerySet[Concern, Any]:
+    concerns = Concern.objects.filter(pk__in=Section.objects.filter(message=message_id).values("intent__concern"))
+    return concerns.select_for_update(no_key=True).order_by("pk").values_list("pk")
 
 
 def locked_intents(message: Message) -> list[Intent]:
     """What an unprompted message says. It must be locked. A reply only repeats earlier questions."""
     if message.lane == Message.Lane.REPLY:
         return []
-    on_card = Intent.objects.filter(sections__message=message).select_related("concern__item")
-    return [with_recipient(intent, message.recipient) for intent in on_card.order_by("concern_id", "pk")]
+    return sorted((section.intent for section in sections_of(message)), key=lambda each: (each.concern_id, each.pk))
 
 
 def sections_of(message: Message) -> list[Section]:
     """With all that it takes to check, word or draw them."""
-    sections = list(message.sections.select_related("intent__turn", "intent__concern__item"))
+    sections = _sections(message.pk)
     for section in sections:
+        section.message = message
         with_recipient(section.intent, message.recipient)
     return sections
+
+
+@prepared
+def _sections(message_id: int) -> QuerySet[Section]:
+    return Section.objects.filter(message=message_id).select_related("intent__turn", "intent__concern__item")
 
 
 def with_recipient(intent: Intent, recipient: Person) -> Intent:

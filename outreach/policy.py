@@ -2,10 +2,14 @@
 
 import re
 import unicodedata
+from typing import Any
+
+from django.db.models import QuerySet
 
 from concerns.intents import live_turns
 from concerns.models import Concern, Intent, SensitiveTopic, Turn
 from concerns.reasons import Reason
+from connectors.prepared import prepared
 from facts.models import WorkItem
 from outreach.models import Answer
 from people.directory import get_person_channel
@@ -29,8 +33,13 @@ def is_draft(concern: Concern, policy: Policy) -> bool:
     """G6. A pilot goes by the owner's department, so that a live matter can climb its whole chain."""
     if policy.mode == Policy.Mode.DRAFT:
         return True
-    pilot = set(policy.live_departments.all())
-    return bool(pilot) and pilot.isdisjoint(departments_of(concern.owner))
+    pilot = set(_live_departments(policy.pk))
+    return bool(pilot) and pilot.isdisjoint(department.pk for department in departments_of(concern.owner))
+
+
+@prepared
+def _live_departments(policy_id: int) -> QuerySet[Any, int]:
+    return Policy.live_departments.through.objects.filter(policy=policy_id).values_list("department", flat=True)
 
 
 def may_escalate(item: WorkItem) -> bool:

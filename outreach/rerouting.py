@@ -2,7 +2,7 @@
 
 from concerns import decisions
 from concerns.assessment import urgency_of
-from concerns.intents import current_turn, drop, intend, retire
+from concerns.intents import current_turn, drop, intend, retire, unsent
 from concerns.models import Concern, Decision, Intent, Turn
 from concerns.reasons import Reason
 from outreach import engine, escalation
@@ -63,7 +63,7 @@ def _climb_on_if_raised(turn: Turn) -> None:
 
 
 def _readdress_notices(concern: Concern, policy: Policy) -> None:
-    for notice in concern.intents.filter(status__in=Intent.UNSENT, kind__in=(Kind.REPORT, Kind.SENSITIVE)):
+    for notice in [intent for intent in unsent(concern) if intent.kind in (Kind.REPORT, Kind.SENSITIVE)]:
         is_report = notice.kind == Kind.REPORT
         if notice.recipient != (escalation.manager_of(notice.about) if is_report else sensitive_recipient(policy)):
             drop(concern.intents.filter(pk=notice.pk), Reason.LEFT_CHAIN)
@@ -74,7 +74,7 @@ def _readdress_notices(concern: Concern, policy: Policy) -> None:
 
 
 def _pass_over_the_unreachable(concern: Concern, policy: Policy) -> None:
-    for intent in concern.intents.filter(status__in=(Status.WAITING, Status.CARDED)):
+    for intent in [intent for intent in unsent(concern) if intent.status != Status.DRAFTED]:
         recipient = concern.holder if intent.recipient_id == concern.holder_id else intent.recipient
         if why := why_unreachable(recipient, in_emergency=engine.wakes_people(intent, policy)):
             engine.pass_over(intent, why)

@@ -5,7 +5,7 @@ from django.utils import timezone
 from concerns import lifecycle
 from concerns.core import is_backlog, judge
 from concerns.detectors import Signal
-from concerns.intents import current_turn, drop, retire
+from concerns.intents import current_turn, drop, retire, unsent
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
 from facts.models import WorkItem
@@ -20,7 +20,7 @@ Kind, Status, State = Intent.Kind, Intent.Status, Concern.State
 def review(concern: Concern, policy: Policy) -> None:
     """The concern must be locked."""
     signal = _recheck(concern, policy) if concern.is_open else None
-    has_drafts = concern.intents.filter(status=Status.DRAFTED).exists()
+    has_drafts = any(intent.status == Status.DRAFTED for intent in unsent(concern))
     if has_drafts and policy.mode == Policy.Mode.LIVE and not is_draft(concern, policy):
         _go_live(concern, signal, policy)
     if concern.state == State.CONTACTING:
@@ -85,7 +85,7 @@ def _go_live(concern: Concern, signal: Signal | None, policy: Policy) -> None:
 
 def _reconsider_next_step(concern: Concern, policy: Policy) -> None:
     """A step that has not left yet was decided on what we knew then."""
-    step = concern.intents.filter(kind__in=Intent.QUESTIONS, status__in=Intent.UNSENT).latest("pk")
+    step = [intent for intent in unsent(concern) if intent.kind in Intent.QUESTIONS][-1]
     if step.reason != Reason.NO_ANSWER:
         engine.authorize(step)
         return

@@ -8,9 +8,12 @@ from functools import cache
 
 import holidays
 
+from connectors.prepared import prepared
 from people.models import CalendarDay, Policy
 
 log = logging.getLogger(__name__)
+
+_exceptions = prepared(lambda: CalendarDay.objects.order_by().values_list("day", "is_working_day"))
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Calendar:
 
 
 def company_calendar(policy: Policy) -> Calendar:
-    return Calendar(policy.calendar, dict(CalendarDay.objects.order_by().values_list("day", "is_working_day")))
+    return Calendar(policy.calendar, dict(_exceptions()))
 
 
 def is_published(year: int) -> bool:

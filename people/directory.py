@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import F, Q, Value
+from django.db.models import F, Q, QuerySet, Value
 from django.db.models.lookups import Contains
 
+from connectors.prepared import prepared
 from people.models import ChannelBinding, Person
 from people.models.layers import Channel
 
@@ -28,8 +29,13 @@ def _names(person: Person) -> set[str]:
 
 def channels_of(person: Person) -> list[ChannelBinding]:
     """The preferred one first, then the fallback. Telegram counts only where the company has a bot."""
-    usable = person.channel_bindings.exclude(channel="" if settings.TELEGRAM_BOT_TOKEN else Channel.TELEGRAM)
+    usable = [each for each in _bindings(person.pk) if settings.TELEGRAM_BOT_TOKEN or each.channel != Channel.TELEGRAM]
     return sorted(usable, key=lambda binding: binding.channel != person.preferred_channel)
+
+
+@prepared
+def _bindings(person_id: str) -> QuerySet[ChannelBinding]:
+    return ChannelBinding.objects.filter(person=person_id)
 
 
 def get_person_channel(person: Person) -> ChannelBinding | None:

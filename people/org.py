@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from connectors.prepared import prepared
 from people.models import Department, Person, Policy
 from people.models.org import upwards
 
@@ -61,4 +63,9 @@ def sensitive_recipient(policy: Policy) -> Person | None:
     named = policy.sensitive_recipient
     if named and not named.has_left:
         return named
-    return Person.objects.filter(org_level=Person.OrgLevel.BOSS, status=Person.Status.ACTIVE).first()
+    return next(iter(_boss()), None)
+
+
+@prepared
+def _boss() -> QuerySet[Person]:
+    return Person.objects.filter(org_level=Person.OrgLevel.BOSS, status=Person.Status.ACTIVE)[:1]

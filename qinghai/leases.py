@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import QuerySet
@@ -34,8 +34,8 @@ class Holding:
 _in_hand: set[Holding] = set()
 
 
-def held_rows(queue: str) -> QuerySet[Lease, Any]:
-    return Lease.objects.filter(queue=queue, until__gt=timezone.now()).values("row")
+def held_rows(queue: str, now: datetime) -> QuerySet[Lease, Any]:
+    return Lease.objects.filter(queue=queue, until__gt=now).values("row")
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from concerns.lifecycle import look_again_at_all
 from concerns.models import Concern, Intent
 from concerns.scan import scan
 from connectors.feishu import pace
+from connectors.prepared import prepared
 from console import findings
 from facts.awareness import meetings, promises
 from facts.models import Fact, InboxEntry, Source, WorkItem
@@ -40,6 +41,7 @@ RETRY = timedelta(minutes=1)
 
 @dataclass(frozen=True)
 class Stage:
+    # It must not depend on the time, because its SQL is kept.
     rows: Callable[[], QuerySet[Any]]
     handle: Callable[[Any], None]
     due: str = "due_at"
@@ -54,11 +56,26 @@ class Stage:
     def column(self) -> tuple[str, str]:
         return self.rows().model._meta.db_table, self.due
 
-    def due_rows(self) -> QuerySet[Any]:
-        return self.rows().filter(**{f"{self.due}__lte": timezone.now()})
+    def due_rows(self, now: datetime | None = None) -> QuerySet[Any]:
+        return self.rows().filter(**{f"{self.due}__lte": now or timezone.now()})
 
-    def free_rows(self) -> QuerySet[Any]:
-        return self.due_rows().exclude(pk__in=leases.held_rows(".".join(self.column)))
+    def free_rows(self, now: datetime | None = None) -> QuerySet[Any]:
+        return self.due_rows(now).exclude(pk__in=leases.held_rows(".".join(self.column), now or timezone.now()))
+
+    def has_work(self) -> bool:
+        return bool(self._any_free(timezone.now()))
+
+    @cached_property
+    def _any_free(self) -> Callable[[datetime], list[Any]]:
+        return prepared(lambda now: self.free_rows(now).order_by().values_list("pk")[:1])
+
+    @cached_property
+    def _lock_oldest(self) -> Callable[[datetime], list[Any]]:
+        def oldest(now: datetime) -> QuerySet[Any]:
+            rows = self.free_rows(now).select_for_update(skip_locked=True, no_key=True, of=["self"])
+            return rows.order_by(self.due, "pk")[:1]
+
+        return prepared(oldest)
 
     def next_due(self) -> datetime | None:
         earliest: datetime | None = self.rows().aggregate(earliest=Min(self.due))["earliest"]
@@ -68,8 +85,7 @@ class Stage:
     def step(self) -> bool:
         """Handle the row that has been due the longest. False if none is due."""
         with transaction.atomic():
-            rows = self.free_rows().select_for_update(skip_locked=True, no_key=True, of=["self"])
-            row = rows.order_by(self.due, "pk").first()
+            row = next(iter(self._lock_oldest(timezone.now())), None)
             if row is None or (self.allowance and not self.allowance.take()):
                 return False
             claim = timezone.now() + leases.TERM
@@ -81,8 +97,8 @@ class Stage:
         except Exception as error:
             # If it was the database that failed, the row is back as soon as its claim ends.
             if not isinstance(error, InterfaceError | OperationalError):
-                rows.model.objects.filter(pk=row.pk, **{self.due: claim}).update(**{self.due: timezone.now() + RETRY})
-            findings.note(findings.Kind.FAILING_ROW, [f"{rows.model._meta.label} #{row.pk}"])
+                type(row).objects.filter(pk=row.pk, **{self.due: claim}).update(**{self.due: timezone.now() + RETRY})
+            findings.note(findings.Kind.FAILING_ROW, [f"{row._meta.label} #{row.pk}"])
             raise
         return True
 
@@ -172,4 +188,4 @@ def due_stages() -> list[str]:
         now = connection.ops.adapt_datetimefield_value(timezone.now())
         cursor.execute(f"SELECT {', '.join(tests)}", [now] * len(tests))
         has_any = dict(zip(columns, cursor.fetchone(), strict=True))
-    return [name for name, stage in STAGES.items() if has_any[stage.column] and stage.due_rows().exists()]
+    return [name for name, stage in STAGES.items() if has_any[stage.column] and stage.has_work()]

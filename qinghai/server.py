@@ -63,6 +63,7 @@ def serve(names: Collection[str], listening: socket.socket | None, announce: Cal
         running["web"] = parts.web(listening)
     # A full collection would walk the SDKs' thousands of classes, and stop every thread for a third of a second.
     gc.freeze()
+    gc.set_threshold(20_000)
     ended: queue.SimpleQueue[str] = queue.SimpleQueue()
     try:
         for name, part in running.items():

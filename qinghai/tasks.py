@@ -90,7 +90,7 @@ def _step(name: str) -> bool:
 
 def _wait_for_room(stage: Stage) -> bool:
     """Leaving this to the next sweep would waste seconds of every minute's allowance."""
-    if not (stage.allowance and stage.free_rows().exists()):
+    if not (stage.allowance and stage.has_work()):
         return False
     if opens := stage.allowance.opens_at():
         STOPPING.wait(min((opens - timezone.now()).total_seconds(), HAND_ON_SECONDS))

@@ -4,14 +4,13 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
-from django.db.models import QuerySet
-
 from connectors.errors import MalformedEvent, ServiceError
 from connectors.feishu.approvals import UnreadableInstance
 from facts.log import storable_text
 from facts.models import Fact, Source
 from facts.sources import approvals, directory, leave
 from facts.sources.events import store_event
+from facts.sources.health import is_enabled
 from facts.sources.upkeep import poll_soon
 from people.directory import resolve_person_by_channel
 from people.models.layers import Channel
@@ -51,12 +50,12 @@ def accept(envelope: dict[str, Any]) -> None:
         return
     fields = {name: body.get(name) for name in KEPT[kind][1]} if isinstance(body, dict) else {}
     event = {"type": kind, "sent_at": str(sent_at), **{name: value for name, value in fields.items() if value}}
-    if _sources(event).exists() and not _is_a_strangers_leave(event):
+    if is_enabled(KEPT[kind][0], str(event.get("approval_code", ""))) and not _is_a_strangers_leave(event):
         store_event("feishu", event, str(event_id or ""))
 
 
 def interpret(fact: Fact) -> None:
-    if not (source := _sources(fact.content).first()):
+    if not (source := _source(fact.content)):
         return
     try:
         _act(source, fact.content)
@@ -87,11 +86,11 @@ def _act(source: Source, event: dict[str, Any]) -> None:
             poll_soon(source)
 
 
-def _sources(event: dict[str, Any]) -> QuerySet[Source]:
+def _source(event: dict[str, Any]) -> Source | None:
     if not (kept := KEPT.get(str(event.get("type")))):
-        return Source.objects.none()
+        return None
     address = storable_text(str(event.get("approval_code", "")))
-    return Source.objects.filter(is_enabled=True, kind=kept[0], address=address)
+    return Source.objects.filter(is_enabled=True, kind=kept[0], address=address).first()
 
 
 def _is_a_strangers_leave(event: dict[str, Any]) -> bool:

@@ -6,11 +6,14 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
+from connectors.prepared import prepared
 from facts.log import storable_text
 from facts.models import Source
 from people.models import Change
 
 RECENT = timedelta(minutes=15)
+
+_enabled = prepared(lambda kind, at: Source.objects.filter(is_enabled=True, kind=kind, address=at).values_list("pk"))
 
 
 class SourceError(Exception):
@@ -47,6 +50,10 @@ def confirm(source: Source) -> bool:
     not_asked_yet = Q(poll_wanted_at=None) | Q(poll_wanted_at__lte=F("last_success_at"))
     Source.objects.filter(not_asked_yet, pk=source.pk).update(poll_wanted_at=now, due_at=now)
     return False
+
+
+def is_enabled(kind: Source.Kind, address: str) -> bool:
+    return bool(_enabled(kind.value, storable_text(address)))
 
 
 def is_leave_unknown() -> bool:

@@ -1,9 +1,8 @@
 """The product on real processes, on the benchmark's own database, and the things that people do to it."""
 
-import json
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -16,6 +15,7 @@ from rest_framework.authtoken.models import Token
 from console.models import Heartbeat
 from sandbox.bench.company import person_id
 from sandbox.feishu import FeishuStandIn, Message
+from sandbox.feishu.long_connection import ACK_SECONDS
 from sandbox.servers import Install, Qinghai
 
 T = TypeVar("T")
@@ -56,15 +56,15 @@ class Live:
         return self.until_message(person, lambda: self.feishu.push(self.feishu.message_event(f"ou_{person}", "你好")))
 
     def press(self, card: Message) -> float:
-        """Presses "It is done"."""
+        """Presses "It is done". With no answer, it counts as all the time that Feishu allows."""
         event = self.feishu.press_event(card.open_id, card, self.feishu.controls(card.content)[0])
-        start = time.perf_counter()
-        try:
+        start, response = time.perf_counter(), None
+        with suppress(TimeoutError):
             response = self.feishu.push(event).response
-        except TimeoutError:
-            return time.perf_counter() - start
-        if not (response and response["toast"]["type"] == "success" and "card" in response):
-            raise CommandError(f"A press was not taken, so its time would mean nothing: {json.dumps(response)[:200]}")
+        if response is None:
+            return ACK_SECONDS
+        if response["toast"]["type"] != "success":
+            raise CommandError(f"A press was refused, so its time would mean nothing: {response['toast']['content']}")
         return time.perf_counter() - start
 
     def call(self, method: str, address: str, body: dict[str, Any]) -> None:

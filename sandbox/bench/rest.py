@@ -1,15 +1,18 @@
 """`qinghai run` with nothing to do, beside a process that has only loaded the same libraries."""
 
+import json
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import psutil
 
 from sandbox.bench.figures import figure, mb
 from sandbox.bench.live import running, setup
 from sandbox.bench.open_work import fill_open_work
+from sandbox.model import ScriptedModel
 
 SETTLING_SECONDS, SECONDS = 3, 20
 MOST_BYTES, MOST_OF_A_CORE = 500e6, 0.03
@@ -20,10 +23,12 @@ def rest(people: int) -> Iterator[str]:
     fill_open_work(people)
     with (
         subprocess.Popen([sys.executable, "-c", LIBRARIES], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as bare,
-        running() as live,
+        ScriptedModel(_say_it_plainly) as model,
+        running(OPENAI_BASE_URL=model.base_url, OPENAI_API_KEY="scripted", QINGHAI_MODEL="scripted") as live,
     ):
         assert bare.stdout
         bare.stdout.readline()
+        # So that all it takes to write and send a card has been loaded.
         live.emergency(people - 1)
         time.sleep(SETTLING_SECONDS)
         parents = [psutil.Process(server.process.pid) for server in live.servers]
@@ -42,6 +47,10 @@ def rest(people: int) -> Iterator[str]:
             memory < MOST_BYTES,
         )
         yield figure("Processor", f"{share:.1%} of a core", f"{bare_share:.1%}", "under 3%", share < MOST_OF_A_CORE)
+
+
+def _say_it_plainly(request: Any) -> dict[str, str]:
+    return {"text": json.loads(request.user)["purpose"]}
 
 
 def _cpu(processes: list[psutil.Process]) -> float:

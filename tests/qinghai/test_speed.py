@@ -45,6 +45,14 @@ def test_a_sweep_at_rest_is_one_query(world, django_assert_num_queries):
         assert due_stages() == []
 
 
+def test_no_stage_has_the_time_in_the_sql_that_it_keeps(db):
+    def sql_at(moment):
+        with time_machine.travel(at(moment).timestamp(), tick=False):
+            return [stage.rows().query.sql_with_params() for stage in STAGES.values()]
+
+    assert sql_at("16 09:00") == sql_at("17 10:00")
+
+
 def test_a_card_costs_a_bounded_number_of_queries(feishu):
     round_the_clock_company(300)
     hold_questions([298, 299], until=timezone.now())

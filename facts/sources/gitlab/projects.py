@@ -1,7 +1,7 @@
 """Watched projects, and the ids of their work items."""
 
-from facts.log import storable_text
 from facts.models import Source
+from facts.sources.health import is_enabled
 
 LONGEST_PATH_IN_ID = 150
 
@@ -14,8 +14,7 @@ def watching(path: str) -> Source | None:
 
 def is_watched(path: str) -> bool:
     """Every webhook asks this, and most can be answered without reading every project's cursor."""
-    as_entered = Source.objects.filter(kind=Source.Kind.GITLAB, is_enabled=True, address=storable_text(path))
-    return as_entered.exists() or bool(watching(path))
+    return is_enabled(Source.Kind.GITLAB, path) or bool(watching(path))
 
 
 def path_of(source: Source) -> str:
