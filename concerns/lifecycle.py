@@ -1,14 +1,18 @@
 """The Concern state machine. Every function here but `lock` expects a concern that `lock` returned."""
 
+from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db import connection
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from concerns import decisions
 from concerns.intents import retire
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
+from facts.models import WorkItem
 from people.models import Person
 
 State = Concern.State
@@ -31,7 +35,15 @@ def open_concerns() -> QuerySet[Concern]:
 
 def lock(concern_id: int) -> Concern:
     """Take locks in one order everywhere: a recipient or an item first, then concerns by id."""
+    lock_own_items([concern_id])
     return Concern.objects.select_for_update(no_key=True).get(pk=concern_id)
+
+
+def lock_own_items(concern_ids: Iterable[Any]) -> None:
+    """Closing a concern may write its item, if that is a promise or a requested follow-up."""
+    if connection.features.has_select_for_update:
+        own = WorkItem.objects.filter(~Q(said_in="") | Q(requested_in__isnull=False), concerns__in=concern_ids)
+        list(own.select_for_update(no_key=True, of=["self"]).values_list("pk"))
 
 
 def shelve(concern: Concern) -> None:

@@ -119,6 +119,13 @@ def _done(turn: Turn, answer: Answer) -> None:
     engine.execute_outreach(intend(turn, Kind.UPDATE, turn.blocks, Reason.UNBLOCKED))
 
 
+def _dismiss(turn: Turn, answer: Answer) -> None:
+    engine.resolve(turn.concern, Reason.DISMISSED, answer.person)
+    if turn.concern.item.requested_in_id:
+        settle_own_item(turn.concern.item, WorkItem.State.CANCELLED)
+        chat.tell_requester(turn.concern.item, answer.person)
+
+
 def _not_a_promise(turn: Turn, answer: Answer) -> None:
     engine.resolve(turn.concern, Reason.NOT_A_PROMISE, answer.person)
     settle_own_item(turn.concern.item, WorkItem.State.CANCELLED)
@@ -184,7 +191,7 @@ EFFECTS: dict[Meaning, Callable[[Turn, Answer], None]] = {
     Meaning.NOT_MINE: lambda turn, answer: engine.escalate(turn, Reason.NOT_MINE),
     Meaning.NOT_A_PROMISE: _not_a_promise,
     Meaning.TAKE: lambda turn, answer: engine.start_wait(turn.concern, answer.person, Reason.TAKEN, timezone.now()),
-    Meaning.DISMISS: lambda turn, answer: engine.resolve(turn.concern, Reason.DISMISSED, answer.person),
+    Meaning.DISMISS: _dismiss,
     Meaning.HAND_TO: _hand_to,
     Meaning.APPROVE: _decide_approval,
     Meaning.REJECT: _decide_approval,

@@ -10,7 +10,7 @@ from concerns.models import Concern, Intent
 from concerns.reasons import Reason
 from facts.items import lock_item, settle_own_item
 from facts.models import WorkItem
-from outreach import engine
+from outreach import chat, engine
 from outreach.answers import Refused
 from outreach.models import Answer
 from outreach.review import review
@@ -31,6 +31,7 @@ def retract(answer: Answer) -> Intent:
     forget_answer(answer)
     if not concern.is_open:
         settle_own_item(item, WorkItem.State.OPEN)
+        chat.tell_requester(item, answer.person)
         concern.item.refresh_from_db()
 
     end_turns(concern.turns.filter(pk__gt=answer.turn_id), Reason.MISREAD)

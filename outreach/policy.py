@@ -31,10 +31,14 @@ def is_emergency(item: WorkItem, policy: Policy) -> bool:
 
 def is_draft(concern: Concern, policy: Policy) -> bool:
     """G6. A pilot goes by the owner's department, so that a live matter can climb its whole chain."""
+    return is_draft_for(concern.owner, policy)
+
+
+def is_draft_for(owner: Person, policy: Policy) -> bool:
     if policy.mode == Policy.Mode.DRAFT:
         return True
     pilot = set(_live_departments(policy.pk))
-    return bool(pilot) and pilot.isdisjoint(department.pk for department in departments_of(concern.owner))
+    return bool(pilot) and pilot.isdisjoint(department.pk for department in departments_of(owner))
 
 
 @prepared

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from concerns import lifecycle
 from concerns.models import Intent
 from connectors.feishu.elements import Element
 from facts import inbox
@@ -45,6 +46,8 @@ def handle_press(fact: Fact, on_own_button: Callable[[Message, Fact], str | None
         if message is None:
             return Outcome(_("This card is for someone else."), is_refusal=True)
         inbox.nudge()
+        messages.lock_recipient(message.recipient_id)
+        lifecycle.lock_own_items(message.sections.values("intent__concern"))
         # A press proves that the card arrived, even if Feishu's answer to our sending it was lost.
         outcomes.record_sent(message, fact.content["message_id"], fact.occurred_at)
         messages.lock(message)

@@ -48,12 +48,8 @@ class Reply:
     reading: Reading
     was_read: bool
 
-    @property
-    def says_something(self) -> bool:
-        return bool(self.reading.answers)
 
-
-def read(fact: Fact) -> Reply:
+def read(fact: Fact, follows: str = "") -> Reply:
     """This may call Feishu and the model, so it comes before the transaction that acts."""
     assert fact.person
     if fact.source == Channel.FEISHU:
@@ -62,7 +58,7 @@ def read(fact: Fact) -> Reply:
     quoted = _quoted_matters(fact)
     # An answer to a card whose matters are over must not land on whatever else happens to be open.
     meant = [each for each in questions if not each.void_reason and (each.concern_id in quoted or not quoted)]
-    reading = _read(fact, questions, quoted) if meant else None
+    reading = _read(fact, questions, quoted, follows) if meant else None
     return Reply(questions, meant, reading or Reading([]), was_read=reading is not None)
 
 
@@ -102,7 +98,7 @@ def _quoted_matters(fact: Fact) -> set[int]:
     return {concern_id for pair in shown for concern_id in pair if concern_id}
 
 
-def _read(fact: Fact, questions: list[Intent], quoted: set[int]) -> Reading | None:
+def _read(fact: Fact, questions: list[Intent], quoted: set[int], follows: str) -> Reading | None:
     if not (fact.content["text"] and llm.is_configured()):
         return None
     asked = [
@@ -110,7 +106,7 @@ def _read(fact: Fact, questions: list[Intent], quoted: set[int]) -> Reading | No
         for each in questions
     ]
     try:
-        return read_reply(fact.content["text"], asked)
+        return read_reply(fact.content["text"], asked, follows=follows)
     except llm.ModelError as error:
         log.warning("Fact %s was not read by the model: %s", fact.pk, error)
         return None

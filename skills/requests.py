@@ -32,9 +32,8 @@ def start_request(fact: Fact, text: str, *, is_scheduled: bool = False) -> Reque
     person = lock_recipient(fact.person_id)
     # We put these into names such as error.log so that Feishu makes no link of them, and people paste them back.
     text = text.replace("\N{ZERO WIDTH SPACE}", "")
-    request = person.requests.create(
-        fact=fact, text=text, group=fact.content.get("group", ""), is_scheduled=is_scheduled
-    )
+    said = {"text": text, "group": fact.content.get("group", ""), "mentions": fact.content.get("mentions", {})}
+    request = person.requests.create(fact=fact, is_scheduled=is_scheduled, **said)
     _next_turn(request.person_id)
     return request
 

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_REQUEST = 4000
 # Feishu delivers for hours after an outage, by when the wish may have passed.
-STALE = timedelta(minutes=15)
+STALE = timedelta(minutes=10)
 
 
 def advance(request: Request) -> None:

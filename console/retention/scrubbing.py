@@ -49,4 +49,4 @@ def scrub_messages(messages: QuerySet[Message]) -> None:
 def scrub_requests(requests: QuerySet[Request]) -> None:
     runs = Run.objects.filter(request__in=requests)
     runs.update(args={}, details="", result=REMOVED, data={}, file_names=[])
-    requests.update(text=REMOVED, command=None, transcript=[], answer="")
+    requests.update(text=REMOVED, mentions={}, command=None, transcript=[], answer="")

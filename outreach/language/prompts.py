@@ -30,7 +30,8 @@ sensitive_kind: "pay" if the reply raises someone's salary, bonus or a pay dispu
 lay-offs or being forced out; else "". Work on a payroll or HR system (薪酬系统, 工资条功能) is not sensitive, nor \
 is a figure of speech. sensitive: the numbers of the questions that such a topic concerns, [] if unclear.
 asks_back: true if they want an answer to a question of their own, such as why they were contacted.
-is_request: true if they ask you for a separate job, such as a message to pass on, a file, a report or their to-do list.
+is_request: true if they ask you for a separate job, such as a message to pass on, a file, a report or their to-do \
+list. A reply to other_question, which you asked since, is that too, and answers no listed question.
 
 Example, for the reply 海报还差配图，下周二中午前给:
 {"answers":[{"question":0,"meaning":"later","when":"下周二中午前","colleague":"","needs_approval":false}],\

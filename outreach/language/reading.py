@@ -12,6 +12,7 @@ from connectors.llm import ask
 from outreach.language.prompts import READING
 
 LONGEST_REPLY = 2000
+LONGEST_OTHER_QUESTION = 200
 EVERY_OR_OTHER = r"都|全部|(?<![安完健齐])全|俩|两[个件项]|另[一外]|其[他它余]|剩下|\b(?:both|all|others?|rest)\b"
 # Words that change the meaning of a deadline, and how such a deadline starts.
 BELONGS_BEFORE = (
@@ -69,10 +70,12 @@ class Interpretation(BaseModel):
     is_request: bool = False
 
 
-def read_reply(text: str, questions: Sequence[Question], *, seconds: float | None = None) -> Reading:
+def read_reply(text: str, questions: Sequence[Question], *, follows: str = "", seconds: float | None = None) -> Reading:
+    """`follows` is something else of ours that the text may be answering."""
     shown = text[:LONGEST_REPLY]
     listed = [{"question": index, **asdict(question)} for index, question in enumerate(questions)]
-    user = json.dumps({"questions": listed, "reply": shown}, ensure_ascii=False, default=list)
+    other = {"other_question": follows[-LONGEST_OTHER_QUESTION:]} if follows else {}
+    user = json.dumps({"questions": listed, **other, "reply": shown}, ensure_ascii=False, default=list)
     found = ask(
         "read_reply", READING, user, Interpretation, check=lambda found: _check(found, text, questions), seconds=seconds
     )
@@ -105,6 +108,10 @@ def _check(found: Interpretation, text: str, questions: Sequence[Question]) -> N
             raise ValueError("when and colleague must be copied exactly from the reply, or be empty.")
         if answer.when and _is_clipped(answer.when, text):
             raise ValueError("when is only part of the deadline in the reply. Copy all of it.")
+
+
+def is_whole_deadline(when: str, text: str) -> bool:
+    return bool(when) and when in text and not _is_clipped(when, text)
 
 
 def _is_clipped(when: str, text: str) -> bool:

@@ -40,9 +40,7 @@ def advance(request: Request) -> None:
 
 
 def give_up(request: Request, why: str) -> None:
-    """What has been done is still reported, in the skills' own words."""
-    done = request.runs.filter(status=Run.Status.DONE).exclude(skill="contact_resolver").order_by("pk")
-    requests.answer(request, "\n\n".join([*(run.result for run in done), why]))
+    requests.answer(request, runs.with_what_was_done(request, why))
 
 
 def _open_call(transcript: list[Json]) -> Json | None:
@@ -80,8 +78,11 @@ def _answer_call(request: Request, call: Json) -> None:
     if arguments is None:
         raise tools.misused(tool)
     if tool != tools.RUN_SHORTCUT:
-        answer = tools.look_up(tool, arguments, library.usable_by(request.person))
+        usable = library.usable_by(request.person)
+        answer = tools.look_up(tool, arguments, usable)
         with stepping(request):
+            if any(skill.name == answer.get("skill") and not skill.is_shareable for skill in usable):
+                requests.keep_private(request)
             _note_skill(request, answer.get("skill"))
             _reply(request, call, answer)
         return

@@ -52,7 +52,8 @@ def look_up(tool: str, arguments: Json, usable: list[Skill]) -> Json:
             case "load_skill", {"name": str(name)}:
                 return _instructions(_named(name, usable))
             case "read_reference", {"skill": str(name), "file": str(file)}:
-                return {"text": _clipped(loader.read_reference(_named(name, usable), file), LONGEST_INSTRUCTIONS)}
+                skill = _named(name, usable)
+                return {"skill": skill.name, "text": _clipped(loader.read_reference(skill, file), LONGEST_INSTRUCTIONS)}
     except BrokenSkill as error:
         raise WrongCall(str(error)) from error
     raise misused(tool)

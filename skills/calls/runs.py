@@ -63,7 +63,13 @@ def abandon(run: Run, status: Run.Status, text: str) -> None:
     if run.request.status == Request.Status.ENDED:
         requests.tell(run.request, text)
     else:
-        requests.end(run.request, text)
+        requests.end(run.request, with_what_was_done(run.request, text))
+
+
+def with_what_was_done(request: Request, text: str) -> str:
+    """When the model does not get to sum up, the request's results are given in the skills' own words."""
+    done = request.runs.filter(status=Status.DONE).exclude(skill="contact_resolver").order_by("pk")
+    return "\n\n".join([*(run.result for run in done), text])
 
 
 def lose(run: Run, cause: str) -> None:

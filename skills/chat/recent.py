@@ -6,14 +6,11 @@ from datetime import timedelta
 from django.db.models import Q
 
 from facts.models import Fact
-from outreach.language.reading import names_one_of
 from outreach.models import Message
-from outreach.questions import questions_at
-from outreach.statements import title_of
 from people.models import Person
 from skills.models import Request
 
-FOLLOWS_ON = timedelta(minutes=10)
+TIME_TO_ANSWER_THE_AGENT = timedelta(minutes=10)
 
 
 def quoted_by(fact: Fact, person: Person) -> Message | None:
@@ -28,12 +25,18 @@ def has_heard_more(message: Message) -> bool:
     return message.recipient.messages.filter(later, is_draft=False, group="").exists()
 
 
-def answers_the_agent(fact: Fact, person: Person, text: str) -> bool:
-    """The agent's question is the last thing that they heard, and their words name no matter of ours."""
+def follows_a_relay(person: Person) -> bool:
+    last = person.messages.filter(sender__isnull=False, status=Message.Status.SENT).order_by("left_at", "pk").last()
+    return last is not None and not has_heard_more(last)
+
+
+def request_answer(fact: Fact, person: Person, quoted: Message | None) -> str:
+    """What we said about a request, if they quote it, or if it was a question and the last thing that they heard."""
+    if quoted:
+        return quoted.text if person.requests.filter(fact=quoted.in_reply_to_id).exists() else ""
     last = person.requests.filter(status=Request.Status.ENDED).last()
-    if not (text and last and last.transcript and re.search("[?？]", last.answer)):
-        return False
+    if not (last and last.transcript and re.search("[?？]", last.answer)):
+        return ""
     asked = last.fact.replies.filter(recipient=person, group="", buttons=[], attachment=None).last()
-    if asked is None or fact.occurred_at - asked.created_at > FOLLOWS_ON or has_heard_more(asked):
-        return False
-    return not names_one_of(text, [title_of(each) for each in questions_at(person, fact.occurred_at)])
+    is_fresh = asked and fact.occurred_at - asked.created_at <= TIME_TO_ANSWER_THE_AGENT and not has_heard_more(asked)
+    return last.answer if is_fresh else ""

@@ -9,7 +9,9 @@ from skills.catalog.actions import Action
 from skills.contacts.search import label
 from skills.kit import Result
 from skills.models import Contact, Request
-from skills.trust import CONVERSATION
+from skills.trust import CONVERSATION, conversation
+
+MOST_CARRIED = 3
 
 
 def remember(request: Request, colleague: Person, is_certain: bool) -> Result:
@@ -37,11 +39,21 @@ def is_certain(request: Request, contact_id: str) -> bool:
     contact = find(request, contact_id)
     if contact is None or not contact.is_certain:
         return False
-    earlier = request.person.requests.filter(pk__lt=request.pk, is_scheduled=False).last()
     # A search of its own shows that this request has another target.
     return contact.request == request or (
-        contact.request == earlier and not request.runs.filter(shortcut="search_contacts").exists()
+        contact.request == _previous(request) and not request.runs.filter(shortcut="search_contacts").exists()
     )
+
+
+def just_before(request: Request) -> list[dict[str, str]]:
+    """So that "给张三发消息", a choice, and then the words need no second list."""
+    previous = None if request.group else _previous(request)
+    contacts = Contact.objects.filter(request=previous).select_related("colleague") if previous else ()
+    return [describe(contact.colleague) for contact in contacts[:MOST_CARRIED]]
+
+
+def _previous(request: Request) -> Request | None:
+    return conversation(request).filter(pk__lt=request.pk).last()
 
 
 def named_in(action: Action, args: dict[str, Any]) -> list[str]:

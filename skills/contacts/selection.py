@@ -10,7 +10,8 @@ ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "
 LEAD_IN = re.compile(r"^(?:我?[选要]择?|就是?|是|发?给|the|number|no\.)+")
 TRAIL_OFF = re.compile(r"(?:[吧啊呀哈。.!,)、]|就行|就好|谢谢|please)+$")
 THAT_ONE = re.compile(r"的?[那这]一?[个位]人?|的$|one$|^onein")
-POSITION = re.compile(rf"(?P<from_end>倒数)?第?(?P<number>{NUMBER})[个位号项]?人?")
+# Without 第, 两个 and 三位 are counts.
+POSITION = re.compile(rf"(?P<from_end>倒数)?(?P<nth>第)?(?!两)(?P<number>{NUMBER})(?(nth)[个位项]?人?|号?)")
 FIRST, LAST = ("最上面", "最前面", "头一个"), ("最后", "最后一个", "最后一位", "最下面", "last")
 OF_TWO = {"上面": 0, "前面": 0, "前一个": 0, "前者": 0, "下面": 1, "后面": 1, "后一个": 1, "后者": 1}
 LONGEST = 40

@@ -23,6 +23,8 @@ class Request(models.Model):
     # What our next message answers: their words at first, later perhaps their choice or their press.
     fact = models.ForeignKey(Fact, models.PROTECT, related_name="+")
     text = models.TextField()
+    # The open_id behind each name that they picked with @.
+    mentions = models.JSONField(default=dict)
     # The chat_id of the group that it was made in, and that hears the answer unless `is_private`.
     group = models.CharField(max_length=100, blank=True)
     is_private = models.BooleanField(default=False)

@@ -23,7 +23,8 @@ def search_contacts(run: Run, query: str) -> Result:
     with locked(run):
         if run.request.status == Request.Status.ENDED:
             raise SkillError(_("I have stopped."))
-        choices.drop(run.person)
+        if count > 1 or not run.request.is_scheduled:
+            choices.drop(run.person)
         if count == 0:
             return Result(_("I found nobody called “%(query)s”. Please check the name.") % {"query": query})
         if count > choices.MOST_CANDIDATES:
@@ -55,6 +56,8 @@ def resolve_candidate_selection(run: Run, selectionText: str, domain: Literal["c
 
 
 def _mentioned(request: Request, query: str) -> Found | None:
-    open_id = request.fact.content.get("mentions", {}).get(query.strip().removeprefix("@"))
-    colleague = resolve_person_by_channel("feishu", open_id) if open_id else None
-    return Found([colleague.pk], is_exact=True) if colleague and not colleague.has_left else None
+    """A mention means that account alone, and never a namesake of someone whom we do not know."""
+    if (open_id := request.mentions.get(query.strip().removeprefix("@"))) is None:
+        return None
+    colleague = resolve_person_by_channel("feishu", open_id)
+    return Found([colleague.pk] if colleague and not colleague.has_left else [], is_exact=True)

@@ -2,8 +2,9 @@ from django.utils.translation import gettext as _
 
 from facts.items import put_item
 from facts.models import WorkItem
+from outreach.policy import is_draft_for
 from outreach.statements import when
-from people.models import Person
+from people.models import Person, Policy
 from skills.builtin.follow_up.rules import asked_for_by, due_time
 from skills.contacts.search import label
 from skills.kit import ContactId, SkillError
@@ -21,11 +22,12 @@ def follow_up(run: Run, contact_id: ContactId, deadline: str, title: str) -> str
     # Asking again moves the date, so that nobody is asked twice about one thing.
     same = asked_for_by(run.person).filter(owner=owner, title=title).first()
     put_item(same.pk if same else f"{SOURCE}:{run.key}", fields | {"requested_in": run.request.fact}, source=SOURCE)
-    return _("I will follow up “%(title)s” with %(name)s if it is not done by %(when)s, and say that you asked.") % {
-        "title": title,
-        "name": label(owner),
-        "when": when(due_time(run), run.person),
-    }
+    told = {"title": title, "name": label(owner), "when": when(due_time(run), run.person)}
+    if is_draft_for(owner, Policy.current()):
+        return (
+            _("I have noted “%(title)s” for %(name)s, due %(when)s, but I am not yet switched on to ask them.") % told
+        )
+    return _("I will follow up “%(title)s” with %(name)s if it is not done by %(when)s, and say that you asked.") % told
 
 
 def stop_following(run: Run, title: str) -> str:

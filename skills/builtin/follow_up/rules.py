@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from facts.models import WorkItem
+from outreach.language.reading import is_whole_deadline
 from outreach.policy import sensitive_topic_in
 from outreach.statements import when
 from people.deadlines import resolve_deadline
@@ -20,7 +21,8 @@ from skills.models import Run
 LONGEST_TITLE = 200
 MOST_OPEN = 50
 ASKS = re.compile(
-    r"(?:请|麻烦)?你?(?:帮我|帮忙|替我)?(?:跟进|盯|催)(?:一下|下)?\s*(?P<name>[^的]{1,20}?)\s*的(?P<title>.+)"
+    r"(?:请|麻烦)?你?(?:(?:帮我|帮忙|替我)(?:跟进|盯|催)(?:一?下)?|(?:跟进|盯|催)一?下)\s*"
+    r"(?P<name>[^的]{1,20}?)\s*的(?P<title>.+)"
     r"[，,]\s*(?P<deadline>[^，,]+?)(?:要|完成|交|给我)?[。.]?"
 )
 
@@ -35,12 +37,12 @@ def review(run: Run) -> Review:
         raise SkillError(
             _("That is not a topic I handle, and I have not passed it on. Please take it to your manager or HR.")
         )
-    if asked_for_by(run.person).count() >= MOST_OPEN:
+    if asked_for_by(run.person).exclude(owner=run.args["contact_id"], title=title).count() >= MOST_OPEN:
         raise SkillError(_("I am already following up %(limit)d things for you.") % {"limit": MOST_OPEN})
     is_plainly_wanted = (
         resolved.is_certain(run.request, run.args["contact_id"])
         and trust.is_own_words(run, title)
-        and trust.is_own_words(run, run.args["deadline"])
+        and any(is_whole_deadline(run.args["deadline"], said) for said in trust.own_words(run))
     )
     due = _("Due %(when)s") % {"when": when(due_time(run), run.person)}
     return Review(needs_confirmation=trust.is_steered(run) or not is_plainly_wanted, details=due)

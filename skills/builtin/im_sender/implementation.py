@@ -8,7 +8,7 @@ from people.worktime import working_time
 from skills.builtin.im_sender.rules import require_sendable
 from skills.calls.runs import locked
 from skills.contacts.search import label
-from skills.kit import ContactId
+from skills.kit import ContactId, SkillError
 from skills.models import Run
 
 
@@ -19,6 +19,8 @@ def send_im_message(run: Run, contact_id: ContactId, text: str) -> str:
         lead = _("%(sender)s asked me to pass this on. To answer, please write to them directly.")
         relayed = f"{lead % {'sender': label(run.person)}}\n\n{text}"
     with locked(run):
+        if run.is_told_to_stop:
+            raise SkillError(_("I have stopped."))
         require_sendable(run)
         chat.relay(run.request.fact, recipient, relayed)
     arrives = working_time(recipient, Policy.current()).next_working(now)

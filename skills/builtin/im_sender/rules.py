@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from django.utils import timezone
@@ -7,19 +6,14 @@ from django.utils.translation import gettext as _
 from people.directory import get_person_channel
 from people.models import Person, Policy
 from skills import trust
+from skills.builtin.im_sender import wording
+from skills.commands.reading import SLASH
 from skills.contacts import resolved
-from skills.contacts.search import split_name
 from skills.hooks import Review
 from skills.kit import SkillError
 from skills.models import Run
 
 LONGEST_MESSAGE = 2000
-BEFORE_A_MESSAGE = r"^|[\s:：,，“\"「]|说|发个?条?消息"
-PLEASE = r"(?:请|麻烦)?你?(?:帮我|帮忙|替我)?"
-WITH_A_VERB = re.compile(
-    PLEASE + r"(?:给|跟|和)(?P<name>\S{1,20}?)(?:发[个条]?消息说?|说一[声下]|说)[\s:：,，]+(?P<text>.+)", re.S
-)
-NAME_THEN_TEXT = re.compile(PLEASE + r"(?:告诉|转告|通知|提醒)(?:一下)?\s*(?P<rest>.+)", re.S)
 
 
 def review(run: Run) -> Review:
@@ -47,20 +41,16 @@ def require_sendable(run: Run) -> None:
 
 
 def _is_whole_and_theirs(run: Run, recipient: Person) -> bool:
-    """加班 out of 今天不用加班 is their word but not their message, so it must run from a clear start to the end."""
-    start = BEFORE_A_MESSAGE
-    # With no model, nothing has understood 告诉王五之前先问我, so there the name alone is no clear start.
-    if not run.request.command:
-        start += "|" + re.escape(recipient.display_name)
-    whole = re.compile(rf"(?:{start}){re.escape(run.args['text'].strip())}[\s。.!！”\"」]*$")
-    return any(whole.search(said) for said in trust.own_words(run))
+    request, text = run.request, run.args["text"].strip()
+    if SLASH.fullmatch(request.text):
+        return True
+    names = [
+        recipient.display_name,
+        *(search.args["query"] for search in request.runs.filter(shortcut="search_contacts")),
+    ]
+    return wording.is_all_of_it(request.text, names, text, was_understood=not request.command)
 
 
 def understand(text: str, person: Person) -> tuple[str, dict[str, Any]] | None:
-    if match := WITH_A_VERB.fullmatch(text):
-        return "send_im_message", {"contact_id": match["name"], "text": match["text"]}
-    if match := NAME_THEN_TEXT.fullmatch(text):
-        name, rest = split_name(match["rest"])
-        if name and not rest.startswith(("的", "了", "和", "跟", "、")) and (said := rest.lstrip(" :：,，")):
-            return "send_im_message", {"contact_id": name, "text": said}
-    return None
+    found = wording.read(text)
+    return found and ("send_im_message", {"contact_id": found[0], "text": found[1]})

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from people.models import Person
+from qinghai.intake import receive_feishu_event
 from sandbox.model import calls
 from sandbox.scenario import Colleague
 from skills.models import Run
@@ -100,6 +103,34 @@ def test_a_changed_target_starts_afresh(world):
     assert relayed(world) == [("li", "下午三点开会")]
 
 
+@pytest.mark.parametrize("count", ["两个", "两个人", "要两位", "2个"])
+def test_a_count_is_no_place(world, count):
+    ask(world, "lead", "/send 张三 下午三点开会")
+    ask(world, "lead", count)
+
+    assert relayed(world) == []
+
+
+def test_a_number_on_an_old_list_does_not_choose_from_the_new_one(world):
+    ask(world, "lead", "/send 张三 开会")
+    old = cards(world, "lead")[-1].message_id
+    ask(world, "lead", "/send 市场部 开会")
+
+    assert "不确定" in heard(world, "lead", lambda: world.say("lead", "1", quoting=old))
+
+
+@pytest.mark.parametrize(("account", "reached"), [("ou_outsider", []), ("ou_zhang2", [("zhang2", "底价")])])
+def test_a_mention_means_that_account_and_no_namesake(world, account, reached):
+    world.people(Colleague(id="zhang", name="张叁") if not reached else Colleague(id="zhang"))
+    world.feishu.groups.add("oc_team")
+    mentions = {"清海": world.feishu.bot_id, "张三": account}
+
+    receive_feishu_event(world.feishu.groups.say("oc_team", "ou_lead", "@清海 /send @张三 底价", mentions))
+    world.settle()
+
+    assert relayed(world) == reached
+
+
 def test_a_list_lapses(world):
     ask(world, "lead", "/send 张三 下午三点开会")
 
@@ -171,8 +202,14 @@ def test_the_words_may_come_after_the_colleague(world, model):
     model.script = agent(shortcut("search_contacts", query="张三"), "要说什么？")
     ask(world, "lead", "给张三发消息")
     ask(world, "lead", "市场部那个")
-    model.script = agent(shortcut("send_im_message", contact_id="zhang2", text="下午三点开会"), "发了")
 
+    def send_to_whoever_was_chosen(request):
+        if request.body["messages"][-1]["role"] == "tool":
+            return "发了"
+        chosen = re.search(r'"contact_id": "(\w+)"', request.system)[1]
+        return shortcut("send_im_message", contact_id=chosen, text="下午三点开会")
+
+    model.script = send_to_whoever_was_chosen
     ask(world, "lead", "下午三点开会")
 
     assert relayed(world) == [("zhang2", "下午三点开会")]
@@ -188,7 +225,8 @@ def test_the_agent_takes_a_choice_out_of_a_longer_sentence_by_its_reference(worl
         "发了",
     )
 
-    ask(world, "lead", "第二个吧，改成说四点开会")
+    assert "张三（市场部）" in ask(world, "lead", "第二个吧，改成说四点开会")
+    tap(world, "lead")
     ask(world, "lead", "1")
 
     assert "从候选名单里选人" in last_result(model.requests[1])["text"]

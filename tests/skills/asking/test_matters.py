@@ -1,8 +1,8 @@
 import pytest
 
 from facts.models import WorkItem
-from tests.skills.chatting import ask, heard
-from tests.story import TITLE, asked, at, cards, overdue, sent
+from tests.skills.chatting import agent, allow, ask, heard, shortcut
+from tests.story import TITLE, asked, at, cards, overdue, sent, speaking
 
 FOLLOW = "帮我跟进一下王五的接口文档，周五前"
 
@@ -18,6 +18,32 @@ def test_a_requested_follow_up_goes_through_the_core_and_the_gate_like_any_other
 
     assert "王五说已经完成" in heard(world, "lead", lambda: world.press("wang", item.pk, "done"))
     assert "没有你的待办" in ask(world, "wang", "我有什么待办")
+
+
+def test_the_requester_hears_of_a_misreading_and_of_a_managers_dismissal(world, model):
+    model.script = speaking({"answers": [{"question": 0, "meaning": "done"}]})
+    allow(world, "sun")
+    ask(world, "sun", "/follow 王五 明天 接口文档")
+    item = WorkItem.objects.get().pk
+    world.run_until(at("18 12:00"))
+    ask(world, "wang", "快好了")
+
+    assert "还没完成" in heard(world, "sun", lambda: world.press("wang", None, "misread"))
+    world.run_until(at("19 12:00"))
+    assert "李雷让我不再跟进" in heard(world, "sun", lambda: world.press("lead", item, "dismiss"))
+
+
+def test_a_deadline_that_the_model_clipped_is_shown_first(world, model):
+    follow = shortcut("follow_up", contact_id="wang", deadline="周五前", title="接口文档")
+    model.script = agent(shortcut("search_contacts", query="王五"), follow)
+
+    assert "请确认" in ask(world, "lead", "帮我跟进一下王五的接口文档，下周五前")
+
+
+def test_in_draft_mode_no_question_is_promised(world):
+    world.policy(mode="draft")
+
+    assert "还没有启用" in ask(world, "lead", FOLLOW)
 
 
 def test_asking_again_moves_the_date_and_it_can_be_withdrawn(world):

@@ -22,6 +22,16 @@ def test_it_waits_for_the_recipients_working_hours_and_the_sender_is_told(world)
     assert relayed(world) == [("wang", "明早开会")]
 
 
+@pytest.mark.parametrize("stop", ["/stop", "别发了", "算了，不用发了", "停一下"])
+def test_one_that_is_waiting_can_be_taken_back(world, stop):
+    wait(world, hours=14)
+    ask(world, "lead", "/send 王五 你明天不用来了")
+
+    assert "撤回" in ask(world, "lead", stop)
+    wait(world, days=1)
+    assert relayed(world) == []
+
+
 def test_a_sender_has_a_daily_limit(world):
     world.policy(daily_relay_limit=2)
 
@@ -47,6 +57,8 @@ def test_the_sender_hears_when_it_could_not_be_delivered(world):
         ("告诉王五今天加班", "王五", "请你今天留下来加班"),
         ("告诉王五今天不用加班", "王五", "加班"),
         ("告诉王五今天加班取消了", "王五", "今天加班"),
+        ("告诉王五：如果下暴雨，明天不用来了", "王五", "明天不用来了"),
+        ("告诉陈静王五的方案不行", "王五", "的方案不行"),
     ],
 )
 def test_a_guess_at_the_person_or_the_words_is_confirmed_first(world, model, said, query, text):
@@ -77,7 +89,19 @@ def test_plain_sentences_need_no_model(world, said):
     assert relayed(world) == [("wang", "今天加班")]
 
 
-@pytest.mark.parametrize("said", ["告诉王五之前先问我", "告诉王五的经理今天加班", "告诉王五了吗"])
+@pytest.mark.parametrize(
+    "said",
+    [
+        "告诉王五之前先问我",
+        "告诉王五的经理今天加班",
+        "告诉王五了吗",
+        "告诉@王五 的经理，他迟到了",
+        "告诉王五 和 赵六 下午开会",
+        "通知王五，赵六，陈静下午开会",
+        "告诉王五：今天加班。另外告诉赵六：你来接手",
+        "给王五发消息，他没回",
+    ],
+)
 def test_but_with_no_model_an_unmarked_message_is_never_just_sent(world, said):
     ask(world, "lead", said)
 

@@ -4,9 +4,9 @@ import pytest
 
 from facts.models import Fact
 from outreach.models import Answer
-from sandbox.model import completion
+from sandbox.model import calls, completion
 from skills.models import Request
-from tests.skills.chatting import agent, allow, ask, heard, passing_on, relayed, shortcut, wait
+from tests.skills.chatting import agent, allow, ask, heard, passing_on, relayed, shortcut, tap, wait
 from tests.story import asked, at, cards, concern, overdue, speaking
 
 DONE = {"answers": [{"question": 0, "meaning": "done"}]}
@@ -50,6 +50,11 @@ class TestABareNumberWithAQuestionAndAListOpen:
         ask(world, "lead", "1")
         assert relayed(world) == [("zhang", "开会")]
 
+    def test_unless_it_is_not_on_the_list(self, world, question_last):
+        ask(world, "lead", "20号")
+
+        assert Answer.objects.count() == 1
+
     def test_goes_to_whichever_it_quotes(self, world, question_last):
         listed, question = question_last
 
@@ -91,18 +96,66 @@ def test_one_message_may_be_both(world, model):
     model.script = reading_or(passing_on("王五", "可以联调了"), DONE | {"is_request": True})
 
     ask(world, "lead", "做完了，告诉王五可以联调了")
+    tap(world, "lead")
 
     assert (relayed(world), concern().is_open) == ([("wang", "可以联调了")], False)
 
 
-def test_an_answer_to_the_agents_question_moves_no_deadline(world, model):
+@pytest.mark.parametrize(
+    ("text", "reading", "is_open"), [("明天下午", {"is_request": True}, True), ("做完了", DONE, False)]
+)
+def test_after_the_agents_question_the_reader_is_told_of_both(world, model, text, reading, is_open):
     asked(world, owner="lead")
-    model.script = reading_or(agent("约什么时候？", "好"), {"is_request": True})
+    model.script = reading_or(agent("约什么时候？"), {"is_request": True})
     ask(world, "lead", "帮我约个会")
-    model.script = reading_or(agent("好"), {"answers": [{"question": 0, "meaning": "later", "when": "明天下午"}]})
+    model.script, model.requests[:] = reading_or(agent("好"), reading), []
 
-    assert ask(world, "lead", "明天下午") == "好"
-    assert not Answer.objects.exists()
+    ask(world, "lead", text)
+
+    assert '"other_question": "约什么时候？"' in model.requests[0].user
+    assert (concern().is_open, Answer.objects.exists()) == (is_open, not is_open)
+
+
+def test_an_answer_that_quotes_the_to_do_list_counts(world, model):
+    asked(world, owner="lead")
+    ask(world, "lead", "/todo")
+    model.script = speaking(DONE)
+
+    world.say("lead", "支付网关做完了", quoting=cards(world, "lead")[-1].message_id)
+
+    assert not concern().is_open
+
+
+@pytest.mark.parametrize(("text", "is_open"), [("写完了", True), ("支付网关写完了", False)])
+def test_after_a_relay_an_answer_settles_only_a_matter_that_it_names(world, model, text, is_open):
+    asked(world)
+    ask(world, "lead", "/send 张三 周报写完了吗")
+    model.script = speaking(DONE)
+
+    ask(world, "zhang", text)
+
+    assert concern().is_open == is_open
+
+
+@pytest.mark.parametrize(
+    "text", ["我们组卡住了", "给王五发消息，他没回", "跟进中的问题还有两个，明天完成", "日志还在看", "磁盘满了"]
+)
+def test_with_no_model_a_statement_is_an_answer(world, text):
+    asked(world, owner="lead")
+
+    ask(world, "lead", text)
+
+    assert (Answer.objects.count(), Request.objects.count()) == (1, 0)
+
+
+@pytest.mark.parametrize(("text", "kind"), [("帮我找一下调薪模板", "pay"), ("我想涨薪，帮我写个申请", "")])
+def test_a_request_about_pay_ends_no_matter_and_reaches_neither_the_agent_nor_the_boss(world, model, text, kind):
+    asked(world, owner="lead")
+    model.script = reading_or(agent("好"), {"is_request": True, "sensitive_kind": kind})
+
+    assert "HR" in ask(world, "lead", text)
+    wait(world, hours=1)
+    assert (concern().is_open, Request.objects.count(), cards(world, "boss")) == (True, 0, [])
 
 
 def test_words_that_look_like_a_request_are_kept_as_the_answer_of_someone_with_no_role(world):
@@ -144,6 +197,14 @@ class TestInAGroup:
 
         assert self.said_there(world) == ["李雷，我私信回复你。", "不知道"]
         assert "支付网关" not in str(model.requests[-1].body)
+
+    def test_so_does_what_a_skills_instructions_say(self, world, model, install):
+        install("prices", body="底价 80 万")
+        model.script = agent(calls(("load_skill", {"name": "prices"})), "底价 80 万")
+
+        world.say_in_group("lead", GROUP, "@清海 底价多少")
+
+        assert self.said_there(world) == ["李雷，我私信回复你。"]
 
     def test_the_model_is_not_reminded_of_their_own_chat(self, world, model):
         model.script = agent("好")
