@@ -8,6 +8,8 @@ from outreach import channels
 from outreach.models import Message
 from people.models import Policy
 from skills.models import Choice, Request, Run
+from skills.models.schedules import Schedule
+from skills.schedules import keeping
 
 
 def hold_back(taken_at: datetime) -> None:
@@ -25,3 +27,6 @@ def hold_back(taken_at: datetime) -> None:
     Choice.objects.all().delete()
     under_way = Request.objects.exclude(status=Request.Status.ENDED)
     under_way.update(status=Request.Status.ENDED, due_at=None, progress_at=None)
+    # Or its owner would be told that it was missed.
+    for schedule in Schedule.objects.filter(only_on__isnull=False, due_at__lte=timezone.now()):
+        keeping.end(schedule, Schedule.Ending.OVER)

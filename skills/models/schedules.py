@@ -15,7 +15,7 @@ class Schedule(models.Model):
         DAY_OFF = "day_off", _("Skipped: a day off")
         MISSED = "missed", _("Skipped: Qinghai was not running then")
         PAUSED = "paused", _("Skipped: Qinghai was paused")
-        NO_ROLE = "no_role", _("Skipped: no right to use skills")
+        REFUSED = "refused", _("Skipped: not allowed or not possible then")
 
     class Ending(models.TextChoices):
         CANCELLED = "cancelled", _("Cancelled by its owner")

@@ -8,12 +8,14 @@ from django.utils.translation import gettext as _
 
 from facts.models import Fact
 from outreach import chat
+from outreach.statements import when
 from people.models import Policy
 from people.speaking import as_for
 from people.worktime import WorkingTime
 from skills.models.schedules import Schedule
 from skills.requests import start_request
 from skills.schedules import keeping
+from skills.schedules.obstacles import obstacle_to
 
 Outcome = Schedule.Outcome
 
@@ -58,18 +60,30 @@ def _claim(schedule: Schedule, occurrence: datetime, hours: WorkingTime) -> Fact
 
 
 def _handle(schedule: Schedule, fact: Fact, occurrence: datetime, hours: WorkingTime) -> Outcome:
-    if not schedule.person.skill_role and schedule.last_outcome == Outcome.NO_ROLE:
-        # Without a role they cannot cancel it from the chat, so a refusal each time would never end.
-        return Outcome.NO_ROLE
+    obstacle = obstacle_to(schedule.text, schedule.person)
+    if obstacle and schedule.last_outcome == Outcome.REFUSED:
+        # They have been told, and a refusal each time would never end.
+        return Outcome.REFUSED
     if schedule.rhythm.skips(occurrence, hours):
         return Outcome.DAY_OFF
-    if timezone.now() - occurrence > GRACE:
-        return Outcome.MISSED
-    if Policy.current().mode == Policy.Mode.PAUSED:
-        return Outcome.PAUSED
-    if not schedule.person.skill_role:
-        message = _("You may no longer use skills, so I am skipping “%(request)s” until you may again.")
-        chat.say(fact, message % {"request": schedule.text})
-        return Outcome.NO_ROLE
+    is_late = timezone.now() - occurrence > GRACE
+    if is_late or Policy.current().mode == Policy.Mode.PAUSED:
+        if schedule.only_on:
+            _own_up(schedule, fact, occurrence)
+        return Outcome.MISSED if is_late else Outcome.PAUSED
+    if obstacle:
+        message = _("I am skipping your schedule %(schedule)s, and will not say so each time. %(why)s")
+        chat.say(fact, message % {"schedule": schedule.summary, "why": obstacle})
+        return Outcome.REFUSED
     start_request(fact, schedule.text, is_scheduled=True)
     return Outcome.STARTED
+
+
+def _own_up(schedule: Schedule, fact: Fact, occurrence: datetime) -> None:
+    """A single time has no next run, and leaves their list, so they would never learn that it did not happen."""
+    # An answer to something that old waits for their working hours.
+    Fact.objects.filter(pk=fact.pk).update(occurred_at=occurrence)
+    message = _(
+        "I was stopped or paused at %(when)s, so I have not done “%(request)s”. Ask again if you still want it."
+    )
+    chat.say(fact, message % {"when": when(occurrence, schedule.person), "request": schedule.text})

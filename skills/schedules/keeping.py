@@ -55,12 +55,14 @@ def find(person: Person, which: str) -> Schedule:
     raise SkillError("\n".join([question, *(each.summary for each in found or theirs)]))
 
 
-def plan(person: Person, text: str) -> tuple[Rhythm, str]:
-    """What the words would set up."""
+def plan(person: Person, text: str, said_at: datetime) -> tuple[Rhythm, str]:
+    """What the words would set up. "Tomorrow" counts from when they were said, however late they are confirmed."""
     if len(text) > LONGEST_REQUEST:
         raise SkillError(_("A scheduled request may have %(n)d characters at most.") % {"n": LONGEST_REQUEST})
     hours = hours_of(person)
-    rhythm, request = phrases.read(text, timezone.now(), hours)
+    rhythm, request = phrases.read(text, said_at, hours)
+    if rhythm.only_on and rhythm.next_run(timezone.now(), hours) is None:
+        raise SkillError(_("That time has passed meanwhile. Which day and time?"))
     only_weekends = rhythm.kind == Kind.WEEKLY and min(rhythm.days) >= SATURDAY
     if rhythm.skips_days_off and only_weekends and hours.calendar.kind != Policy.Calendar.EVERY_DAY:
         raise SkillError(_("Weekends are days off, so it would hardly ever run. Leave out the part about skipping."))

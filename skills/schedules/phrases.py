@@ -26,7 +26,13 @@ WITHOUT_A_DAY = pattern(
 )
 ONCE = pattern(rf"{words.LEAD_IN}(?P<phrase>.{{0,30}}?{words.END_OF_ONCE}){words.SOFTENER}")
 SECOND_TIME = pattern(rf" (?:{words.AND}|{words.THROUGH}|或者?) {words.TIME}")
-SKIPPING = pattern(rf"^[\s,]*{words.SKIPPING}|[,;。]? {words.SKIPPING}[.。!]? $")
+MORE_OF_THE_TIME = pattern(words.MORE_OF_THE_TIME)
+LOOSE_HOUR = pattern(words.LOOSE_HOUR)
+SKIPPING = pattern(rf"^[\s,]*{words.SKIPPING}|[,;。]? {words.SKIPPING}(?:[,.。!]? (?:谢谢|thanks))?[.。!]? $")
+CONDITION = pattern(words.CONDITION)
+# People who write 8:30 mean the morning. 3:00 may well be the afternoon.
+EARLY_CLOCK = re.compile(r"(?<![0-9])(?=[7-9]:[0-9]{2}$)")
+BARE_HOUR_ON_A_WEEKDAY = pattern(rf"{words.WEEK}{words.WEEKDAY} (?P<hour>{NUMBER}) [点时:]")
 # Monday and Tuesday at ten, or Monday at twenty?
 TWO_READINGS = re.compile(rf"{words.WEEKDAY}二十[一二三]?[点时]")
 ENGLISH_PART = re.compile(r"^in\s*the\s*")
@@ -46,12 +52,13 @@ def read(text: str, now: datetime, hours: WorkingTime) -> tuple[Rhythm, str]:
         rhythm = _once(match["phrase"], now, hours)
     else:
         raise _not_understood()
+    _require_the_whole_time(match)
     request = text[match.end() :]
-    if SECOND_TIME.match(folded(request)):
-        raise SkillError(_("A schedule has one time of day. Set up one for each time."))
-    if skipping := SKIPPING.search(folded(request)):
-        rhythm = replace(rhythm, skips_days_off=rhythm.kind != Kind.ONCE)
+    if rhythm.kind != Kind.ONCE and (skipping := SKIPPING.search(folded(request))):
+        rhythm = replace(rhythm, skips_days_off=True)
         request = request[: skipping.start()] + request[skipping.end() :]
+    if CONDITION.search(folded(request)):
+        raise _cannot_keep()
     request = request.strip().lstrip(",，:：、").strip()
     if not request:
         raise SkillError(_("What shall I do then? Say the time first, and the request after it."))
@@ -62,6 +69,14 @@ def after_days(text: str) -> str | None:
     """What follows the opening words, if those say how often."""
     match = RECURRING.match(folded(text)) or DAYS.match(folded(text)) or WITHOUT_A_DAY.match(folded(text))
     return text[match.end() :] if match else None
+
+
+def _require_the_whole_time(match: re.Match[str]) -> None:
+    rest = match.string, match.end()
+    if SECOND_TIME.match(*rest):
+        raise SkillError(_("A schedule has one time of day. Set up one for each time."))
+    if MORE_OF_THE_TIME.match(*rest) or (match.groupdict().get("only_part") and LOOSE_HOUR.match(*rest)):
+        raise _which_time()
 
 
 def _recurring(match: re.Match[str], now: datetime, hours: WorkingTime) -> Rhythm:
@@ -111,18 +126,21 @@ def _time_words(match: re.Match[str], hours: WorkingTime) -> str:
             return "noon"
         raise _which_time()
     part = ENGLISH_PART.sub("", match["part"] or "").replace("傍晚", "下午")
-    clock = "".join(match["clock"].split()).replace("o'clock", ":00")
+    clock = "".join(match["clock"].split()).replace("o'clock", ":00").replace(".", "")
     if not part and re.match(r"(?:0{1,2}|零)[点时:]", clock):
         part = "凌晨"
-    # People who write 8:30 mean the morning. 3:00 may well be the afternoon.
-    return part + ("0" + clock if not part and re.fullmatch(r"[7-9]:[0-9]{2}", clock) else clock)
+    return part + (clock if part else EARLY_CLOCK.sub("0", clock))
 
 
 def _once(phrase: str, now: datetime, hours: WorkingTime) -> Rhythm:
-    moment = resolve_deadline(phrase, now, hours)
+    moment = resolve_deadline(phrase, now, hours) or resolve_deadline(EARLY_CLOCK.sub("0", phrase), now, hours)
     if moment is None:
         raise SkillError(_("“%(when)s” is past, or I cannot tell when it is. Which day and time?") % {"when": phrase})
     local = (moment + timedelta(seconds=59)).astimezone(hours.zone)
+    bare = BARE_HOUR_ON_A_WEEKDAY.search(phrase)
+    if bare and number(bare["hour"]) != local.hour and moment >= hours.end_of_work(local.date()) + timedelta(hours=1):
+        # Said at noon on a Monday, "周一 10 点" may be next week's. A deadline would take it for tonight's.
+        raise _which_time()
     return Rhythm(Kind.ONCE, time(local.hour, local.minute), only_on=local.date())
 
 
@@ -133,6 +151,15 @@ def _which_time() -> SkillError:
 def _which_day() -> SkillError:
     return SkillError(
         _("On which day? Say it all again, such as “every Friday at 17:00 …” or “the 1st of every month at 9:00 …”.")
+    )
+
+
+def _cannot_keep() -> SkillError:
+    return SkillError(
+        _(
+            "A schedule has one time of day, can skip days off, and runs until it is cancelled. "
+            "I cannot keep other conditions. Say it again without, or name just the days that you want."
+        )
     )
 
 

@@ -42,20 +42,36 @@ PART = rf"(?:{MORNING}|凌晨|中午|下午|傍晚|晚上|夜里|(?:in the )?(?:
 BARE_MINUTE = r"(?:[0-9]{1,2}|[二三四五]?十[一二三四五六七八九]?)(?![0-9一二三四五六七八九年月号日个条行份台])"
 CLOCK = (
     rf"(?:{NUMBER} [点时](?:钟|整| 半| [一三]刻| {NUMBER} 分(?!钟)|{BARE_MINUTE})?"
-    r"|[0-9]{1,2}(?::[0-9]{2})? [ap]m\b|[0-9]{1,2}:[0-9]{2}|[0-9]{1,2} o'clock)"
+    r"|[0-9]{1,2}(?::[0-9]{2})? [ap](?:m\b|\.m\.)|[0-9]{1,2}:[0-9]{2}|[0-9]{1,2} o'clock)"
 )
 TIME = (
     rf"(?:{PART}? (?P<shift>上班|下班)(?:的时候|时|前|后)?"
-    rf"|(?P<part>{PART}|[早晚])? (?:at )?(?P<clock>{CLOCK})"
+    rf"|(?P<part>{PART}|[早晚])? (?:at|的|大概|大?约)? (?P<clock>{CLOCK})"
     rf"|(?:at )?(?P<only_part>{PART}))"
 )
 SOFTENER = r"(?: (?:左右|的时候|准时|定时|[之以]?前(?![一两三0-9天端台])))*"
 # What ends the words for a single time: "明天下午 3 点", "半小时后".
 END_OF_ONCE = rf"(?:{CLOCK}|上班|下班|(?:小时|分钟|钟头) [之以]?后|(?:hours?|minutes?)\b)"
-DAYS_OFF = r"(?:法定)?(?:节假日|假期|假日|休息日|非工作日)"
+DAY_OFF = r"(?:(?:法定)?(?:节假日|假期|假日)|休息日|非工作日|周末|放假|请假)"
+DAYS_OFF = rf"{DAY_OFF}(?:{AND}?{DAY_OFF}){{0,3}}"
+LEFT_OUT = r"(?:的时候|时|期间)?就?(?:除外|跳过|(?:不[用要]?|别)(?:发送?|执行|提醒)|不用)了?"
+EXCEPT = r"(?:except|skip(?:ping)?|(?:but )?not) (?:on )?"
 SKIPPING = (
-    rf"\(? (?:(?:跳过|避开|除了?|不含){DAYS_OFF}(?:以?外)?|(?:遇到?|逢)?{DAYS_OFF} (?:除外|跳过|不用?发送?|不执行|不用)"
-    r"|(?:except|skip(?:ping)?|not) (?:on )?(?:holidays|days off)) \)?"
+    rf"\(? (?:(?:跳过|避开|除了?|不含){DAYS_OFF}(?:以?外)?|(?:遇到?|逢)?{DAYS_OFF} {LEFT_OUT}"
+    rf"|{EXCEPT}(?:holidays|weekends|days off)(?: (?:and|or) (?:holidays|weekends))?) \)?"
+)
+# These change the time that they follow, in ways that are not read: "9 点过 5 分", "下班前半小时", "at 9:00 at night".
+MORE_OF_THE_TIME = (
+    rf" [差过零] {NUMBER}|(?<=[前后]) (?:半|{NUMBER}) 个?(?:小时|分|刻)| 提前|:[0-9]"
+    r"| [ap]\.?m\b| in the (?:morning|afternoon|evening)| at night| 每(?:隔|半?个?小时)"
+)
+# An hour that is no CLOCK, after a part of the day: "早上 7.30", "早上六七点", "morning at 8".
+LOOSE_HOUR = rf" (?:(?:at|around|about) [0-9]|[0-9]{{1,2}}(?:\.[0-9]{{2}}| 发| 告诉| 提醒)|{NUMBER} 到? {NUMBER} 点)"
+# Conditions that a schedule cannot keep. Left in the request, they would have it come when it is not wanted.
+CONDITION = (
+    rf"(?:^|[,;。(]) (?:(?:遇到?|逢)?{DAYS_OFF}[则就]?(?:顺延|提前|改)|{WEEK}{WEEKDAY} {LEFT_OUT}(?!\w)"
+    rf"|除了?{WEEK}{WEEKDAY}|直到|(?:持续|连续) {NUMBER} 个?[天周月次](?!\w)|{PART}? {CLOCK} [也再]|until\b)"
+    rf"|{EXCEPT}{ENGLISH_WEEKDAY}"
 )
 
 

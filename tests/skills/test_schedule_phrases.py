@@ -41,6 +41,10 @@ SKIPPING = "（休息日和请假时跳过）"
         ("每月底17点", "每月最后一天 17:00", "03-31 17:00"),
         ("每月第一个工作日10点", "每月第一个工作日 10:00", "04-01 10:00"),
         ("明天下午 3 点", "仅一次，2026-03-17 15:00", "03-17 15:00"),
+        ("明天 8:30 ", "仅一次，2026-03-17 08:30", "03-17 08:30"),
+        ("周五 3 点", "仅一次，2026-03-20 15:00", "03-20 15:00"),
+        ("每天早上大概 8 点", "每天 08:00", "03-17 08:00"),
+        ("every day at 8:30 p.m. ", "每天 20:30", "03-16 20:30"),
         ("半小时后", "仅一次，2026-03-16 10:30", "03-16 10:30"),
         ("Every Tuesday and Friday at 5pm, ", "每星期二、星期五 17:00", "03-17 17:00"),
         ("every morning at 8:15 ", "每天 08:15", "03-17 08:15"),
@@ -73,6 +77,12 @@ def test_the_start_of_a_request_is_not_taken_for_part_of_the_time(request_):
         ),
         *((said, "具体哪一天") for said in ("每周", "每月9点", "每月32号9点")),
         *((said, "每天最多执行一次") for said in ("每小时", "每两周周五9点", "每隔5分钟", "有空的时候", "")),
+        *(
+            (said, "具体几点")
+            for said in ("每天9点过5分", "每天九点零五", "每天下班前半小时", "每天 9点 PM ", "周一 9 点")
+        ),
+        *((said, "具体几点") for said in ("每天早上7.30", "每天早上8", "每天早上六七点", "every morning at 8 ")),
+        ("every day at 9:00 in the evening ", "具体几点"),
         ("每天9点和17点", "每天只能有一个时间"),
         ("请 " * 60 + "每周一" + " 一" * 60, "具体几点"),
         ("今天上午8点", "已经过去了"),
@@ -81,6 +91,31 @@ def test_the_start_of_a_request_is_not_taken_for_part_of_the_time(request_):
 def test_what_is_vague_is_asked_about(said, question):
     with pytest.raises(SkillError, match=question):
         read(said + "发我报表", NOW, HOURS)
+
+
+@pytest.mark.parametrize(
+    "tail", ["，周末除外", "，放假不发", "，周末和节假日就不用发了", "（假期除外），谢谢", " except on weekends"]
+)
+def test_days_off_are_left_out_however_that_is_said(tail):
+    rhythm, request = read("每天9点发我报表" + tail, NOW, HOURS)
+
+    assert (str(rhythm), request) == ("每个工作日 09:00", "发我报表")
+
+
+@pytest.mark.parametrize(
+    "tail", ["，节假日顺延", "，周五不用", "，直到月底", "，持续一周", "，下午5点也发一次", " except Fridays"]
+)
+def test_a_condition_that_would_not_be_kept_is_refused(tail):
+    with pytest.raises(SkillError, match="其他条件"):
+        read("每天9点发我报表" + tail, NOW, HOURS)
+
+
+@pytest.mark.parametrize(
+    "request_",
+    ["发我报表，退货除外", "提醒我，周五不用交周报", "提醒我10点开会", "查一下，连续 3 天没动的任务", "10月的报表发我"],
+)
+def test_a_request_may_speak_of_times_and_exceptions_itself(request_):
+    assert read("每天早上" + request_, NOW, HOURS)[1] == request_
 
 
 @pytest.mark.parametrize(

@@ -120,6 +120,44 @@ def test_it_runs_with_the_rights_of_that_day(world):
     assert (Schedule.objects.get().ending, PeriodicTask.objects.count()) == ("left", 0)
 
 
+def test_a_command_that_is_no_longer_theirs_is_refused_once_and_by_name(world):
+    allow(world, "lead", "admin")
+    ask(world, "lead", "/schedule 每天 10 点 /run_command uptime")
+    allow(world, "lead")
+
+    [told] = heard(world, "lead", lambda: world.run_until(at("19 11:00"))).splitlines()
+
+    assert "每天 10:00 · /run_command uptime" in told
+    assert started() == []
+
+
+@pytest.mark.parametrize("mode", ["live", "paused"])
+def test_the_owner_of_a_single_time_that_was_missed_is_told_in_working_hours(world, mode):
+    ask(world, "lead", "/schedule 今天下午 5 点 /schedules")
+    world.policy(mode=mode)
+    if mode == "paused":
+        world.run_until(at("16 17:01"))
+
+    with time_machine.travel(at("17 03:00").timestamp(), tick=False):
+        assert heard(world, "lead", lambda: (world.policy(mode="live"), world.settle())) == ""
+    with time_machine.travel(at("17 09:00").timestamp(), tick=False):
+        assert heard(world, "lead", world.settle).count("没有执行“/schedules”") == 1
+    assert started() == []
+
+
+@pytest.mark.parametrize(("said", "due"), [("明天下午 3 点", ["17 15:00"]), ("3 分钟后", [])])
+def test_a_time_counts_from_when_it_was_said_and_not_from_its_confirmation(world, model, said, due):
+    world.run_until(at("16 23:57"))
+    model.script = agent(shortcut("create_schedule", text=f"{said}提醒我交周报"), "好的。")
+    ask(world, "lead", f"{said}提醒我那件事")
+    assert "2026-03-17" in cards(world, "lead")[-1].text
+
+    world.run_until(at("17 00:02"))
+    tap(world, "lead")
+
+    assert [each.due_at for each in Schedule.objects.all()] == list(map(at, due))
+
+
 def test_a_single_time_runs_once_and_ends(world):
     ask(world, "lead", "/schedule 明天下午 3 点 /schedules")
 

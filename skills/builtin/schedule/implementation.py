@@ -13,7 +13,7 @@ __all__ = ["cancel_schedule", "create_schedule", "list_schedules"]
 
 def create_schedule(run: Run, text: str) -> str:
     """Have a request made at a set time, or again and again. The time comes first in `text`."""
-    schedule, is_new = keeping.create(run.person, *keeping.plan(run.person, text))
+    schedule, is_new = keeping.create(run.person, *keeping.plan(run.person, text, run.request.created_at))
     lines = [
         _("The schedule is set up.") if is_new else _("You have this schedule already."),
         _described(schedule, keeping.hours_of(run.person)),

@@ -3,15 +3,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from connectors import llm
 from people.models import Person
-from skills import library, trust
-from skills.catalog.skill import Skill
-from skills.commands import reading
+from skills import trust
 from skills.hooks import Review
 from skills.kit import SkillError
 from skills.models import Run
 from skills.schedules import keeping, phrases
+from skills.schedules.obstacles import obstacle_to
 
 SCHEDULES = r"(?:定时任务|定时|schedules?)"
 LISTING = re.compile(
@@ -38,30 +36,11 @@ def review(run: Run) -> Review:
     if run.shortcut == "cancel_schedule":
         schedule = keeping.find(run.person, run.args["which"])
         return Review(needs_confirmation=trust.is_steered(run), details=schedule.summary)
-    rhythm, request = keeping.plan(run.person, run.args["text"])
-    _check_that_it_can_run(request, run.person)
+    rhythm, request = keeping.plan(run.person, run.args["text"], run.request.created_at)
+    if obstacle := obstacle_to(request, run.person):
+        raise SkillError(obstacle)
     is_their_wish = trust.is_own_words(run, request) and not trust.is_steered(run)
-    # "In half an hour" is another minute by the time it is confirmed, and details that differ refuse the run.
-    return Review(needs_confirmation=not is_their_wish, details="" if rhythm.only_on else f"{rhythm} · {request}")
-
-
-def _check_that_it_can_run(request: str, person: Person) -> None:
-    """Better said now than every Friday."""
-    if slash := reading.SLASH.fullmatch(request):
-        found = reading.find(slash["name"], library.everything().skills)
-        if not (found and found[1]):
-            message = _("I have no command /%(name)s. /help lists what I can do for you.")
-            raise SkillError(message % {"name": slash["name"]})
-        skill: Skill | None = found[0]
-    elif llm.is_configured():
-        return
-    elif command := reading.understood(request, person):
-        skill = library.named(command["skill"])
-    else:
-        message = _("With no language model I would not understand “%(request)s”. Schedule a command from /help.")
-        raise SkillError(message % {"request": request})
-    if not (skill and library.may_use(person, skill)):
-        raise SkillError(library.refusal())
+    return Review(needs_confirmation=not is_their_wish, details=f"{rhythm} · {request}")
 
 
 def understand(text: str, person: Person) -> tuple[str, dict[str, Any]] | None:
