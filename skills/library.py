@@ -18,11 +18,11 @@ from skills.store import shelf
 RANKS = {"everyone": 0, "": 0, "user": 1, "admin": 2}
 
 
-def everything() -> Index:
+def everything(about_to_run: str = "") -> Index:
     """Of two skills with one name, the one from the more trusted place counts."""
     installed = registry.index()
     skills, problems = {skill.name: skill for skill in installed.skills}, list(installed.problems)
-    for skill in shelf.approved_skills():
+    for skill in shelf.approved_skills(about_to_run):
         if skills.setdefault(skill.name, skill) is not skill:
             problems.append(Problem(skill.file, _("Another skill is called %(name)s.") % {"name": skill.name}))
     for skill in fleet.reported_skills():
@@ -31,7 +31,9 @@ def everything() -> Index:
 
 
 def named(name: str) -> Skill | None:
-    return next((skill for skill in everything().skills if skill.name == plain_name(name)), None)
+    """Every call is looked up here as it starts."""
+    name = plain_name(name)
+    return next((skill for skill in everything(about_to_run=name).skills if skill.name == name), None)
 
 
 def usable_by(person: Person) -> list[Skill]:

@@ -110,5 +110,8 @@ def offer(request: HttpRequest, listing_id: int) -> HttpResponse:
 @roles.only(roles.is_admin)
 def switch(request: HttpRequest, listing_id: int) -> HttpResponse:
     listing = get_object_or_404(Listing, pk=listing_id)
-    listings.switch(user_of(request), listing, on=request.POST.get("to") == "on")
+    try:
+        listings.switch(user_of(request), listing, on=request.POST.get("to") == "on")
+    except examining.Refused as refusal:
+        messages.error(request, " ".join(refusal.args))
     return redirect("skill", listing.name)

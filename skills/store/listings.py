@@ -83,10 +83,14 @@ def offer(user: User, listing: Listing, *, to_everyone: bool, departments: Colle
         _record(listing, kind, user, note=" · ".join(sorted(each.name for each in chosen)))
 
 
-@transaction.atomic
 def switch(user: User, listing: Listing, *, on: bool) -> None:
-    if Listing.objects.filter(pk=listing.pk, is_on=not on).update(is_on=on):
-        _record(listing, Kind.SWITCHED_ON if on else Kind.SWITCHED_OFF, user)
+    if on and listing.live:
+        # Another skill may have taken one of its commands while it was off.
+        with _refusing():
+            examining.check_names(examining.examine(listing.live))
+    with transaction.atomic():
+        if Listing.objects.filter(pk=listing.pk, is_on=not on).update(is_on=on):
+            _record(listing, Kind.SWITCHED_ON if on else Kind.SWITCHED_OFF, user)
 
 
 def _locked(listing: Listing) -> Listing:

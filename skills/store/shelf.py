@@ -1,6 +1,7 @@
 """The approved skills, as folders that can run. The database holds the content; each host unpacks its own copy."""
 
 import logging
+import os
 import shutil
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,15 +17,24 @@ from skills.models.store import Listing, Version
 
 log = logging.getLogger(__name__)
 
+# The size, the identity and both times of change of every file in a folder.
+Stamp = list[tuple[str, int, int, int, int]]
 
-def approved_skills() -> list[Skill]:
-    """Those that are switched on. One whose files are not the approved ones is left out."""
+# Every request lists the skills several times, so a copy is hashed again only when its stamp has changed.
+_checked: dict[Path, tuple[Stamp, Skill]] = {}
+
+
+def approved_skills(about_to_run: str = "") -> list[Skill]:
+    """Those that are switched on. One whose files are not the approved ones is left out.
+
+    The skill that is named is hashed whatever its stamp says, because a file's times can be coarse or be set back.
+    """
     listings = Listing.objects.filter(is_on=True, live__status=Version.Status.APPROVED)
     skills = []
     for listing in listings.select_related("live__listing").prefetch_related("departments"):
         assert listing.live
         try:
-            skill = read_skill(unpacked(listing.live))
+            skill = _skill_of(listing.live, trusts_stamp=listing.name != about_to_run)
         except (BrokenSkill, OSError) as error:
             log.error("The store's skill %s cannot be offered: %s", listing.live, error)
             continue
@@ -34,6 +44,31 @@ def approved_skills() -> list[Skill]:
     return skills
 
 
+def _skill_of(version: Version, *, trusts_stamp: bool) -> Skill:
+    folder = _folder_of(version)
+    stamp = _stamp(str(folder))
+    checked_as, skill = _checked.get(folder, (None, None))
+    if not (skill and stamp and stamp == checked_as and trusts_stamp):
+        _checked.pop(folder, None)
+        skill = read_skill(_unpacked(version))
+        _checked[folder] = stamp, skill
+    return skill
+
+
+def _stamp(folder: str) -> Stamp:
+    """Empty if it cannot be read."""
+    stamp: Stamp = []
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                stat = entry.stat(follow_symlinks=False)
+                stamp.append((entry.path, stat.st_size, stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns))
+                stamp += _stamp(entry.path) if entry.is_dir(follow_symlinks=False) else []
+    except OSError:
+        return []
+    return stamp
+
+
 def read_skill(folder: Path) -> Skill:
     index = registry.read_folder(folder, "store")
     if not index.skills:
@@ -41,10 +76,10 @@ def read_skill(folder: Path) -> Skill:
     return index.skills[0]
 
 
-def unpacked(version: Version) -> Path:
+def _unpacked(version: Version) -> Path:
     """The version's folder. A copy that is missing or was altered is written afresh."""
-    home: Path = settings.QINGHAI_HOME / "store"
-    folder = home / version.digest[:16] / version.listing.name
+    folder = _folder_of(version)
+    home = folder.parent.parent
     if _holds(folder, version):
         return folder
     home.mkdir(exist_ok=True)
@@ -56,6 +91,10 @@ def unpacked(version: Version) -> Path:
             shutil.rmtree(folder, ignore_errors=True)
             raise altered()
     return folder
+
+
+def _folder_of(version: Version) -> Path:
+    return Path(settings.QINGHAI_HOME, "store", version.digest[:16], version.listing.name)
 
 
 def altered() -> BrokenSkill:

@@ -3,7 +3,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from people.models import Department, Person
 from skills import library
+from skills.catalog import loader
 from skills.models.store import Listing, StoredFile, Version
+from skills.store import shelf
 from tests.console.helpers import text_of
 from tests.skills.chatting import allow, ask
 from tests.skills.zips import CODE, HEADER, SKILL, zipped
@@ -162,3 +164,36 @@ def test_a_name_taken_while_it_waited_stops_its_approval(author, admin):
 
     assert "allowance is taken by travel_allowance" in text_of(response)
     assert library.named("other_allowance") is None
+
+
+def test_a_name_taken_while_it_was_off_keeps_it_off(author, admin):
+    upload(author)
+    approve(admin, 1)
+    switch = f"/store/listings/{Listing.objects.get().pk}/switch/"
+    admin.post(switch, {"to": "off"})
+    upload(author, SKILL | {"skill.md": HEADER.replace("travel", "other")})
+    other = Version.objects.get(listing__name="other_allowance")
+    admin.post(f"/store/versions/{other.pk}/use/", {"digest": other.digest})
+
+    assert "allowance is taken by other_allowance" in text_of(admin.post(switch, {"to": "on"}, follow=True))
+    assert library.named("travel_allowance") is None
+
+
+def test_listing_skills_hashes_only_what_has_changed_but_a_call_always_hashes(world, author, admin, monkeypatch):
+    upload(author)
+    approve(admin, 1)
+    change_listing(admin, "offer", everyone="on")
+    code = library.named("travel_allowance").folder / "implementation.py"
+    code.write_text("altered")
+    for _ in range(2):
+        library.everything()
+    assert code.read_text("utf-8") == CODE
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loader, "digest", lambda folder: pytest.fail("It was hashed again."))
+        library.everything()
+
+    monkeypatch.setattr(shelf, "_stamp", lambda folder: ["a disk whose times tell nothing"])
+    library.everything()
+    code.write_text(CODE.replace("100", "999"), "utf-8")
+    assert "补贴 300 元" in ask(world, "zhang", "/allowance 3")
