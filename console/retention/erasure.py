@@ -1,5 +1,6 @@
 """Erasing someone who has left. A nameless record stays in their place, because colleagues' history refers to it."""
 
+import json
 import secrets
 from typing import Any
 
@@ -10,7 +11,8 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 from django.db import models, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Left, Replace
 from django.utils import translation
 from django.utils.translation import gettext as _
 from rest_framework.authtoken.models import Token
@@ -18,6 +20,7 @@ from simple_history.models import HistoricalChanges
 
 from concerns.lifecycle import open_concerns
 from console.models import ApiToken
+from console.retention.scrubbing import REMOVED
 from console.retention.traces import remove_words
 from facts.models import WorkItem
 from facts.models.gitlab import GitLabUser
@@ -27,6 +30,8 @@ from people.models.person import stranger_id
 from people.writing import add_person_event
 from skills.models import Request
 from skills.models.store import StoreEvent
+
+LONGEST_LABEL = 200
 
 
 class CannotErase(Exception):
@@ -61,6 +66,7 @@ def erase(person_id: str, *, by: str) -> int:
     _forget_edits(GitLabUser, list(person.gitlab_users.values_list("pk", flat=True)))
     person.gitlab_users.update(username="", name="")
     _cut_links(person)
+    _forget_name_in_labels(person.display_name)
     _blank(person)
     # Last, because all the above leaves history of its own.
     _delete_history(ids)
@@ -122,6 +128,16 @@ def _delete_history(ids: list[str]) -> None:
         if issubclass(model, HistoricalChanges) and any(each.attname == "person_id" for each in model._meta.fields):
             model._base_manager.filter(person_id__in=ids).delete()
     _forget_edits(Person, ids)
+
+
+def _forget_name_in_labels(name: str) -> None:
+    """Other rows are labelled with a person's name too: a schedule, a hold, a stop on a colleague's ladder."""
+    LogEntry.objects.update(
+        object_repr=Left(Replace("object_repr", Value(name), Value(REMOVED)), LONGEST_LABEL),
+        change_message=Replace(
+            "change_message", Value(json.dumps(name)[1:-1]), Value(REMOVED), output_field=TextField()
+        ),
+    )
 
 
 def _forget_edits(model: type[models.Model], ids: list[Any]) -> None:

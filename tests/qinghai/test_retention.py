@@ -8,6 +8,7 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.utils import timezone
+from django_celery_beat.models import PeriodicTask
 
 from facts.models import Fact, InboxEntry, WorkItem
 from facts.sources.events import keep_malformed, store_event
@@ -17,7 +18,9 @@ from people.models import Person
 from qinghai.celery import app
 from qinghai.intake import receive_feishu_event
 from skills.models import Request, Run
+from skills.models.schedules import Schedule
 from tests.factories import UserFactory
+from tests.skills.chatting import allow, ask
 from tests.story import asked, at, cards, change, concern, escalated, overdue
 
 
@@ -128,3 +131,43 @@ def test_a_leaver_is_erased_from_every_table(world, client, monkeypatch):
     world.press("lead", "T2", "dismiss")
     assert not concern("T2").is_open
     assert len(cards(world, "zhang")) == before
+
+
+def ask_for_things(world):
+    """A relay, a file, and two schedules of which the first has run."""
+    allow(world, "zhang")
+    ask(world, "zhang", "/send 王五 own-words")
+    receive_feishu_event(world.feishu.file_event("ou_zhang", "own-words.txt", b"x"))
+    for when in ("半小时后", "每月 1 号 9 点"):
+        ask(world, "zhang", f"/schedule {when} /who own-words")
+    world.run_until(at("16 10:00"))
+    assert tables_with("own-words") == {
+        "facts.Fact",
+        "outreach.Message",
+        "skills.Request",
+        "skills.Run",
+        "skills.Schedule",
+    }
+
+
+def test_old_requests_go_and_a_schedule_in_force_stays(world, time_machine):
+    ask_for_things(world)
+    time_machine.move_to((timezone.now() + timedelta(days=366)).timestamp())
+
+    call_command("prune", stdout=io.StringIO())
+
+    assert tables_with("own-words") == {"skills.Schedule"}
+    assert [bool(each.due_at) for each in Schedule.objects.filter(text__contains="own-words")] == [True]
+
+
+def test_a_leavers_requests_and_schedules_are_erased(world, client):
+    ask_for_things(world)
+    ask(world, "zhang", "/schedule 每天 9 点 /todo")
+    client.force_login(UserFactory(is_superuser=True, is_staff=True))
+    client.post("/admin/skills/schedule/", {"action": "stop", "_selected_action": Schedule.objects.last().pk})
+    assert "admin.LogEntry" in tables_with("张三")
+    change(world, "zhang", status="left")
+
+    call_command("erase_person", "zhang", "--yes", stdout=io.StringIO())
+
+    assert (tables_with("own-words"), tables_with("张三"), PeriodicTask.objects.count()) == (set(), set(), 0)
