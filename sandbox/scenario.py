@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 import yaml
-from charset_normalizer import from_bytes
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
+
+from connectors.decoding import as_text
 
 BEIJING = ZoneInfo("Asia/Shanghai")
 # Notes for a reader, or for a tool that judges the transcript.
@@ -132,12 +133,11 @@ class Scenario(Strict):
 
 def read_scenario(path: Path) -> Scenario:
     try:
-        text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "gb18030", "utf_16"]).best()
-        data = yaml.load(str(text or ""), _Loader)
+        data = yaml.load(as_text(path.read_bytes()), _Loader)
         if not isinstance(data, dict):
             raise ScenarioError("it is not a YAML mapping with `start`, `end` and `people`")
         return Scenario.model_validate({key: value for key, value in data.items() if key not in IGNORED_KEYS})
-    except (OSError, yaml.YAMLError) as error:
+    except (OSError, UnicodeDecodeError, yaml.YAMLError) as error:
         raise ScenarioError(str(error)) from None
     except ValidationError as error:
         raise ScenarioError("; ".join(map(_fault, error.errors()))) from None

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any
 
-import charset_normalizer
 from django.utils.translation import gettext as _
 
+from connectors.decoding import as_text
 from people.rosters.columns import RosterError, column_named, key, on_row, tidy
 
 MOST_MEGABYTES, MOST_ROWS = 5, 20_000
@@ -101,10 +101,10 @@ def _whole(rows: Iterable[Iterable[str]]) -> list[Line]:
 
 
 def _csv_lines(data: bytes) -> list[Line]:
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "gb18030", "utf_16"]).best()
-    if decoded is None:
-        raise RosterError(_("This is neither xlsx nor text in UTF-8, GBK or UTF-16."))
-    text = str(decoded)
+    try:
+        text = as_text(data)
+    except UnicodeDecodeError:
+        raise RosterError(_("This is neither xlsx nor text in UTF-8, GBK or UTF-16.")) from None
     top = text[:50_000]
     separator = max(SEPARATORS, key=lambda each: _best_header(_filled(_split(top, each), HEADER_WITHIN))[0])
     return _whole(_split(text, separator, strict=True))

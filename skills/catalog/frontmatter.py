@@ -14,7 +14,6 @@ from skills.catalog.text import decode, read_start
 MAX_HEADER_BYTES = 16 * 1024
 # A word processor turns three hyphens into a dash.
 PARTS = re.compile(r"\s*(?:-{3,}|—+)[ \t]*\n(?:(?P<header>.*?)^(?:-{3,}|—+)[ \t]*$(?P<body>.*))?", re.S | re.M)
-FENCE = re.compile(rb"^(?:\xef\xbb\xbf)?(?:-{3,}|(?:\xe2\x80\x94)+)[ \t\r]*$", re.M)
 KEY = re.compile(r"^([\w-]+)[ \t]*[:：][ \t]*", re.M)
 STRAY_PERMISSIONS = re.compile(r"^[ \t\"']*permissions[ \"']*[:：]", re.M | re.I)
 # These decide who may run what, or have parts, so a value that is not YAML cannot be taken as plain words.
@@ -23,13 +22,8 @@ STRUCTURED = {"permissions", "os", "metadata", "routing_hints", "commands"}
 
 def read_header(file: Path) -> dict[str, Any]:
     start = read_start(file, MAX_HEADER_BYTES)
-    fences = list(FENCE.finditer(start))
-    if len(fences) > 1:
-        start = start[: fences[1].end()]
-    elif len(start) == MAX_HEADER_BYTES and b"\0" not in start:
-        # The limit may have fallen inside a character. UTF-16 has zero bytes, and is cut evenly as it is.
-        start = start[: start.rfind(b"\n") + 1]
-    header, _body = split(decode(start, file))
+    # The limit may have fallen inside a character.
+    header, _body = split(decode(start, file, "replace" if len(start) == MAX_HEADER_BYTES else "strict"))
     return _entries(header)
 
 

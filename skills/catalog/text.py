@@ -4,8 +4,8 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from connectors.decoding import as_text
 from skills.catalog.skill import BrokenSkill
-from skills.running.decoding import as_text
 
 MAX_TEXT_BYTES = 256 * 1024
 
@@ -27,10 +27,11 @@ def read_start(path: Path, size: int) -> bytes:
         raise unreadable(path, error) from error
 
 
-def decode(data: bytes, path: Path) -> str:
-    if (text := as_text(data)) is None:
-        raise BrokenSkill(_("%(file)s is not text. Save it as UTF-8.") % {"file": path.name})
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, path: Path, errors: str = "strict") -> str:
+    try:
+        return as_text(data, errors).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError:
+        raise BrokenSkill(_("%(file)s is not text. Save it as UTF-8.") % {"file": path.name}) from None
 
 
 def unreadable(path: Path, error: OSError) -> BrokenSkill:

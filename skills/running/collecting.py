@@ -5,10 +5,10 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from connectors.decoding import as_text
 from skills.kit import SkillError
 from skills.running import limits
 from skills.running.child import storable
-from skills.running.decoding import as_text
 from skills.running.job import Outcome
 
 
@@ -26,7 +26,7 @@ def collect(answer_file: Path, printed_file: Path) -> Outcome:
 
 
 def _last_printed(printed_file: Path) -> str:
-    printed = (as_text(printed_file.read_bytes()) or "").strip()
+    printed = as_text(printed_file.read_bytes(), errors="replace").strip()
     return printed if len(printed) <= limits.TEXT_CHARACTERS else f"…{printed[-limits.TEXT_CHARACTERS :]}"
 
 

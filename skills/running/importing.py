@@ -6,7 +6,7 @@ from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, FileFin
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from skills.running.decoding import as_text
+from connectors.decoding import as_text
 from skills.running.words import _
 
 BUILTIN = Path(__file__).resolve().parent.parent / "builtin"
@@ -38,6 +38,9 @@ class _SourceOnly(SourceFileLoader):
     """Writes no bytecode into the skill, and runs none that lies there: an admin approves what they can read."""
 
     def get_code(self, fullname: str) -> CodeType:
-        if (source := as_text(self.get_data(self.path))) is None:
-            raise ImportError(_("%(file)s is not text. Save it as UTF-8.") % {"file": Path(self.path).name})
+        # Read as the catalogue reads it, whatever coding it declares, so that the code that runs is the code shown.
+        try:
+            source = as_text(self.get_data(self.path))
+        except UnicodeDecodeError:
+            raise ImportError(_("%(file)s is not text. Save it as UTF-8.") % {"file": Path(self.path).name}) from None
         return compile(source, self.path, "exec", dont_inherit=True)

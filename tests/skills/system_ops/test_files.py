@@ -25,6 +25,11 @@ def test_a_file_is_found_by_name_and_read_a_page_at_a_time(world, folder):
     ]
 
 
+def test_a_gbk_file_with_only_two_chinese_words_is_read(world, folder):
+    (folder / "paid.csv").write_bytes("1,是\r\n2,否\r\n".encode("gbk") * 10)
+    assert ask(world, "lead", "/read_file paid.csv").splitlines()[1:] == ["1,是", "2,否"] * 10
+
+
 def test_qinghai_s_own_data_stays_closed_inside_an_allowed_folder(world, folder, settings):
     settings.QINGHAI_HOME = folder / "data"
     settings.QINGHAI_HOME.mkdir()

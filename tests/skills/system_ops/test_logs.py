@@ -64,7 +64,7 @@ def test_the_model_gets_the_end_of_a_long_excerpt_and_the_person_all_of_it(world
 
 @pytest.mark.parametrize(
     ("ending", "last_line"),
-    [(f"\n{LOG}", LINES[-1]), ("错" * 2_000_000 + "end", "错" * 1_333_332 + "end")],
+    [(f"\n{LOG}", LINES[-1]), ("错" * 2_000_000 + "tail", "错" * 1_333_332 + "tail")],
     ids=["lines", "one line"],
 )
 def test_a_gigabyte_is_tailed_in_little_memory(world, folder, ending, last_line):
@@ -72,7 +72,7 @@ def test_a_gigabyte_is_tailed_in_little_memory(world, folder, ending, last_line)
         log.seek(2**30)
         log.write(ending.encode())
         tracemalloc.start()
-        text.tail(log)
+        text.tail(log, 1)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
 
@@ -80,23 +80,35 @@ def test_a_gigabyte_is_tailed_in_little_memory(world, folder, ending, last_line)
 
     assert peak < 50_000_000
     assert files(world, "lead")[0].data == f"{last_line}\n".encode()
-    assert ("第一行不完整" in answer) == (last_line != LINES[-1])
+    assert ("只读了" in answer) == (last_line != LINES[-1])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16", "utf-16-le", "utf-16-be"])
 def test_a_log_reads_the_same_however_it_was_saved_and_wherever_it_is_cut(encoding, monkeypatch):
     data = LOG.replace("\n", "\r\n").encode(encoding)
     assert text.tail(io.BytesIO(data)).lines == text.head(io.BytesIO(data)).lines == LINES
-    for size in range(400, 460, 3):
+    for size in range(400, 470):
         monkeypatch.setattr(text, "WINDOW_BYTES", size)
-        assert text.tail(io.BytesIO(data)).lines[-3:] == LINES[-3:]
+        monkeypatch.setattr(text, "FIRST_LOOK_BYTES", size // 4)
+        assert text.tail(io.BytesIO(data), 3).lines[-3:] == LINES[-3:]
         assert text.head(io.BytesIO(data)).lines[:3] == LINES[:3]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
-def test_damage_colours_and_a_half_written_line_spoil_no_other_line(encoding):
-    data = b"\xff\x80 torn\n" + f"\x1b[31m{LOG}\x1b[0m".encode(encoding) + "写".encode(encoding)[:-1]
-    assert text.tail(io.BytesIO(data)).lines[1:-1] == LINES
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16-le"])
+def test_a_hole_colours_and_a_half_written_line_spoil_nothing(encoding):
+    coloured = LOG.replace("INFO", "\x1b[1;32mINFO\x1b[0m")
+    data = bytes(5000) + f"{coloured}写".encode(encoding)[:-1]
+    assert text.tail(io.BytesIO(data), 61).lines[:-1] == LINES
+
+
+def test_damage_matters_only_near_the_lines_asked_for_and_is_pointed_out(world, folder):
+    (folder / "old.log").write_bytes(b"\xff\x80 torn\n" + LOG.encode("gbk") * 10)
+    (folder / "new.log").write_bytes(b"\xff\x80 torn\n" + LOG.encode())
+
+    assert "读不出来" not in ask(world, "lead", "/tail_log old.log 60")
+    assert "读不出来" in ask(world, "lead", "/tail_log new.log 61")
+
+    assert [each.data.decode().splitlines()[-60:] for each in files(world, "lead")] == [LINES, LINES]
 
 
 def test_a_traceback_counts_as_an_error_and_a_warning_does_not():

@@ -29,7 +29,7 @@ def read_file(context: Context, path: str, first_line: int = 1) -> str:
         notes.append(_("There is more: ask again with first_line=%d, or have /get_file send it all.") % (last + 1))
     elif window.is_cut:
         notes.append(too_long)
-    return "\n".join([heading, "\n".join(page)[:PAGE], *notes])
+    return "\n".join([heading, "\n".join(page)[:PAGE], *text.damage_in(page), *notes])
 
 
 def _page(lines: list[str]) -> list[str]:

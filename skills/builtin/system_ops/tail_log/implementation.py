@@ -19,17 +19,17 @@ def tail_log(context: Context, path: str, lines: int = 50) -> Result:
     reach = Reach(context)
     log = locate_log(reach, path, context.timezone)
     with reach.open(log) as file:
-        window = text.tail(file)
+        window = text.tail(file, lines)
     last = window.lines[-lines:]
     text.require_text(last, log)
     if not last and not window.is_cut:
         return Result(_("%(path)s is empty.") % {"path": log})
     report = [_("Last lines of %(path)s: %(count)d.") % {"path": log, "count": len(last)}]
     if window.is_cut and len(last) == len(window.lines):
-        report.append(_("I read only its last %s, so the first line is cut.") % text.size_in_words(text.WINDOW_BYTES))
+        report.append(_("I read only its last %s.") % text.size_in_words(text.WINDOW_BYTES))
     shown = _for_the_model(last)
     data = {"path": str(log), "lines": shown, "earlier_lines_only_in_the_file": len(last) - len(shown)}
-    return Result("\n".join([*report, *findings(last)]), [_as_file(context, log, last)], data)
+    return Result("\n".join([*report, *text.damage_in(last), *findings(last)]), [_as_file(context, log, last)], data)
 
 
 def _as_file(context: Context, log: Path, lines: list[str]) -> Path:
