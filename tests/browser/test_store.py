@@ -18,3 +18,9 @@ def test_an_admin_uploads_reads_and_approves_a_skill_on_a_phone(browse):
     page.click(".audience button")
 
     expect(page.locator(".tags")).to_contain_text("全公司")
+
+    page.set_viewport_size({"width": 1200, "height": 900})
+    with page.expect_navigation():
+        page.click("[name=language]")
+    brand, account = (page.locator(each).bounding_box() for each in (".brand", ".account"))
+    assert account["y"] < brand["y"] + brand["height"]
