@@ -25,6 +25,7 @@ from people.models import Department, Person, Policy
 from qinghai.backups import restoring, tables
 from sandbox.servers import Install
 from skills.models import Request, Run
+from skills.schedules import keeping
 from tests.story import asked, at, cards, concern, overdue
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -152,6 +153,7 @@ def test_what_was_about_to_happen_at_the_backup_does_not_happen_twice(world, fil
     world.run_until(at("16 12:11"))
     request = Request.objects.create(person_id="zhang", fact=Fact.objects.first(), status="paused")
     Run.objects.create(request=request, person_id="zhang", skill="reboot", status="proposed")
+    keeping.create(request.person, *keeping.plan(request.person, "今天 13 点 /todo", timezone.now()))
     call_command("backup", file)
     Run.objects.all().delete()
     world.feishu.up()
@@ -168,8 +170,9 @@ def test_what_was_about_to_happen_at_the_backup_does_not_happen_twice(world, fil
     assert Message.objects.get(lane="ordinary").status == "sent"
 
 
-def test_it_is_not_restored_under_a_running_server(file, monkeypatch):
+def test_a_backup_of_an_empty_install_warns_and_is_not_restored_under_a_running_server(file, monkeypatch, capsys):
     call_command("backup", file)
+    assert "has no people" in capsys.readouterr().err
     beat("scheduler")
     monkeypatch.setattr(restoring.time, "sleep", lambda seconds: beat("scan"))
     with pytest.raises(CommandError, match="Stop every part"):

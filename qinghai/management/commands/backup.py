@@ -2,10 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DEFAULT_DB_ALIAS, DatabaseError
 from django.utils import timezone
 
+from people.models import Person
 from qinghai.backups import archive, schema
 from qinghai.database import prepare_database
 
@@ -30,4 +32,8 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot write {path}: {error}") from error
         except DatabaseError as error:
             raise CommandError(f"The database cannot be read: {error}") from error
+        if not manifest.tables[Person._meta.db_table].rows:
+            # From cron, say, which starts in another folder and would go on saving an empty install.
+            name = settings.DATABASES[DEFAULT_DB_ALIAS]["NAME"]
+            self.stderr.write(f"The database {name} has no people. Was this run in the folder that holds your .env?")
         self.stdout.write(f"Wrote {manifest.rows} rows. The file holds secrets and messages, so keep it safe:\n{path}")
