@@ -72,6 +72,7 @@ QINGHAI_MODEL_EXTRA_BODY: dict[str, Any] = parsed("QINGHAI_MODEL_EXTRA_BODY", {}
 QINGHAI_SKILL_PATHS = [
     Path(each).expanduser().resolve() for each in text("QINGHAI_SKILL_PATHS").split(os.pathsep) if each
 ]
+QINGHAI_SEARCH_MODEL = Path(text("QINGHAI_SEARCH_MODEL") or QINGHAI_HOME / "search-model").expanduser().resolve()
 EMAIL_URL = text("EMAIL_URL")
 EMAIL_FROM = text("EMAIL_FROM")
 

@@ -30,6 +30,7 @@ os.environ.update(
     OPENAI_API_KEY="",
     QINGHAI_MODEL="",
     QINGHAI_SKILL_PATHS="",
+    QINGHAI_SEARCH_MODEL="",
     EMAIL_URL="",
     QINGHAI_TLS="",
 )
