@@ -60,10 +60,22 @@ def search(reach: Reach, fits: Callable[[Path], bool], folders: list[Path], sinc
 
 
 def by_name(reach: Reach, name: str) -> Found:
-    """`name` is how a path ends, such as error.log or nginx/*.log, in any case."""
+    """`name` is how a path ends, such as error.log or nginx/*.log, or a full path with wildcards, in any case."""
+    if Path(name).is_absolute():
+        plain = next((each for each in Path(name).parents if not is_pattern(str(each))), Path(name))
+        pattern = (reach.permits(plain) or plain) / Path(name).relative_to(plain)
+        return search(reach, ending(str(pattern)), reach.within(plain))
     if ".." in Path(name).parts or Path(name).anchor:
         raise SkillError(_("Please give a file's name, or its full path. The allowed folders are: %s") % reach)
     return search(reach, ending(name), reach.folders)
+
+
+def is_pattern(name: str) -> bool:
+    return "*" in name or "?" in name
+
+
+def is_full_path(name: str) -> bool:
+    return Path(name).is_absolute() and not is_pattern(name)
 
 
 def ending(pattern: str) -> Callable[[Path], bool]:
@@ -78,7 +90,7 @@ def ending(pattern: str) -> Callable[[Path], bool]:
 
 
 def locate(reach: Reach, name: str, timezone: str) -> Path:
-    return Path(name) if Path(name).is_absolute() else the_one(reach, name, by_name(reach, name), timezone)
+    return Path(name) if is_full_path(name) else the_one(reach, name, by_name(reach, name), timezone)
 
 
 def the_one(reach: Reach, name: str, found: Found, timezone: str) -> Path:

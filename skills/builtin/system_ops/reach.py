@@ -39,6 +39,13 @@ class Reach:
         self._require_open(target, path)
         return target
 
+    def within(self, path: Path) -> list[Path]:
+        """Where to search for what lies under a full path, which may be above the allowed folders, as a drive is."""
+        if target := self.permits(path):
+            return [target]
+        below = [folder for written, folder in self._allowed.items() if written.is_relative_to(path)]
+        return below or [self.resolve(path)]
+
     def permits(self, path: Path) -> Path | None:
         try:
             return self.resolve(path)

@@ -121,3 +121,16 @@ def test_exactly_what_was_confirmed_is_deleted(world, folder, name):
     assert "已删除" in tap(world, "lead")
 
     assert {each.name for each in folder.iterdir()} == {"old.log", "link"} - {name}
+
+
+def test_a_full_path_may_hold_wildcards_or_lie_above_the_allowed_folder(world, folder):
+    for path in (folder / "app.log", folder.parent / "outside.log"):
+        path.write_text(path.stem)
+
+    for command in (f"/get_file {folder}/*.log", f"/get_file {folder.parent}/*/*.log", f"/tail_log {folder.parent}"):
+        ask(world, "lead", command)
+        wait(world, seconds=2)
+
+    assert [each.data.strip() for each in files(world, "lead")] == [b"app"] * 3
+    assert "找到 1 个文件" in ask(world, "lead", f"/find_files {folder}/app.log")
+    assert "没有找到" in ask(world, "lead", f"/get_file {folder.parent}/out*.log")

@@ -113,6 +113,7 @@ def test_damage_matters_only_near_the_lines_asked_for_and_is_pointed_out(world, 
 
 def test_a_traceback_counts_as_an_error_and_a_warning_does_not():
     lines = ["WARN retry failed", "Traceback (most recent call last):", "ConnectionError: refused"]
+    lines.append("\tat org.springframework.boot.web.servlet.error.ErrorPageFilter.doFilter(ErrorPageFilter.java:1)")
     assert findings(lines) == ["其中 1 行是报错。", "最后一条报错：ConnectionError: refused"]
 
 
@@ -123,6 +124,7 @@ def test_a_traceback_counts_as_an_error_and_a_warning_does_not():
         ("看看 /var/log/syslog 日志最近二十条", {"path": "/var/log/syslog", "lines": 20}),
         (r"查一下 D:\日志\订单.log 的最后 30 行", {"path": r"D:\日志\订单.log", "lines": 30}),
         ("看下“/srv/my app/a.log”", {"path": "/srv/my app/a.log"}),
+        ("把 D 盘日志发我", {"path": "D:\\"}),
         ("把error.log发我", {"path": "error.log"}),
         ("web-02 的报错日志发我", {"path": "error log"}),
         ("查下日志，把nginx访问日志发过来", {"path": "nginx access log"}),

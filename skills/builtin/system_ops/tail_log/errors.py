@@ -15,6 +15,8 @@ LEVEL = re.compile(
 TROUBLE = re.compile(
     r"\w(?:Error|Exception)\b|(?i:\b(?:exception|failed|segfault|out of memory)\b)|错误|异常|失败|崩溃", re.A
 )
+# A frame of a stack trace may name a package called error.
+FRAME = re.compile(r'at \S+ ?\(|File "')
 # Times, ports and ids differ between lines that tell of the same thing.
 PARTICULARS = re.compile(r"[0-9a-f]{4,}|\d+", re.I)
 
@@ -35,7 +37,7 @@ def findings(lines: list[str]) -> list[str]:
 
 def _is_error(line: str) -> bool:
     level = LEVEL.search(line)
-    return bool(level["bad"] if level else TROUBLE.search(line))
+    return not FRAME.match(line) and bool(level["bad"] if level else TROUBLE.search(line))
 
 
 def _pattern(line: str) -> str:

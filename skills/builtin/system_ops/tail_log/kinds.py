@@ -15,11 +15,11 @@ KINDS = [r"(?:std)?err(?:ors?)?|错误|报错|异常", r"access|访问"]
 
 
 def locate_log(reach: Reach, name: str, timezone: str) -> Path:
-    if Path(name).is_absolute():
-        folder = reach.resolve(Path(name))
-        if not kind_is(stat.S_IFDIR, folder):
+    if finding.is_full_path(name):
+        folders = reach.within(Path(name))
+        if not any(kind_is(stat.S_IFDIR, folder) for folder in folders):
             return Path(name)
-        found = finding.search(reach, _is_log, [folder])
+        found = finding.search(reach, _is_log, folders)
     elif re.fullmatch(r"[\w -]+", name):
         is_named, is_of_kind = finding.ending(name), _of_kind(reach, name)
         found = finding.search(reach, lambda path: is_named(path) or is_of_kind(path), reach.folders)

@@ -18,6 +18,7 @@ PATH = re.compile(
     r"|(?:[A-Z]:|[\w.-]*)(?:[/\\][\w.-]+)+)",
     FLAGS,
 )
+DRIVE = re.compile(r"(?<![a-z])([a-z])\s*盘", FLAGS)
 LOG = re.compile(r"日志|(?<![a-z])logs?(?![a-z])(?! (?:in|out|on to|into)\b)|\btail\b", FLAGS)
 ASKS = re.compile(
     r"查|看|[发给]我|发来|发过来|拉一?下|^(?:please |can you |could you )?(?:show|send|get|give|tail|check)\b", FLAGS
@@ -48,7 +49,7 @@ def understand(text: str, person: Person) -> tuple[str, dict[str, Any]] | None:
     is_asked_for = ASKS.search(words) or (counts and re.search(r"最后|最近|\blast\b", words, FLAGS))
     if not is_asked_for or SOMETHING_ELSE.search(words):
         return None
-    paths = paths or _kinds(words)
+    paths = paths or [f"{letter.upper()}:\\" for letter in DRIVE.findall(words)] or _kinds(words)
     if len(paths) != 1 or len(counts) > 1 or None in counts:
         return None
     return "tail_log", {"path": paths[0]} | ({"lines": counts[0]} if counts else {})
