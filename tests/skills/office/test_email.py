@@ -2,12 +2,14 @@ import shutil
 import ssl
 import subprocess
 from email import message_from_bytes, policy
+from email.headerregistry import Address
 
 import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from sandbox.servers import HOST, free_port
+from skills.builtin.office_ops.send_email.letter import Letter
 from skills.builtin.office_ops.send_email.smtp import deliver
 from skills.kit import SkillError
 from skills.models import Run
@@ -65,6 +67,21 @@ def test_an_email_leaves_only_once_confirmed_and_says_who_it_is_from(world, mail
         "本邮件由清海代李雷发送，如需回复请直接联系本人。",
     ]
     assert (attached.get_filename(), attached.get_content()) == ("报价 单.pdf", b"%PDF-1")
+
+
+@pytest.mark.parametrize("name", ["订单.csv.gz", "原邮件.eml"])
+def test_a_packed_file_or_another_email_is_attached_as_plain_bytes_under_a_long_subject(name):
+    subject, sender = (
+        "关于 2026 年第一季度华东地区销售情况的说明 and what follows 以及后续安排" * 2,
+        Address("李雷", "a", "b.cn"),
+    )
+    letter = Letter(sender, ["li@example.com"], [], subject, "见附件", "", (name, b"\x1f\x8b\n"))
+
+    message = message_from_bytes(letter.as_bytes("key"), policy=policy.default)
+
+    [attached] = message.iter_attachments()
+    assert (attached.get_content_type(), attached.get_content()) == ("application/octet-stream", b"\x1f\x8b\n")
+    assert message["Subject"] == subject
 
 
 def test_what_was_not_confirmed_is_not_sent(world, mailbox):

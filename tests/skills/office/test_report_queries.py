@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 from sqlalchemy import URL, NullPool, create_engine, make_url, text
 
 from skills.builtin.office_ops.sql_report.query import DRIVERS, OWN_TABLE, Rows, fetch
-from skills.builtin.office_ops.sql_report.totals import series_of
+from skills.builtin.office_ops.sql_report.totals import days_or_labels, series_of
 from skills.builtin.office_ops.sql_report.workbook import write_workbook
 from skills.kit import SkillError
 from skills.models.office import DataSource
@@ -65,6 +65,7 @@ def test_values_are_bound_and_never_become_sql(source):
     if source["kind"] == "postgresql":
         # That is already Monday in the person's zone.
         assert rows(source, "SELECT TIMESTAMPTZ '2026-03-15 17:00+00' >= :start", **week) == [(True,)]
+        assert rows(source, "SELECT :end::date - :start::date, '1'::int", **week) == [(7, 1)]
 
 
 def test_the_database_refuses_every_write(source, tmp_path):
@@ -146,3 +147,8 @@ def test_a_chart_folds_its_smallest_series_into_one():
         "d": 4,
         "其余合计": 6,
     }
+
+
+def test_an_order_number_is_no_date():
+    assert days_or_labels([20260316001]) == ["20260316001"]
+    assert days_or_labels(["2026-03-16 09:00"]) == [date(2026, 3, 16)]

@@ -1,6 +1,7 @@
 import io
 import sqlite3
 from contextlib import closing
+from datetime import date
 
 import pytest
 from django.contrib.auth.models import Permission
@@ -142,3 +143,20 @@ def test_qinghais_own_file_cannot_be_made_a_source(admin_client, tmp_path):
     (tmp_path / "link.db").symlink_to(connection.settings_dict["NAME"])
     answer = admin_client.post(f"{SOURCES}add/", {"name": "x", "kind": "sqlite", "database": tmp_path / "link.db"})
     assert "不能读取清海自己的数据库" in answer.text
+
+
+def test_a_report_with_no_period_is_not_passed_off_as_last_months(world, report):
+    Report.objects.update(
+        name="Dell 服务器库存", sql="SELECT 7 AS 台数", value_column="", axis_column="", series_column=""
+    )
+
+    assert "不能按“上个月”生成" in ask(world, "zhao", "生成上个月的Dell 服务器库存")
+    assert "2026-03-16，共 1 行" in ask(world, "zhao", "生成今天的Dell 服务器库存")
+
+
+def test_a_charts_labels_stand_under_its_points():
+    from skills.builtin.office_ops.sql_report.chart import day_labels
+
+    months = [date(2026, month, 1) for month in (1, 2, 3)]
+    assert day_labels(months) == dict(zip(months, ["2026-01", "2026-02", "2026-03"], strict=True))
+    assert list(day_labels([date(2026, 3, day) for day in (1, 2, 3, 20, 31)]).values()) == ["03-01", "03-20", "03-31"]

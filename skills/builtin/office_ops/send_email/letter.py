@@ -59,7 +59,7 @@ class Letter:
         message.set_content(f"{self.body}\n\n-- \n{self.signature}")
         if self.file:
             name, data = self.file
-            kind, _slash, subtype = (mimetypes.guess_type(name)[0] or "application/octet-stream").partition("/")
+            kind, subtype = _media_type(name).split("/")
             message.add_attachment(data, maintype=kind, subtype=subtype, filename=" ".join(name.split()))
         return message.as_bytes()
 
@@ -81,6 +81,12 @@ def write_letter(run: Run, to: list[str], subject: str, body: str, cc: list[str]
     sender = Address(_("%(name)s via Qinghai") % name, addr_spec=mailbox)
     signature = _("Qinghai sent this on behalf of %(name)s. To answer, please contact them directly.") % name
     return Letter(sender, to, cc, subject.strip(), body, signature, _file(run) if attach else None)
+
+
+def _media_type(name: str) -> str:
+    kind, packing = mimetypes.guess_type(name)
+    # orders.csv.gz is no CSV, and a message inside a message may not be sent as base64.
+    return "application/octet-stream" if not kind or packing or kind.startswith("message/") else kind
 
 
 def _addresses(entries: list[str]) -> list[str]:

@@ -56,11 +56,19 @@ def _lines(axes: Axes, days: list[date], heights: list[list[float]]) -> list[Any
     along, marker = [day.toordinal() for day in days], "o" if len(days) <= 31 else ""
     marks = [axes.plot(along, each, color=COLOURS[n], marker=marker, linewidth=2)[0] for n, each in enumerate(heights)]
     axes.set_ylim(bottom=min(0.0, *(1.1 * min(each) for each in heights)))
-    # Spaced by the calendar, since the days with rows may lie close together.
-    ticks = range(along[0], along[-1] + 1, math.ceil((along[-1] - along[0] + 1) / 8))
-    pattern = "%m-%d" if along[-1] - along[0] < 365 else "%Y-%m"
-    axes.set_xticks(ticks, [f"{date.fromordinal(tick):{pattern}}" for tick in ticks])
+    labels = day_labels(days)
+    axes.set_xticks([day.toordinal() for day in labels], list(labels.values()))
     return marks
+
+
+def day_labels(days: list[date]) -> dict[date, str]:
+    """Of days that have rows, and far enough apart to be read. Rows on the first of each month stand for months."""
+    span, chosen = days[-1] - days[0], days[:1]
+    for day in days:
+        if day - chosen[-1] >= span / 7:
+            chosen.append(day)
+    pattern = "%Y-%m" if span.days >= 365 or all(day.day == 1 for day in days) else "%m-%d"
+    return {day: f"{day:{pattern}}" for day in chosen}
 
 
 def _bars(axes: Axes, places: list[Any], heights: list[list[float]]) -> list[Any]:

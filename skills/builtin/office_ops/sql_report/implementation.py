@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -54,7 +55,7 @@ def _summary(found: "Rows", shape: dict[str, Any], title: str, picture: Path) ->
 
     unit, axis, split = shape["value_column"], shape["axis_column"], shape["series_column"]
     numbers = totals.amounts(found, unit)
-    text = _("Total %(name)s: %(total)s") % {"name": unit, "total": totals.figure(sum(numbers[1:], numbers[0]))}
+    text = _("Total %(name)s: %(total)s") % {"name": unit, "total": totals.figure(sum(numbers, Decimal()))}
     if not axis:
         return Result(text)
     places: list[Any] = totals.days_or_labels(found.column(axis))

@@ -1,5 +1,6 @@
 """Runs one query, in a session that the database itself holds to reading and to the time limit."""
 
+import re
 import sqlite3
 import time
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, inspect, text
+from sqlalchemy import URL, Connection, Engine, NullPool, TextClause, create_engine, inspect, text
 from sqlalchemy.exc import SQLAlchemyError
 
 from skills.kit import SkillError
@@ -32,6 +33,11 @@ class Rows:
         return [row[index] for row in self.rows]
 
 
+def statement(sql: str) -> TextClause:
+    # SQLAlchemy sees no parameter in :start::date, and PostgreSQL does not mind a space before the cast.
+    return text(re.sub(r"(?<![:\w\\])(:\w+)(?=::)", r"\1 ", sql))
+
+
 def fetch(source: dict[str, Any], report: dict[str, Any], values: dict[str, Any], zone: str) -> Rows:
     most, seconds = report["most_rows"], report["most_seconds"]
     if source["kind"] == "sqlite":
@@ -44,7 +50,7 @@ def fetch(source: dict[str, Any], report: dict[str, Any], values: dict[str, Any]
             deadline = time.monotonic() + seconds
             _restrict(connection, seconds, most + 1, zone)
             # A cursor on the server sends no more than is fetched. In PostgreSQL it also takes only one SELECT.
-            result = connection.execute(text(report["sql"]), values, execution_options={"yield_per": most + 1})
+            result = connection.execute(statement(report["sql"]), values, execution_options={"yield_per": most + 1})
             found = Rows(list(result.keys()), [tuple(row) for row in result.fetchmany(most + 1)])
             result.close()
     except SQLAlchemyError as error:

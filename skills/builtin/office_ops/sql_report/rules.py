@@ -50,7 +50,7 @@ def supply(run: Run) -> Supplies:
         {
             "source": {name: getattr(report.source, name) for name in CONNECTION},
             "report": {name: getattr(report, name) for name in SHAPE},
-            "period": str(period) if {"start", "end"} & set(_parameters(report)) else "",
+            "period": str(period) if _takes_period(report) else "",
             "days": {"start": str(period.first), "end": str(period.last + timedelta(days=1))},
             "values": _values(run, report),
             "today": str(today_of(run)),
@@ -85,17 +85,25 @@ def _report(run: Run) -> Report:
 
 
 def _period(run: Run, report: Report) -> Period:
-    phrase = run.args["period"].strip() or report.usual_period
-    if period := period_of(phrase, today_of(run)):
-        return period
-    message = _("I cannot tell which days “%(phrase)s” means. Try 本周, 上个月 or 2026-03-01到2026-03-15.")
-    raise SkillError(message % {"phrase": phrase})
+    phrase, today = run.args["period"].strip(), today_of(run)
+    if (period := period_of(phrase or report.usual_period, today)) is None:
+        message = _("I cannot tell which days “%(phrase)s” means. Try 本周, 上个月 or 2026-03-01到2026-03-15.")
+        raise SkillError(message % {"phrase": phrase})
+    # Today's stock would pass for last month's.
+    if phrase and not _takes_period(report) and not period.first <= today <= period.last:
+        message = _("%(report)s shows things as they are now, and cannot be run for “%(phrase)s”.")
+        raise SkillError(message % {"report": report, "phrase": phrase})
+    return period
+
+
+def _takes_period(report: Report) -> bool:
+    return not {"start", "end"}.isdisjoint(_parameters(report))
 
 
 def _parameters(report: Report) -> list[str]:
-    from sqlalchemy import text
+    from skills.builtin.office_ops.sql_report.query import statement
 
-    return list(text(report.sql).compile().params)
+    return list(statement(report.sql).compile().params)
 
 
 def _asked_for(report: Report) -> list[str]:

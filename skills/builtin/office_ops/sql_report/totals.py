@@ -1,5 +1,6 @@
 """Adding up a report's column."""
 
+import re
 from collections import defaultdict
 from contextlib import suppress
 from datetime import date, datetime
@@ -11,6 +12,8 @@ from skills.kit import SkillError
 from skills.running.words import _
 
 MOST_SERIES = 6
+# Python would also take the order number 20260316001 for a moment.
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 Totals = dict[Any, Decimal]
 
 
@@ -38,7 +41,7 @@ def labels(values: list[Any]) -> list[str]:
 def days_or_labels(values: list[Any]) -> list[date] | list[str]:
     """SQLite has its dates as text."""
     with suppress(ValueError):
-        if all(len(str(value)) >= len("2000-01-01") for value in values):
+        if all(ISO_DAY.match(str(value)) for value in values):
             return [datetime.fromisoformat(str(value)).date() for value in values]
     return labels(values)
 
