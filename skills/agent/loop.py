@@ -97,10 +97,11 @@ def _answer_call(request: Request, call: Json) -> None:
 
 
 def _run_shortcut(request: Request, call: Json, arguments: Json, call_id: str) -> None:
-    shortcut, machine = arguments.get("shortcut"), arguments.get("machine") or fleet.named_in(request.text)
+    shortcut, machine = arguments.get("shortcut"), arguments.get("machine") or ""
     if not (isinstance(shortcut, str) and isinstance(machine, str)):
         raise tools.misused(tools.RUN_SHORTCUT)
     loaded, action = _find(request, shortcut)
+    machine = machine or fleet.named_in(request.text, loaded.skill)
     try:
         run = checking.prepare(request, loaded, action, _object(arguments.get("args") or {}), machine, call_id)
     except WrongArguments as error:

@@ -90,7 +90,7 @@ def understood(text: str, person: Person) -> Command | None:
     """What a built-in skill makes of a plain sentence, whether or not the person may use that skill."""
     for skill in sorted(library.everything().skills, key=lambda skill: skill.name not in FIRST_TO_READ):
         if call := hooks.understand(skill, text, person):
-            return Command(skill=skill.name, shortcut=call[0], args=call[1], machine=fleet.named_in(text))
+            return Command(skill=skill.name, shortcut=call[0], args=call[1], machine=fleet.named_in(text, skill))
     return None
 
 

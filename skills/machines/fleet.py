@@ -18,6 +18,8 @@ from skills.models.machines import Machine
 from skills.running import process
 from skills.running.job import Job, Outcome
 
+SYSTEM_SKILLS = registry.BUILTIN / "system_ops"
+
 
 def find(name: str) -> Machine:
     """An empty name is the default machine. An unknown one never is."""
@@ -36,9 +38,10 @@ def find(name: str) -> Machine:
     return machine
 
 
-def named_in(text: str) -> str:
+def named_in(text: str, skill: Skill | None = None) -> str:
     """What to pass to `find`: empty if no machine is named, and an unknown name as it was written."""
-    return naming.first_named(text, _machines())
+    is_about_machines = skill is None or skill.folder.is_relative_to(SYSTEM_SKILLS)
+    return naming.first_named(text, _machines(), is_about_machines)
 
 
 def names() -> list[str]:

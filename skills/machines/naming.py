@@ -21,12 +21,17 @@ KIND_FIRST = r"(?:机器|服务器|电脑|主机|\b(?:machine|host|server|comput
 # What could hardly be anything but a machine's name: C or web-02, but not the quarter Q3.
 LABEL = rf"(?:(?-i:[B-HJ-Z])|(?!Q[1-4]\b)(?=[A-Za-z][A-Za-z_-]*\d){TOKEN})"
 USES = "测试|生产|开发|备份|备用|构建|打包|跳板|堡垒|线上|预发|正式|财务|前台|数据库"
-UNKNOWN = [
+# "Dell 服务器" is a machine in a request for a log, but only a purchase in a request to split its tax.
+PERHAPS_A_MACHINE = [
     # POS 机 and ATM 机 are not computers.
     rf"{START}(?!(?-i:[A-Z]{{2,4}})\s*机(?![器上]))({TOKEN})\s*{KIND}",
     rf"((?:\d+|[一二三四五六七八九十]+)\s*号\s*(?:{USES})?{KIND})",
     rf"{START}((?:{USES}){KIND}\d*)(?![/\\])",
     rf"{KIND_FIRST}\s*({LABEL}|(?-i:A)){END}(?!\s*(?:盘|drive))",
+]
+PLAINLY_A_MACHINE = [
+    rf"在\s*({TOKEN})\s*{KIND}上",
+    rf"在\s*((?:\d+|[一二三四五六七八九十]+)\s*号\s*{KIND}|(?:{USES}){KIND}\d*)上",
     rf"\b(?:on\s+(?:machine|host)\s+|machine\s*=\s*)({TOKEN}){END}",
     rf"\bon\s+({LABEL}){END}(?!:|\s*drive)",
     rf"在\s*({LABEL}|(?-i:A))\s*上",
@@ -50,11 +55,12 @@ def called(name: str, machines: Sequence[Machine]) -> Machine | None:
     return next((each for each in machines if each.is_server), None) if key(name) in THE_SERVER else None
 
 
-def first_named(text: str, machines: Sequence[Machine]) -> str:
+def first_named(text: str, machines: Sequence[Machine], is_about_machines: bool) -> str:
     """The name of the first machine that the text speaks of. An unknown one is returned as it was written."""
     text = _normal(text)
     known = [_mention(name) for machine in machines for name in (machine.name, *machine.aliases)]
-    found = [match for pattern in (*known, "(本机)(?![构制关])", *UNKNOWN) for match in _matches(pattern, text)]
+    unknown = [*PLAINLY_A_MACHINE, *(PERHAPS_A_MACHINE if is_about_machines else [])]
+    found = [match for pattern in (*known, "(本机)(?![构制关])", *unknown) for match in _matches(pattern, text)]
     if not found:
         return ""
     first = min(found, key=lambda match: (match.start(1), -len(match[1])))

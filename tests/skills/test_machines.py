@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from django.contrib.auth.models import Permission
 
+from skills import library
 from skills.catalog.skill import Skill
 from skills.kit import SkillError
 from skills.machines import fleet
@@ -102,6 +103,19 @@ def test_with_one_computer_nothing_needs_setting_up_and_nothing_is_allowed(db):
 def test_a_sentence_names_a_machine_only_when_it_means_one(machines):
     wanted = {sentence: name for name, sentences in SENTENCES.items() for sentence in sentences}
     assert {sentence: fleet.named_in(sentence) for sentence in wanted} == wanted
+
+
+def test_outside_the_system_skills_an_unknown_name_counts_only_where_it_is_plainly_a_place(machines):
+    expenses = Skill("expenses", "", Path("skill.md"), "folder")
+    wanted = {
+        "报销 Dell 服务器": "",
+        "给财务电脑报修": "",
+        "在 C 机上算": "C",
+        "在生产机上算": "生产机",
+        "用 B 机算": "B",
+    }
+    assert {sentence: fleet.named_in(sentence, expenses) for sentence in wanted} == wanted
+    assert fleet.named_in("Dell 服务器的日志", library.named("tail_log")) == "Dell"
 
 
 def test_a_name_is_found_however_it_is_put_and_an_unknown_one_is_never_the_default(machines):
