@@ -28,7 +28,8 @@ def read_header(file: Path) -> dict[str, Any]:
 
 
 def split(text: str) -> tuple[str, str]:
-    parts = PARTS.match(text)
+    # A web page and a Chinese keyboard each have a space of their own, which YAML takes for a letter.
+    parts = PARTS.match(re.sub("[\xa0\u3000]", " ", text))
     if not parts:
         raise BrokenSkill(_("There is no header. Begin the file with a line of ---, name, description and ---."))
     if parts["header"] is None:
