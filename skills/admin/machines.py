@@ -16,15 +16,13 @@ from people.admin.base import WatchedAdmin, layer
 from people.admin.company import LinesField
 from skills.catalog import registry
 from skills.machines import link, naming
-from skills.models.machines import Machine
+from skills.models.machines import Machine, split_command
 
 SYSTEMS = {"linux": "Linux", "macos": "macOS", "windows": "Windows"}
 REPORTED = ["is_online", "last_seen_at", "system_name", "own_skills", "program_names"]
 
 
 class CommandsField(LinesField):
-    """Quotes keep an argument together. A backslash is an ordinary character, as Windows paths need."""
-
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(" ".join(map(_quoted, each)) for each in value) if isinstance(value, list) else value
 
@@ -33,10 +31,8 @@ class CommandsField(LinesField):
 
 
 def _arguments(line: str) -> list[str]:
-    words = shlex.shlex(line, posix=True)
-    words.whitespace_split, words.escape, words.commenters = True, "", ""
     try:
-        arguments = list(words)
+        arguments = split_command(line)
     except ValueError:
         raise forms.ValidationError(_("A quote is not closed in: %s") % line) from None
     if {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>&1"}.intersection(arguments):

@@ -14,6 +14,7 @@ from skills.catalog import header, loader, registry, tables
 from skills.catalog.frontmatter import read_header
 from skills.catalog.signatures import imported_packages
 from skills.catalog.skill import BrokenSkill, Index, Skill
+from skills.running.importing import is_builtin
 
 KNOWN_SYSTEMS = {"windows", "linux", "macos"}
 
@@ -32,8 +33,7 @@ def check(folder: Path) -> list[str]:
 
 
 def skills_in(folder: Path) -> Index:
-    is_builtin = folder.resolve().is_relative_to(registry.BUILTIN.resolve())
-    return registry.read_folder(folder, "builtin" if is_builtin else "folder")
+    return registry.read_folder(folder, "builtin" if is_builtin(folder) else "folder")
 
 
 def lacking_here(skill: Skill) -> list[str]:

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from skills.catalog.header import read_skill
 from skills.catalog.skill import BrokenSkill, Index, Origin, Problem, Skill
 from skills.catalog.text import unreadable
+from skills.running.importing import BUILTIN as BUILTIN
 
-BUILTIN = Path(__file__).parent.parent / "builtin"
 MAX_DEPTH = 6
 CLUTTER = {"__pycache__", "__MACOSX", "node_modules"}
 # A skill's own material, where a skill.md is only an example.

@@ -1,3 +1,4 @@
+import shlex
 from typing import Any
 
 from django.core.validators import RegexValidator
@@ -8,6 +9,13 @@ from simple_history.models import HistoricalRecords
 
 SERVER_NAME = "server"
 validate_name = RegexValidator(r"^\w[\w.-]{0,39}\Z", _("Use up to 40 letters, digits, dots or hyphens, and no spaces."))
+
+
+def split_command(line: str) -> list[str]:
+    """A backslash is an ordinary character, as Windows paths need. An open quote raises ValueError."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.escape, words.commenters = True, "", ""
+    return list(words)
 
 
 class Machine(models.Model):

@@ -28,7 +28,7 @@ def _typed(value: Any, kind: Any, timezone: str) -> Any:
         return None
     inner = [each for each in get_args(kind) if each is not NoneType]
     if get_origin(kind) in (Union, UnionType):
-        return _typed(value, inner[0], timezone)
+        return _typed(value, inner[0], timezone) if len(inner) == 1 else value
     if get_origin(kind) is list and inner:
         return [_typed(each, inner[0], timezone) for each in value]
     if kind is datetime:

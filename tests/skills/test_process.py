@@ -27,7 +27,7 @@ def test_a_skill_gets_typed_arguments_its_files_and_none_of_the_secrets(tmp_path
         if TYPE_CHECKING:
             from skills.kit import Context
 
-        async def work(context: Context, days: list[date], at: datetime | None, rate: float) -> Result:
+        async def work(context: Context, days: list[date], at: datetime | None, rate: float, x: float | str) -> Result:
             print('{"status": "failed"}')
             os.write(1, b"\\xff")
             (context.folder / "答复.txt").write_bytes(open("given.txt", "rb").read().upper())
@@ -37,7 +37,7 @@ def test_a_skill_gets_typed_arguments_its_files_and_none_of_the_secrets(tmp_path
     supplies = Supplies({"a": 1}, {"given.txt": b"hello"})
 
     outcome = execute(
-        job_in(tmp_path, code, supplies=supplies, days=["2026-03-16"], at="2026-03-16T09:00", rate=2), never
+        job_in(tmp_path, code, supplies=supplies, days=["2026-03-16"], at="2026-03-16T09:00", rate=2, x="none"), never
     )
 
     assert (outcome.status, outcome.text) == ("done", "李雷 Monday 2026-03-16 09:00:00+08:00 2.0 {'a': 1}")

@@ -1,11 +1,10 @@
-import shlex
-
 from django.utils.translation import gettext as _
 
 from skills.hooks import Review
 from skills.kit import SkillError
 from skills.machines import fleet
 from skills.models import Run
+from skills.models.machines import split_command
 from skills.running.job import Supplies
 
 
@@ -25,11 +24,8 @@ def supply(run: Run) -> Supplies:
 
 def _as_listed(run: Run) -> list[str] | None:
     """Only an exact match will do: one more argument makes `find` delete and `git` run anything."""
-    # Split as the console splits the list, where a backslash is part of a Windows path.
-    words = shlex.shlex(run.args["command"], posix=True)
-    words.whitespace_split, words.escape, words.commenters = True, "", ""
     try:
-        arguments = list(words)
+        arguments = split_command(run.args["command"])
     except ValueError:
         return None
     return arguments if arguments in fleet.find(run.machine).commands() else None
