@@ -9,6 +9,13 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="FeishuPace",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("sent_at", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
             name="ModelCall",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

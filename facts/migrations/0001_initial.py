@@ -51,6 +51,8 @@ class Migration(migrations.Migration):
                             ("message", "Message received"),
                             ("press", "Button pressed"),
                             ("outreach_result", "Result of outreach"),
+                            ("self_review", "Result of an audit"),
+                            ("schedule_due", "A scheduled request fell due"),
                         ],
                         max_length=30,
                         verbose_name="type",
@@ -623,6 +625,16 @@ class Migration(migrations.Migration):
                         verbose_name="who has to act",
                     ),
                 ),
+                (
+                    "requested_in",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="facts.fact",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "work item",
@@ -645,6 +657,10 @@ class Migration(migrations.Migration):
                 to="facts.workitem",
                 verbose_name="work item",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="workitem",
+            index=models.Index(fields=["owner", "state"], name="facts_worki_owner_i_fd21e8_idx"),
         ),
         migrations.AddConstraint(
             model_name="workitem",

@@ -16,6 +16,108 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Message",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "lane",
+                    models.CharField(
+                        choices=[("ordinary", "Ordinary"), ("emergency", "Emergency"), ("reply", "Reply")],
+                        max_length=10,
+                        verbose_name="lane",
+                    ),
+                ),
+                ("is_draft", models.BooleanField(default=False, verbose_name="draft")),
+                ("is_private", models.BooleanField(default=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("composing", "Being written"),
+                            ("ready", "Being sent"),
+                            ("sent", "Sent"),
+                            ("draft", "Draft"),
+                            ("withdrawn", "Withdrawn"),
+                            ("failed", "Failed"),
+                            ("unknown", "Unknown"),
+                        ],
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=outreach.models.new_key, max_length=50, unique=True, verbose_name="idempotency key"
+                    ),
+                ),
+                ("preface", models.TextField(blank=True, verbose_name="preface")),
+                ("text", models.TextField(blank=True, verbose_name="text")),
+                ("card", models.JSONField(null=True)),
+                ("is_bare", models.BooleanField(default=False)),
+                ("redrawn_card", models.JSONField(null=True)),
+                ("buttons", models.JSONField(default=list)),
+                ("redraw_at", models.DateTimeField(db_index=True, null=True)),
+                ("group", models.CharField(blank=True, max_length=100)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="created")),
+                ("due_at", models.DateTimeField(db_index=True, null=True, verbose_name="next try")),
+                ("failures", models.PositiveIntegerField(default=0, verbose_name="failures")),
+                ("error", models.TextField(blank=True, verbose_name="last error")),
+                ("in_doubt_since", models.DateTimeField(null=True, verbose_name="in doubt since")),
+                ("left_at", models.DateTimeField(null=True, verbose_name="left")),
+                (
+                    "channel",
+                    models.CharField(
+                        blank=True,
+                        choices=[("feishu", "Feishu"), ("telegram", "Telegram")],
+                        max_length=20,
+                        verbose_name="channel",
+                    ),
+                ),
+                ("refused_by", models.JSONField(default=list)),
+                (
+                    "channel_message_id",
+                    models.CharField(blank=True, db_index=True, max_length=100, verbose_name="id in that channel"),
+                ),
+                ("acknowledged_at", models.DateTimeField(null=True, verbose_name="acknowledged")),
+                ("was_useful", models.BooleanField(null=True, verbose_name="found useful")),
+                (
+                    "in_reply_to",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="replies",
+                        related_query_name="reply",
+                        to="facts.fact",
+                    ),
+                ),
+                (
+                    "recipient",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="messages",
+                        to="people.person",
+                        verbose_name="to",
+                    ),
+                ),
+                (
+                    "sender",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="relays",
+                        to="people.person",
+                        verbose_name="from",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "message",
+                "verbose_name_plural": "messages",
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Answer",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -99,90 +201,22 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Message",
+            name="Attachment",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
-                    "lane",
-                    models.CharField(
-                        choices=[("ordinary", "Ordinary"), ("emergency", "Emergency"), ("reply", "Reply")],
-                        max_length=10,
-                        verbose_name="lane",
-                    ),
-                ),
-                ("is_draft", models.BooleanField(default=False, verbose_name="draft")),
-                ("is_private", models.BooleanField(default=False)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("composing", "Being written"),
-                            ("ready", "Being sent"),
-                            ("sent", "Sent"),
-                            ("draft", "Draft"),
-                            ("withdrawn", "Withdrawn"),
-                            ("failed", "Failed"),
-                            ("unknown", "Unknown"),
-                        ],
-                        db_index=True,
-                        max_length=10,
-                        verbose_name="status",
-                    ),
-                ),
-                (
-                    "key",
-                    models.CharField(
-                        default=outreach.models.new_key, max_length=50, unique=True, verbose_name="idempotency key"
-                    ),
-                ),
-                ("preface", models.TextField(blank=True, verbose_name="preface")),
-                ("text", models.TextField(blank=True, verbose_name="text")),
-                ("card", models.JSONField(null=True)),
-                ("is_bare", models.BooleanField(default=False)),
-                ("redrawn_card", models.JSONField(null=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="created")),
-                ("due_at", models.DateTimeField(db_index=True, null=True, verbose_name="next try")),
-                ("failures", models.PositiveIntegerField(default=0, verbose_name="failures")),
-                ("error", models.TextField(blank=True, verbose_name="last error")),
-                ("in_doubt_since", models.DateTimeField(null=True, verbose_name="in doubt since")),
-                ("left_at", models.DateTimeField(null=True, verbose_name="left")),
-                (
-                    "channel",
-                    models.CharField(
-                        blank=True,
-                        choices=[("feishu", "Feishu"), ("telegram", "Telegram")],
-                        max_length=20,
-                        verbose_name="channel",
-                    ),
-                ),
-                ("refused_by", models.JSONField(default=list)),
-                (
-                    "channel_message_id",
-                    models.CharField(blank=True, db_index=True, max_length=100, verbose_name="id in that channel"),
-                ),
-                ("acknowledged_at", models.DateTimeField(null=True, verbose_name="acknowledged")),
-                ("was_useful", models.BooleanField(null=True, verbose_name="found useful")),
-                (
-                    "in_reply_to",
+                    "message",
                     models.OneToOneField(
-                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="reply", to="facts.fact"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="outreach.message",
                     ),
                 ),
-                (
-                    "recipient",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="messages",
-                        to="people.person",
-                        verbose_name="to",
-                    ),
-                ),
+                ("name", models.CharField(max_length=255)),
+                ("data", models.BinaryField()),
+                ("is_image", models.BooleanField(default=False)),
+                ("file_key", models.CharField(blank=True, max_length=200)),
             ],
-            options={
-                "verbose_name": "message",
-                "verbose_name_plural": "messages",
-                "ordering": ["pk"],
-            },
         ),
         migrations.CreateModel(
             name="Section",
@@ -250,5 +284,13 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="message",
             index=models.Index(fields=["recipient", "left_at"], name="outreach_me_recipie_093f93_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(fields=["recipient", "status"], name="outreach_me_recipie_0d34b7_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(fields=["status", "lane", "due_at"], name="outreach_me_status_11bc06_idx"),
         ),
     ]

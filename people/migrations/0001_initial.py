@@ -171,6 +171,16 @@ class Migration(migrations.Migration):
                 ("title", models.CharField(blank=True, max_length=100, verbose_name="job title")),
                 ("company_role", models.CharField(blank=True, max_length=100, verbose_name="role in the company")),
                 ("is_key_person", models.BooleanField(default=False, verbose_name="key person")),
+                (
+                    "skill_role",
+                    models.CharField(
+                        blank=True,
+                        choices=[("user", "May use skills"), ("admin", "May use skills, including those for admins")],
+                        help_text="Without a role they can still answer Qinghai and ask about their own matters.",
+                        max_length=10,
+                        verbose_name="skills",
+                    ),
+                ),
                 ("work_style", models.TextField(blank=True, verbose_name="work style")),
                 ("communication_style", models.TextField(blank=True, verbose_name="communication style")),
                 ("preferences", models.TextField(blank=True, verbose_name="preferences")),
@@ -348,6 +358,29 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "manager's notes",
                 "verbose_name_plural": "manager's notes",
+            },
+        ),
+        migrations.CreateModel(
+            name="Leave",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starts_at", models.DateTimeField(verbose_name="from")),
+                ("ends_at", models.DateTimeField(verbose_name="until")),
+                ("is_self_entered", models.BooleanField(default=False, editable=False)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="leaves",
+                        to="people.person",
+                        verbose_name="person",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "leave",
+                "verbose_name_plural": "leave",
+                "ordering": ["starts_at"],
             },
         ),
         migrations.CreateModel(
@@ -548,6 +581,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "daily_relay_limit",
+                    models.PositiveSmallIntegerField(default=20, verbose_name="messages a person may pass on a day"),
+                ),
+                (
                     "merge_window_minutes",
                     models.FloatField(
                         default=10,
@@ -725,6 +762,16 @@ class Migration(migrations.Migration):
                 ("title", models.CharField(blank=True, max_length=100, verbose_name="job title")),
                 ("company_role", models.CharField(blank=True, max_length=100, verbose_name="role in the company")),
                 ("is_key_person", models.BooleanField(default=False, verbose_name="key person")),
+                (
+                    "skill_role",
+                    models.CharField(
+                        blank=True,
+                        choices=[("user", "May use skills"), ("admin", "May use skills, including those for admins")],
+                        help_text="Without a role they can still answer Qinghai and ask about their own matters.",
+                        max_length=10,
+                        verbose_name="skills",
+                    ),
+                ),
                 ("work_style", models.TextField(blank=True, verbose_name="work style")),
                 ("communication_style", models.TextField(blank=True, verbose_name="communication style")),
                 ("preferences", models.TextField(blank=True, verbose_name="preferences")),
@@ -1115,6 +1162,81 @@ class Migration(migrations.Migration):
             bases=(simple_history.models.HistoricalChanges, models.Model),
         ),
         migrations.CreateModel(
+            name="EscalationStop",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveSmallIntegerField(default=1, verbose_name="order")),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="people.person",
+                        verbose_name="goes to",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="escalation_path",
+                        to="people.person",
+                        verbose_name="person",
+                    ),
+                ),
+                (
+                    "reviewed_under",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="people.person",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "step of the escalation path",
+                "verbose_name_plural": "own escalation path",
+                "ordering": ["position", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ChannelBinding",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[("feishu", "Feishu"), ("telegram", "Telegram")],
+                        default="feishu",
+                        max_length=20,
+                        verbose_name="channel",
+                    ),
+                ),
+                (
+                    "channel_id",
+                    models.CharField(
+                        help_text="For Feishu, the open_id.", max_length=100, verbose_name="id in that channel"
+                    ),
+                ),
+                ("chat_id", models.CharField(blank=True, editable=False, max_length=100)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="channel_bindings",
+                        to="people.person",
+                        verbose_name="person",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "channel binding",
+                "verbose_name_plural": "channel bindings",
+            },
+        ),
+        migrations.CreateModel(
             name="BindingCode",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1298,6 +1420,10 @@ class Migration(migrations.Migration):
                         validators=[django.core.validators.MinValueValidator(1)],
                         verbose_name="cards a person a day",
                     ),
+                ),
+                (
+                    "daily_relay_limit",
+                    models.PositiveSmallIntegerField(default=20, verbose_name="messages a person may pass on a day"),
                 ),
                 (
                     "merge_window_minutes",
@@ -1504,116 +1630,32 @@ class Migration(migrations.Migration):
                 "db_table": "person_work_state",
             },
         ),
-        migrations.CreateModel(
-            name="Leave",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("starts_at", models.DateTimeField(verbose_name="from")),
-                ("ends_at", models.DateTimeField(verbose_name="until")),
-                ("is_self_entered", models.BooleanField(default=False, editable=False)),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="leaves",
-                        to="people.person",
-                        verbose_name="person",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "leave",
-                "verbose_name_plural": "leave",
-                "ordering": ["starts_at"],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("ends_at__gt", models.F("starts_at"))),
-                        name="leave_ends_after_it_starts",
-                        violation_error_message="Leave must end after it starts.",
-                    )
-                ],
-            },
+        migrations.AddIndex(
+            model_name="person",
+            index=models.Index(fields=["display_name", "person_id"], name="people_display_d7396d_idx"),
         ),
-        migrations.CreateModel(
-            name="EscalationStop",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("position", models.PositiveSmallIntegerField(default=1, verbose_name="order")),
-                (
-                    "contact",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="people.person",
-                        verbose_name="goes to",
-                    ),
-                ),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="escalation_path",
-                        to="people.person",
-                        verbose_name="person",
-                    ),
-                ),
-                (
-                    "reviewed_under",
-                    models.ForeignKey(
-                        editable=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="people.person",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "step of the escalation path",
-                "verbose_name_plural": "own escalation path",
-                "ordering": ["position", "pk"],
-                "constraints": [
-                    models.UniqueConstraint(fields=("person", "contact"), name="once_in_an_escalation_path")
-                ],
-            },
+        migrations.AddIndex(
+            model_name="person",
+            index=models.Index(fields=["org_level"], name="people_org_lev_e134f2_idx"),
         ),
-        migrations.CreateModel(
-            name="ChannelBinding",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "channel",
-                    models.CharField(
-                        choices=[("feishu", "Feishu"), ("telegram", "Telegram")],
-                        default="feishu",
-                        max_length=20,
-                        verbose_name="channel",
-                    ),
-                ),
-                (
-                    "channel_id",
-                    models.CharField(
-                        help_text="For Feishu, the open_id.", max_length=100, verbose_name="id in that channel"
-                    ),
-                ),
-                ("chat_id", models.CharField(blank=True, editable=False, max_length=100)),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="channel_bindings",
-                        to="people.person",
-                        verbose_name="person",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "channel binding",
-                "verbose_name_plural": "channel bindings",
-                "constraints": [
-                    models.UniqueConstraint(fields=("channel", "channel_id"), name="one_person_per_channel_id"),
-                    models.UniqueConstraint(fields=("person", "channel"), name="one_binding_per_channel"),
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="leave",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("ends_at__gt", models.F("starts_at"))),
+                name="leave_ends_after_it_starts",
+                violation_error_message="Leave must end after it starts.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="escalationstop",
+            constraint=models.UniqueConstraint(fields=("person", "contact"), name="once_in_an_escalation_path"),
+        ),
+        migrations.AddConstraint(
+            model_name="channelbinding",
+            constraint=models.UniqueConstraint(fields=("channel_id", "channel"), name="one_person_per_channel_id"),
+        ),
+        migrations.AddConstraint(
+            model_name="channelbinding",
+            constraint=models.UniqueConstraint(fields=("person", "channel"), name="one_binding_per_channel"),
         ),
     ]
