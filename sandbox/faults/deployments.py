@@ -63,7 +63,7 @@ def deploy(layout: Layout, folder: Path, feishu: FeishuStandIn, variables: dict[
             servers["redis"] = redis = stack.enter_context(Redis(folder))
             variables = variables | {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
         install = Install(folder, feishu, **variables)
-        with_part = {}
+        with_part: dict[str, Qinghai] = {}
         for name, parts in layout.items():
             servers[name] = server = Qinghai(install, *(parts if len(layout) > 1 else ()))
             stack.callback(server.kill)

@@ -39,7 +39,7 @@ need is missing, ask one short question.
 
 
 def system_prompt(request: Request, usable: list[Skill]) -> str:
-    facts = {
+    facts: dict[str, object] = {
         "now": timezone.localtime(request.created_at).strftime("%Y-%m-%d %A %H:%M %Z"),
         "person": _person(request),
         "machines": fleet.names()[:MOST_MACHINES] if request.person.skill_role else [],
