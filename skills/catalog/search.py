@@ -1,4 +1,4 @@
-"""Picking the few skills that suit a request, by their routing hints and by the words of their headers."""
+"""Picking the few skills that suit a request, by their routing hints and their headers' words and meaning."""
 
 import math
 import re
@@ -6,13 +6,16 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
+from skills.catalog import meaning
 from skills.catalog.skill import Skill
 from skills.catalog.terms import Sort, Term, plain, terms
 
 # What is wanted is said early; the rest of a long message is material.
 MAX_REQUEST = 2000
-WEIGHTS: dict[Sort, float] = {"word": 1.0, "character": 0.7, "topic": 0.9}
+WEIGHTS: dict[Sort, float] = {"word": 0.8, "character": 0.4, "topic": 1.4}
 NAMED, STRONG, WEAK = 100.0, 15.0, 2.0
+# What closeness in meaning is multiplied by, and how much lists a skill that nothing else speaks for.
+MEANING, CLOSE = 130.0, 0.025
 # BM25's k1 and b.
 SATURATION, LENGTH = 1.5, 0.75
 # A term is worth less each time it has won a place, so that a request for two things gets skills for both.
@@ -23,9 +26,11 @@ def shortlist(text: str, skills: Iterable[Skill], size: int = 5) -> list[Skill]:
     """Best first, and only those that match at all."""
     text, skills = plain(text[:MAX_REQUEST]), list(skills)
     left = [
-        (skill, bonus, shared)
-        for skill, shared in zip(skills, _shared_terms(text, skills), strict=True)
-        if (bonus := _bonus(text, skill)) is not None and (bonus or shared)
+        (skill, bonus + MEANING * close, shared)
+        for skill, shared, close in zip(
+            skills, _shared_terms(text, skills), meaning.closeness(text, skills), strict=True
+        )
+        if (bonus := _bonus(text, skill)) is not None and (bonus or shared or close >= CLOSE)
     ]
     chosen: list[Skill] = []
     spent: Counter[Term] = Counter()

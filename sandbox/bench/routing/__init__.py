@@ -3,25 +3,39 @@
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import psutil
 import yaml
+from django.test import override_settings
 
-from skills.catalog import registry
+from skills.catalog import meaning, registry
 from skills.catalog.search import shortlist
 from skills.catalog.skill import RoutingHints, Skill
 
 HERE = Path(__file__).parent
-TUNING, HELD_OUT = HERE / "tuning.yaml", HERE / "held_out.yaml"
+TUNING, OBLIQUE, HELD_OUT = HERE / "tuning.yaml", HERE / "oblique.yaml", HERE / "held_out.yaml"
 MANY = 500
 
 
 def routing(people: int) -> Iterator[str]:
-    yield from score(TUNING)
-    yield from score(HELD_OUT)
+    with TemporaryDirectory() as nowhere, override_settings(QINGHAI_SEARCH_MODEL=Path(nowhere)):
+        yield "By words alone"
+        yield from _report()
+    if meaning.is_installed():
+        yield "By words and meaning"
+        yield from _report()
+    else:
+        yield "To measure the search by meaning too, run qinghai fetch_model"
+
+
+def _report() -> Iterator[str]:
     yield from _speed()
+    for cases_file in (TUNING, OBLIQUE, HELD_OUT):
+        yield from score(cases_file)
 
 
 def score(cases_file: Path) -> Iterator[str]:
@@ -32,6 +46,7 @@ def score(cases_file: Path) -> Iterator[str]:
     yield f"{cases_file.name}: {len(cases)} requests over {len(company)} skills and {len(builtins)} built-in ones"
     bare = [replace(skill, hints=RoutingHints()) for skill in company]
     for label, skills in (("with routing_hints", company), ("without routing_hints", bare)):
+        _warm_up(builtins + skills)
         lists = [[skill.name for skill in shortlist(case["text"], builtins + skills)] for case in cases]
         five = sum(case["skill"] in names for case, names in zip(cases, lists, strict=True))
         first = sum([case["skill"]] == names[:1] for case, names in zip(cases, lists, strict=True))
@@ -39,12 +54,17 @@ def score(cases_file: Path) -> Iterator[str]:
 
 
 def _speed() -> Iterator[str]:
-    headers = _read(HERE / "skills.yaml")
     texts = [case["text"] for case in _read(TUNING)]
+    # Each is worded differently, or the model would read it only once.
+    headers = [
+        header | {"name": f"skill_{n}", "description": f"{header['description']} {n}"}
+        for n, header in zip(range(MANY), cycle(_read(HERE / "skills.yaml")))
+    ]
+    memory = psutil.Process().memory_info().rss
     with TemporaryDirectory() as folder:
         start = time.process_time()
-        skills = install([{**headers[n % len(headers)], "name": f"skill_{n}"} for n in range(MANY)], Path(folder))
-        shortlist(texts[0], skills)
+        skills = install(headers, Path(folder))
+        _warm_up(skills)
         warm = time.process_time()
         for _text in texts:
             registry.read_folder(Path(folder), "folder")
@@ -55,6 +75,14 @@ def _speed() -> Iterator[str]:
     yield f"{MANY} skills, processor time: {warm - start:.1f} s to write, read and search them the first time"
     yield f"  then {(read - warm) / len(texts) * 1000:.0f} ms to look for changes"
     yield f"  and {(done - read) / len(texts) * 1000:.0f} ms for a shortlist"
+    yield f"  in {(psutil.Process().memory_info().rss - memory) / 1e6:.0f} MB more resident memory"
+
+
+def _warm_up(skills: list[Skill]) -> None:
+    """A search would not wait for the model to read so many."""
+    if meaning.is_installed():
+        meaning.measure("", skills)
+    shortlist("", skills)
 
 
 def install(headers: list[dict[str, Any]], root: Path) -> list[Skill]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from qinghai.database import prepare_database
@@ -60,7 +61,7 @@ def _run_apart(name: str, people: int, production: bool) -> int:
     """Settings are read once in a process, so a throwaway database takes a new one."""
     with ExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory(prefix="qinghai-bench-")))
-        environment = isolated_environment(home)
+        environment = isolated_environment(home) | {"QINGHAI_SEARCH_MODEL": str(settings.QINGHAI_SEARCH_MODEL)}
         # The stand-in is on loopback, where a proxy cannot reach it.
         environment["no_proxy"] = ",".join(filter(None, [servers.HOST, os.environ.get("no_proxy")]))
         if production:

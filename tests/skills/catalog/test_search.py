@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from sandbox.bench.routing import HELD_OUT, TUNING, score
+from sandbox.bench.routing import OBLIQUE, TUNING, score
 from skills.catalog import registry
 from skills.catalog.search import is_clear_match, shortlist
 from tests.skills.catalog.writing import write
@@ -69,7 +69,7 @@ def test_a_clear_match_takes_a_strong_hint_and_no_negative_one(skills, text, nam
     assert [skill.name for skill in skills if is_clear_match(text, skill)] == names
 
 
-@pytest.mark.parametrize(("cases", "floors"), [(TUNING, (87, 77)), (HELD_OUT, (87, 81))])
+@pytest.mark.parametrize(("cases", "floors"), [(TUNING, (95, 94)), (OBLIQUE, (74, 70))])
 def test_routing_keeps_its_measured_rates(cases, floors):
     """The floors are two points under the measured rates, since rewording a built-in skill can move a case."""
     hinted, bare = map(int, re.findall(r"first five (\d+)%", "\n".join(score(cases))))

@@ -1,0 +1,301 @@
+# More requests for tuning, written to avoid their skills' markers; model-written and model-labelled.
+- {text: "部门聚餐是我先结的账，两千一，怎么找公司要回来", skill: expense_submit}
+- {text: "买了几本技术书 自己刷的卡 能走公司账吗", skill: expense_submit}
+- {text: "I paid for the client dinner myself, how do I get the money back", skill: expense_submit}
+- {text: "那笔差旅的钱交上去半个月了还没影", skill: expense_status}
+- {text: "我贴的那堆票财务审完了吗", skill: expense_status}
+- {text: "上次的打车钱啥时候打我卡上", skill: expense_status}
+- {text: "供应商寄来的这张专票号码对不对得上 帮核一下", skill: invoice_verify}
+- {text: "这张电子票别人是不是已经报过了", skill: invoice_verify}
+- {text: "担心收的票是伪造的", skill: invoice_verify}
+- {text: "合同签完了，客户说见票才打款，金额八万", skill: invoice_issue}
+- {text: "给宏远出一张6个点的服务费票", skill: invoice_issue}
+- {text: "客户把票弄丢了让我们再出一份", skill: invoice_issue}
+- {text: "餐厅问我票开给哪个单位 全名叫啥", skill: company_billing_info}
+- {text: "对方要给咱汇款 卡号和支行发我", skill: company_billing_info}
+- {text: "京东下单要填单位识别号", skill: company_billing_info}
+- {text: "去非洲驻场一个月，想先预支点路费", skill: cash_advance}
+- {text: "活动要现金，能先借支三千不", skill: cash_advance}
+- {text: "手头紧 出差前公司能先给垫点吗", skill: cash_advance}
+- {text: "我们部门团建的钱今年还有富余吗", skill: budget_query}
+- {text: "这个项目批的五十万用掉几成了", skill: budget_query}
+- {text: "想再办场活动 不知道账上钱够不够", skill: budget_query}
+- {text: "广告公司第二期的钱到日子了 安排下", skill: vendor_payment}
+- {text: "房东催下季度办公室租金了", skill: vendor_payment}
+- {text: "货验收了，把剩下的30%打给厂里", skill: vendor_payment}
+- {text: "星河那单的尾款进来了没", skill: receivable_check}
+- {text: "哪些客户拖了三个月以上还没结", skill: receivable_check}
+- {text: "对方说已经汇了 帮我瞅瞅入账没", skill: receivable_check}
+- {text: "两万日币合多少钱", skill: exchange_rate}
+- {text: "新加坡花了300新币，入账按多少算", skill: exchange_rate}
+- {text: "what's 1200 pounds in yuan", skill: exchange_rate}
+- {text: "下个月办婚礼 要空出十天", skill: leave_request}
+- {text: "明天上午去趟医院 下午再来", skill: leave_request}
+- {text: "老婆快生了 我得在家陪半个月", skill: leave_request}
+- {text: "我还能歇几天", skill: leave_balance}
+- {text: "去年没休完的那几天作废了吗", skill: leave_balance}
+- {text: "how many days off do I have left", skill: leave_balance}
+- {text: "昨天走的时候没刷，记录少一条", skill: attendance_fix}
+- {text: "地铁故障晚到十分钟 被记了 能消掉吗", skill: attendance_fix}
+- {text: "周三直接去客户那了 系统显示我没来", skill: attendance_fix}
+- {text: "国庆得来公司盯三天 怎么算三倍", skill: overtime_request}
+- {text: "昨晚上线熬到两点 补个单子", skill: overtime_request}
+- {text: "这周日要来赶进度 先报备下", skill: overtime_request}
+- {text: "这月发的数不对啊", skill: payslip_query}
+- {text: "年终那笔交了多少税", skill: payslip_query}
+- {text: "绩效那部分算进10号发的钱里了吗", skill: payslip_query}
+- {text: "公司每月给我交多少养老", skill: social_insurance}
+- {text: "买房要看连续缴了几年 哪里打记录", skill: social_insurance}
+- {text: "住房那个账户里现在有多少钱", skill: social_insurance}
+- {text: "孩子上学 学校要家长单位出个东西", skill: employment_certificate}
+- {text: "办信用卡要公司证实我是这儿员工", skill: employment_certificate}
+- {text: "need a letter for the embassy saying I work here", skill: employment_certificate}
+- {text: "我表弟刚毕业 想投咱们测试岗", skill: referral_submit}
+- {text: "介绍人进来有奖励吗 啥时候发", skill: referral_submit}
+- {text: "以前带过的一个小伙挺靠谱，想拉过来", skill: referral_submit}
+- {text: "活太多干不完 想加两个人", skill: headcount_request}
+- {text: "暑假想要个实习的帮忙", skill: headcount_request}
+- {text: "小李走了那个坑能补吗", skill: headcount_request}
+- {text: "拿到别家offer了，要提前多久说", skill: resignation_process}
+- {text: "我打算辞职 找谁签字", skill: resignation_process}
+- {text: "不想干了 流程咋走", skill: resignation_process}
+- {text: "想学学项目管理 公司有课吗", skill: training_enroll}
+- {text: "今年必修的我还差几门", skill: training_enroll}
+- {text: "下周那个AI分享会还有名额吗 想去学", skill: training_enroll}
+- {text: "做了个小手术 自费那部分公司保险管吗", skill: medical_claim}
+- {text: "女儿看急诊花了八百 能赔多少", skill: medical_claim}
+- {text: "配的药自己掏的钱 平安那边怎么申请", skill: medical_claim}
+- {text: "想带爸妈一起去查查身体", skill: health_checkup}
+- {text: "上周抽血拍片的结果出来没", skill: health_checkup}
+- {text: "爱康那个约的周三去不了 换一天", skill: health_checkup}
+- {text: "领导让我下周去趟武汉工厂 要先走啥手续", skill: travel_request}
+- {text: "后天去广州参展三天 报备一下", skill: travel_request}
+- {text: "要去成都支援两周，先填个单", skill: travel_request}
+- {text: "周四晚上在南京找个地方住", skill: travel_booking}
+- {text: "回程那趟不坐了 退掉", skill: travel_booking}
+- {text: "need a flight to Singapore on Monday", skill: travel_booking}
+- {text: "在外地每天吃饭给多少钱", skill: travel_policy}
+- {text: "飞六个小时能不能升舱", skill: travel_policy}
+- {text: "深圳住五百八一晚会不会超", skill: travel_policy}
+- {text: "订书钉用完了", skill: office_supplies}
+- {text: "遥控器没电 哪儿拿两节七号的", skill: office_supplies}
+- {text: "新来俩人 给拿点笔记本和中性笔", skill: office_supplies}
+- {text: "合作方三个人周二来开会 提前跟门岗说下", skill: visitor_register}
+- {text: "我朋友中午来找我 怎么上来", skill: visitor_register}
+- {text: "明天审计的人来 需要录身份证吗", skill: visitor_register}
+- {text: "卡掰断了 进不了大门", skill: badge_replace}
+- {text: "我的牌子找不着了 先停掉", skill: badge_replace}
+- {text: "机房那道门我刷了没反应", skill: badge_replace}
+- {text: "会议室冷得要死 温度调不了", skill: facility_repair}
+- {text: "我抽屉锁卡住了拉不开", skill: facility_repair}
+- {text: "男厕所冲不了水", skill: facility_repair}
+- {text: "以后打算自己开车来 楼下能停吗", skill: parking_permit}
+- {text: "我那个车的月租快到期了", skill: parking_permit}
+- {text: "买了辆电车 园区能给个固定位置不", skill: parking_permit}
+- {text: "这份合同原件得给到上海分公司", skill: courier_send}
+- {text: "前天发给客户的那个件到哪了", skill: courier_send}
+- {text: "有箱物料要发去展馆 让人来取下", skill: courier_send}
+- {text: "今天二楼有面条吗", skill: canteen_menu}
+- {text: "晚上几点开饭", skill: canteen_menu}
+- {text: "我吃饭那张卡里还有钱吗", skill: canteen_menu}
+- {text: "早上从西二旗有公司的车吗", skill: shuttle_bus}
+- {text: "下班大巴在哪上", skill: shuttle_bus}
+- {text: "住通州 有没有顺路的厂车", skill: shuttle_bus}
+- {text: "休完假回来想不起口令了", skill: password_reset}
+- {text: "邮箱和OA都说我凭证不对 登不进", skill: password_reset}
+- {text: "I'm locked out of my account", skill: password_reset}
+- {text: "在酒店打不开公司的wiki", skill: vpn_access}
+- {text: "周末在家要连办公室的服务器 咋弄", skill: vpn_access}
+- {text: "出差在外面访问不了内部系统", skill: vpn_access}
+- {text: "工位这儿视频会议老断", skill: office_wifi}
+- {text: "新手机怎么连公司的网", skill: office_wifi}
+- {text: "整层楼都上不去网了", skill: office_wifi}
+- {text: "下周出去演示 想借台轻薄本", skill: device_request}
+- {text: "新同事周一到 还没机器用", skill: device_request}
+- {text: "想要个无线的鼠标", skill: device_request}
+- {text: "本子风扇狂转然后自己关了", skill: device_repair}
+- {text: "屏幕摔裂了", skill: device_repair}
+- {text: "my laptop won't boot", skill: device_repair}
+- {text: "画图要用Sketch 公司有号吗", skill: software_license}
+- {text: "excel顶上一直提示未经授权", skill: software_license}
+- {text: "想要个pycharm专业版", skill: software_license}
+- {text: "OA里找不到合同那个菜单 别人都有", skill: system_permission}
+- {text: "接手了小王的活 金蝶里要能审单", skill: system_permission}
+- {text: "我只能看不能导出 给我放开下", skill: system_permission}
+- {text: "有人冒充老板加我微信让转钱", skill: security_report}
+- {text: "电脑上文件全被加密了 弹窗要比特币", skill: security_report}
+- {text: "不小心把客户名单发到外面群里了", skill: security_report}
+- {text: "今天有家医院打电话来问产品 记一下", skill: lead_register}
+- {text: "这家公司是不是已经有销售在接触了", skill: lead_register}
+- {text: "朋友介绍了个可能要买的单位 先占上", skill: lead_register}
+- {text: "对方想知道买两百套一共多少", skill: quote_create}
+- {text: "给明达出个带明细的价格 今天要", skill: quote_create}
+- {text: "客户要三年期的费用清单去比价", skill: quote_create}
+- {text: "客户嫌贵 再少五万就签", skill: discount_approval}
+- {text: "竞争对手压得很低 我们能不能破个例跟一下", skill: discount_approval}
+- {text: "老客户续约想要个八折", skill: discount_approval}
+- {text: "李总说我们售后三天没人理 很火大", skill: customer_complaint}
+- {text: "客户收到的机器是坏的 要求赔", skill: customer_complaint}
+- {text: "有个用户扬言要打12315", skill: customer_complaint}
+- {text: "这份代理协议有没有坑", skill: contract_review}
+- {text: "客户加了条独家的约定 能答应吗", skill: contract_review}
+- {text: "签之前想让律师看看", skill: contract_review}
+- {text: "要跟兼职的签个东西 有现成格式吗", skill: contract_template}
+- {text: "给我一份空的采购协议", skill: contract_template}
+- {text: "跟人谈合作前先签保密的 文本哪儿下", skill: contract_template}
+- {text: "这份授权书要加盖公章", skill: seal_request}
+- {text: "协议两边都签字了 就差盖个章", skill: seal_request}
+- {text: "去工商局办事要把章带出去", skill: seal_request}
+- {text: "新产品名字怕被人抢注", skill: ip_filing}
+- {text: "这套系统想登记个软著", skill: ip_filing}
+- {text: "去年交的那个发明授权了没", skill: ip_filing}
+- {text: "团队想订一年的行业数据库", skill: purchase_request}
+- {text: "仓库要加十个货架", skill: purchase_request}
+- {text: "想找外面公司做次翻译 费用两万 怎么走", skill: purchase_request}
+- {text: "订的那几台服务器走到哪一步了", skill: purchase_tracking}
+- {text: "上个月申请买的椅子怎么还没来", skill: purchase_tracking}
+- {text: "那批物料厂家发出来没有", skill: purchase_tracking}
+- {text: "想换家物流公司合作 要他们提供啥材料", skill: supplier_onboarding}
+- {text: "这家印刷厂第一次用 怎么录进系统", skill: supplier_onboarding}
+- {text: "新找的外包公司要先审资质吗", skill: supplier_onboarding}
+- {text: "咱们那个蓝色的色号是多少", skill: brand_assets}
+- {text: "做汇报想用公司统一的幻灯片样式", skill: brand_assets}
+- {text: "合作方要我们的图标放官网上", skill: brand_assets}
+- {text: "年会要个背景板 找谁画", skill: design_request}
+- {text: "产品折页想重新做一版好看的", skill: design_request}
+- {text: "公众号头图能帮忙出一张吗", skill: design_request}
+- {text: "中秋想给几个大客户送点东西", skill: gift_request}
+- {text: "校招摆摊要些帆布袋和杯子发", skill: gift_request}
+- {text: "来了外宾 有啥纪念品可以送", skill: gift_request}
+- {text: "新项目的代码我拉不下来", skill: repo_access}
+- {text: "add me to the backend group so I can merge", skill: repo_access}
+- {text: "想开个新库放脚本", skill: repo_access}
+- {text: "周五还能往线上推吗", skill: release_request}
+- {text: "刚发的版本有问题 得退回去", skill: release_request}
+- {text: "we want to ship v3 tonight", skill: release_request}
+- {text: "官网下单按钮点了没动静", skill: bug_report}
+- {text: "导出的金额算错了 应该是程序问题", skill: bug_report}
+- {text: "小程序苹果手机上页面错位", skill: bug_report}
+- {text: "要压测 给我一套单独的机器", skill: test_environment}
+- {text: "uat那套我再多用三天", skill: test_environment}
+- {text: "need a sandbox for Thursday's customer demo", skill: test_environment}
+- {text: "上周加班打的几趟车 一共三百多 怎么弄回来", skill: expense_submit}
+- {text: "团建买水果奶茶花了四百二 发票有", skill: expense_submit}
+- {text: "十号提的那单钱还没见着", skill: expense_status}
+- {text: "差旅那笔领导点了没 等着还信用卡", skill: expense_status}
+- {text: "这张票扫不出来 不会有问题吧", skill: invoice_verify}
+- {text: "加油站给的票 帮我查查靠不靠谱", skill: invoice_verify}
+- {text: "中铁那边要把这季度的票先开过去", skill: invoice_issue}
+- {text: "客户说税率不对 要冲掉重来", skill: invoice_issue}
+- {text: "司机师傅问抬头写啥", skill: company_billing_info}
+- {text: "对方财务要我们的开户信息", skill: company_billing_info}
+- {text: "下月去新疆一个月 自己垫不起", skill: cash_advance}
+- {text: "上回从财务支的三千 现在销账", skill: cash_advance}
+- {text: "研发今年的差旅费还剩几个钱", skill: budget_query}
+- {text: "再招待两次会不会把部门费用花冒了", skill: budget_query}
+- {text: "服务器托管费该交了 四万八", skill: vendor_payment}
+- {text: "猎头那笔佣金帮忙安排出去", skill: vendor_payment}
+- {text: "大华的二期款有动静没", skill: receivable_check}
+- {text: "月底了 看看谁家还没给钱", skill: receivable_check}
+- {text: "报销单里的泰铢按啥比例折", skill: exchange_rate}
+- {text: "5000 HKD is how much here", skill: exchange_rate}
+- {text: "周五家里有事 不过来了", skill: leave_request}
+- {text: "爷爷去世了 要回去三天", skill: leave_request}
+- {text: "过年想多待几天 我攒的够吗", skill: leave_balance}
+- {text: "年假是不是三月就没了", skill: leave_balance}
+- {text: "手机没电 下班没签上", skill: attendance_fix}
+- {text: "这月有两天显示异常 我其实都在", skill: attendance_fix}
+- {text: "周末两天都得来 给登记下", skill: overtime_request}
+- {text: "元旦值了一天 能算钱还是换休", skill: overtime_request}
+- {text: "卡里就进了九千 不应该啊", skill: payslip_query}
+- {text: "上月的餐补和全勤发了没", skill: payslip_query}
+- {text: "七月调基数了吗 我的是多少", skill: social_insurance}
+- {text: "生完孩子的津贴怎么领", skill: social_insurance}
+- {text: "租公寓 中介要看我有没有正经工作", skill: employment_certificate}
+- {text: "申根要英文的在职信", skill: employment_certificate}
+- {text: "有个老同学想跳过来做产品", skill: referral_submit}
+- {text: "我介绍的小赵转正了 奖金呢", skill: referral_submit}
+- {text: "客服忙不过来 下季度要扩三个", skill: headcount_request}
+- {text: "想招个应届的 先走啥审批", skill: headcount_request}
+- {text: "准备撤了 手续麻烦吗", skill: resignation_process}
+- {text: "要回老家发展了 得办离职", skill: resignation_process}
+- {text: "公司有教英语口语的吗", skill: training_enroll}
+- {text: "安全合规那个视频我是不是还没看完", skill: training_enroll}
+- {text: "崴脚拍片花了五百 能找保险报吗", skill: medical_claim}
+- {text: "拔智齿的钱公司给出不", skill: medical_claim}
+- {text: "美年的号帮我挪到下个月", skill: health_checkup}
+- {text: "今年套餐里有没有CT", skill: health_checkup}
+- {text: "下周去青岛做实施 大概五天", skill: travel_request}
+- {text: "临时要多跑一个城市 行程单加上苏州", skill: travel_request}
+- {text: "订个虹桥附近的全季 住两晚", skill: travel_booking}
+- {text: "周日去长沙还有票吗", skill: travel_booking}
+- {text: "去香港一天补多少", skill: travel_policy}
+- {text: "出差打专车给不给报", skill: travel_policy}
+- {text: "工位缺个垃圾袋和抽纸", skill: office_supplies}
+- {text: "还有没有档案盒 拿十个", skill: office_supplies}
+- {text: "厂家工程师下午来装设备 帮约下入园", skill: visitor_register}
+- {text: "我妈想来公司看看 能进吗", skill: visitor_register}
+- {text: "卡忘家了 今天怎么进", skill: badge_replace}
+- {text: "照片磨没了 想换张新工卡", skill: badge_replace}
+- {text: "靠窗这排没电了", skill: facility_repair}
+- {text: "升降桌升不上去", skill: facility_repair}
+- {text: "下个月的停车费怎么续", skill: parking_permit}
+- {text: "摩托能进地下吗 要办证不", skill: parking_permit}
+- {text: "发票要给客户邮过去", skill: courier_send}
+- {text: "给离职同事把东西寄回家", skill: courier_send}
+- {text: "周四是不是有红烧肉", skill: canteen_menu}
+- {text: "早饭供应到几点", skill: canteen_menu}
+- {text: "望京那条线早上几点走", skill: shuttle_bus}
+- {text: "加班到九点还有车回地铁站吗", skill: shuttle_bus}
+- {text: "域账号过期了 改不了", skill: password_reset}
+- {text: "手机丢了 收不到登录验证", skill: password_reset}
+- {text: "在家连不上jira", skill: vpn_access}
+- {text: "anyconnect报证书错误", skill: vpn_access}
+- {text: "会议室里搜不到信号", skill: office_wifi}
+- {text: "插了网线也没反应 上不去", skill: office_wifi}
+- {text: "做视频的 现在这台带不动 想要台配置高的", skill: device_request}
+- {text: "hdmi转换头能借一个吗", skill: device_request}
+- {text: "键盘好几个键按不动", skill: device_repair}
+- {text: "电池半小时就没了", skill: device_repair}
+- {text: "visio能给装个正版的不", skill: software_license}
+- {text: "need a Figma editor seat", skill: software_license}
+- {text: "报销系统里选不了新的成本中心 说没授权", skill: system_permission}
+- {text: "BI的销售看板给我开一下", skill: system_permission}
+- {text: "半夜收到短信说我账号在国外登录", skill: security_report}
+- {text: "U盘丢了 里面有客户资料", skill: security_report}
+- {text: "刚加了个采购总监微信 明年有项目 录一下", skill: lead_register}
+- {text: "查下海康是谁的客户", skill: lead_register}
+- {text: "客户要两个方案的价格对比 出个文件", skill: quote_create}
+- {text: "30台标准款含税多少 发客户的", skill: quote_create}
+- {text: "这单要送半年服务才肯签 得领导批", skill: discount_approval}
+- {text: "底价以下了 找谁特批", skill: discount_approval}
+- {text: "客户说安装师傅态度差 要投诉", skill: customer_complaint}
+- {text: "交付晚了两周 对方很不高兴 要退钱", skill: customer_complaint}
+- {text: "租赁协议帮忙瞧瞧有啥不妥", skill: contract_review}
+- {text: "对方要把管辖地改成他们那 行不行", skill: contract_review}
+- {text: "劳务合同有没有通用版", skill: contract_template}
+- {text: "框架协议的底稿给我一份", skill: contract_template}
+- {text: "证明开好了 还得敲个章", skill: seal_request}
+- {text: "标书要法人章", skill: seal_request}
+- {text: "这个logo要不要注册一下", skill: ip_filing}
+- {text: "论文发之前想先把方案保护起来", skill: ip_filing}
+- {text: "想给实验室进一批试剂", skill: purchase_request}
+- {text: "部门想买个咖啡机", skill: purchase_request}
+- {text: "PO20391货到哪了", skill: purchase_tracking}
+- {text: "我申请的投影仪下单了没", skill: purchase_tracking}
+- {text: "新的保洁公司怎么加到名录里", skill: supplier_onboarding}
+- {text: "这家第一次跟我们做生意 要建个档", skill: supplier_onboarding}
+- {text: "有没有高清的公司标", skill: brand_assets}
+- {text: "对外PPT用哪个模板", skill: brand_assets}
+- {text: "双十一活动要三张banner", skill: design_request}
+- {text: "名片和易拉宝谁能帮忙排个版", skill: design_request}
+- {text: "讲师来了想送个小东西", skill: gift_request}
+- {text: "还有没有印logo的保温杯 要二十个", skill: gift_request}
+- {text: "permission denied when cloning infra", skill: repo_access}
+- {text: "实习生要看前端工程 给加一下", skill: repo_access}
+- {text: "明晚发个补丁 帮提变更", skill: release_request}
+- {text: "春节前哪天开始不让发了", skill: release_request}
+- {text: "用户说收不到验证码 我试了也是", skill: bug_report}
+- {text: "后台列表翻到第二页就空了", skill: bug_report}
+- {text: "测试服被别人占着 还有别的吗", skill: test_environment}
+- {text: "done with qa3, you can free it", skill: test_environment}
