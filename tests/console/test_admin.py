@@ -7,7 +7,6 @@ from django.contrib.auth.models import Permission, User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
-from django_celery_beat.models import IntervalSchedule, PeriodicTask
 from rest_framework.authtoken.models import Token
 
 from console.models import ApiToken
@@ -18,9 +17,12 @@ from outreach.models import Message
 from people.models import CalendarDay, Change, ChannelBinding, Department, ManagerNotes, Person, Policy
 from qinghai.intake import receive_feishu_event
 from sandbox.scenario import Colleague
+from skills.models.machines import Machine
+from skills.models.office import DataSource
 from tests.console.api_clients import api_of, send
 from tests.console.helpers import asked, overdue, text_of, wait
 from tests.factories import DepartmentFactory, UserFactory
+from tests.skills.chatting import allow
 from tests.story import at
 
 MODELS = list(django_admin.site._registry)
@@ -55,6 +57,8 @@ def pages_of(client, model):
 
 def test_every_page_opens_from_the_sidebar_and_loads_nothing_from_elsewhere(world, model, admin, login):
     asked(world)
+    allow(world, "lead")
+    world.say("lead", "/schedule 每天 10 点 /todo")
     login("lead").post("/team/holds/", {"resume_on": "2026-03-20"})
     receive_feishu_event(world.feishu.message_event("ou_zhang", "你好"))
     CalendarDay.objects.create(day="2026-03-21")
@@ -63,7 +67,8 @@ def test_every_page_opens_from_the_sidebar_and_loads_nothing_from_elsewhere(worl
     MeetingNote.objects.create(name="周会", held_at=at("16 10:00"), text="张三：周五前提交方案")
     TierCount.objects.create(day="2026-03-16")
     Token.objects.create(user=UserFactory())
-    PeriodicTask.objects.create(name="scan", interval=IntervalSchedule.objects.create(every=5, period="seconds"))
+    Machine.server()
+    DataSource.objects.create(name="ERP", host="erp").reports.create(name="销售报表")
     sidebar = admin.get("/admin/").text.split('id="nav-sidebar-apps"')[1].split('id="main"')[0]
 
     assert all(f'href="{page}"' in sidebar for page in ("/outreach/", "/team/", "/health/"))

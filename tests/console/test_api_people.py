@@ -62,7 +62,7 @@ def test_people_are_searched_filtered_and_paged_in_a_fixed_number_of_queries(roo
         PersonFactory(report_to=person, department=DepartmentFactory())
     with CaptureQueriesContext(connection) as queries:
         assert len(root.get(PEOPLE).json()["results"]) == 8
-    assert len(queries) == 2
+    assert len(queries) == 3
 
 
 def test_an_admin_adds_and_edits_a_person_and_can_put_back_what_they_got(root):

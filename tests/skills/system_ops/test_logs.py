@@ -1,5 +1,6 @@
 import io
 import tracemalloc
+from hashlib import sha256
 
 import pytest
 
@@ -79,7 +80,8 @@ def test_a_gigabyte_is_tailed_in_little_memory(world, folder, ending, last_line)
     answer = ask(world, "lead", "/tail_log huge.log lines=1")
 
     assert peak < 50_000_000
-    assert files(world, "lead")[0].data == f"{last_line}\n".encode()
+    # By digest, because pytest would take hours to describe how two such lines differ.
+    assert sha256(files(world, "lead")[0].data).digest() == sha256(f"{last_line}\n".encode()).digest()
     assert ("只读了" in answer) == (last_line != LINES[-1])
 
 
