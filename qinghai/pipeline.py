@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection, transaction
-from django.db.models import Exists, Min, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from concerns.lifecycle import look_again_at_all
@@ -77,8 +77,13 @@ class Stage:
 
         return prepared(oldest)
 
+    @cached_property
+    def _earliest(self) -> Callable[[], list[datetime]]:
+        timed = self.rows().filter(**{f"{self.due}__isnull": False})
+        return prepared(lambda: timed.order_by(self.due).values_list(self.due, flat=True)[:1])
+
     def next_due(self) -> datetime | None:
-        earliest: datetime | None = self.rows().aggregate(earliest=Min(self.due))["earliest"]
+        earliest = next(iter(self._earliest()), None)
         opens = earliest and self.allowance and self.allowance.opens_at()
         return max(earliest, opens) if earliest and opens else earliest
 
