@@ -32,7 +32,9 @@ def help_for(person: Person, topic: str) -> str:
 
 
 def _lines(skill: Skill) -> list[str]:
-    actions = loader.load(skill).actions.values()
+    # Those with a short command come first, as the header lists them.
+    order = {shortcut: place for place, (_short, shortcut) in enumerate(skill.commands)}
+    actions = sorted(loader.load(skill).actions.values(), key=lambda action: order.get(action.name, len(order)))
     summary = Truncator(skill.description.partition("。")[0]).chars(LONGEST_SUMMARY)
     return [f"• {summary}", *(f"    {reading.usage(skill, action)}" for action in actions)] if actions else []
 
