@@ -23,13 +23,12 @@ class Encoder:
         self._pieces = SentencePieceProcessor(model_proto=pieces.read_bytes())
         with safe_open(weights, "numpy") as file:
             self._weights: dict[str, Vectors] = {name: file.get_tensor(name) for name in {*file.keys()} - {VOCABULARY}}
-        # Four fifths of the file, of which a text needs a few rows.
-        self._vocabulary = safe_open(weights, "numpy").get_slice(VOCABULARY)  # type: ignore[no-untyped-call]
+        self._path = weights
 
     def encode(self, text: str) -> Vectors:
         """A row of length 1 for each piece."""
         pieces = [piece + 1 if piece else UNKNOWN for piece in self._pieces.encode(text)[:MOST_PIECES]]
-        states = np.concatenate([self._vocabulary[piece : piece + 1] for piece in (START, *pieces, END)])
+        states = self._look_up([START, *pieces, END])
         states += self._weights["embeddings.position_embeddings.weight"][: len(states)]
         states += self._weights["embeddings.token_type_embeddings.weight"][0]
         states = self._normalize(states, "embeddings")
@@ -37,6 +36,12 @@ class Encoder:
             states = self._feed_forward(self._attend(states, f"encoder.layer.{layer}"), f"encoder.layer.{layer}")
         vectors: Vectors = states / np.linalg.norm(states, axis=1, keepdims=True)
         return vectors[1:-1]
+
+    def _look_up(self, pieces: list[int]) -> Vectors:
+        """The vocabulary is four fifths of the file and a text needs a few rows, so it stays on disk."""
+        with safe_open(self._path, "numpy") as file:
+            rows = file.get_slice(VOCABULARY)
+            return np.concatenate([rows[piece : piece + 1] for piece in pieces])
 
     def _attend(self, states: Vectors, layer: str) -> Vectors:
         query, key, value = (
