@@ -13,7 +13,7 @@ import yaml
 from django.test import override_settings
 
 from skills.catalog import meaning, registry
-from skills.catalog.search import shortlist
+from skills.catalog.search import is_clear_match, shortlist
 from skills.catalog.skill import RoutingHints, Skill
 
 HERE = Path(__file__).parent
@@ -44,6 +44,9 @@ def score(cases_file: Path) -> Iterator[str]:
         company = install(_read(HERE / "skills.yaml"), Path(folder))
     builtins = registry.read_folder(registry.BUILTIN, "builtin").skills
     yield f"{cases_file.name}: {len(cases)} requests over {len(company)} skills and {len(builtins)} built-in ones"
+    strict = {skill.name: skill for skill in company if skill.hints.requires_primary_marker}
+    barred = sum(not is_clear_match(case["text"], strict[case["skill"]]) for case in cases if case["skill"] in strict)
+    yield f"  {barred} lack the marker that their skill requires, and must be missed with routing_hints"
     bare = [replace(skill, hints=RoutingHints()) for skill in company]
     for label, skills in (("with routing_hints", company), ("without routing_hints", bare)):
         _warm_up(builtins + skills)
