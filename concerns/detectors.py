@@ -1,7 +1,7 @@
 """Whether a work item needs attention now (N1 to N4). Nothing here reads or writes the database."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db.models import Q
 
@@ -34,15 +34,20 @@ def detect(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) ->
     return found if is_on or found is Reason.NOT_DUE else Reason.RULE_OFF
 
 
-def may_be_due(policy: Policy, now: datetime) -> Q:
-    """A first cut for the database to make: all else is `NOT_DUE`. Working hours are never more than clock hours."""
-    kinds = WorkItem.Kind
+def cutoffs(policy: Policy, now: datetime) -> tuple[datetime, date, datetime, datetime]:
+    """The arguments of `may_be_due`. Working hours are never more than clock hours."""
+    review, approval = (now - timedelta(hours=wait) for wait in (policy.review_wait_hours, policy.approval_wait_hours))
     # A day's margin, because the owner's date can be ahead of ours.
-    past_due = Q(due_at__lte=now) | Q(due_on__lte=now.date() + timedelta(days=1))
+    return now, now.date() + timedelta(days=1), review, approval
+
+
+def may_be_due(due_at: datetime, due_on: date, review_since: datetime, approval_since: datetime) -> Q:
+    """A first cut for the database to make: all else is `NOT_DUE`."""
+    kinds = WorkItem.Kind
     return (
-        (past_due & Q(kind__in=[kinds.TASK, kinds.COMMITMENT]))
-        | Q(kind=kinds.MERGE_REQUEST, waiting_since__lte=now - timedelta(hours=policy.review_wait_hours))
-        | Q(kind=kinds.APPROVAL, waiting_since__lte=now - timedelta(hours=policy.approval_wait_hours))
+        ((Q(due_at__lte=due_at) | Q(due_on__lte=due_on)) & Q(kind__in=[kinds.TASK, kinds.COMMITMENT]))
+        | Q(kind=kinds.MERGE_REQUEST, waiting_since__lte=review_since)
+        | Q(kind=kinds.APPROVAL, waiting_since__lte=approval_since)
         | Q(kind__in=[kinds.INCIDENT, kinds.PIPELINE])
     )
 

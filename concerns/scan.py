@@ -4,14 +4,16 @@ When nothing is new it takes the same few queries, however large the company.
 """
 
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from concerns import silence
 from concerns.core import has_news, notice, with_record
-from concerns.detectors import may_be_due
+from concerns.detectors import cutoffs, may_be_due
 from concerns.lifecycle import open_concerns
+from connectors.prepared import streamed
 from facts.log import write_fact
 from facts.models import Fact, Source, WorkItem
 from people.models import Person, Policy
@@ -36,12 +38,15 @@ def _scan_items(policy: Policy, timetable: Timetable, now: datetime) -> int:
     return found
 
 
+@streamed
+def _candidates(*limits: Any) -> QuerySet[WorkItem]:
+    due = WorkItem.objects.filter(may_be_due(*limits), state=WorkItem.State.OPEN)
+    return with_record(due.exclude(Exists(open_concerns().filter(item=OuterRef("pk"))))).order_by()
+
+
 def _items_with_news(policy: Policy, timetable: Timetable, now: datetime) -> list[str]:
-    candidates = WorkItem.objects.filter(may_be_due(policy, now), state=WorkItem.State.OPEN).exclude(
-        Exists(open_concerns().filter(item=OuterRef("pk")))
-    )
     sources, ids = Source.objects.in_bulk(), []
-    for item in with_record(candidates).order_by().iterator():
+    for item in _candidates(*cutoffs(policy, now)):
         if item.origin_id:
             item.origin = sources.get(item.origin_id) or item.origin
         if has_news(item, policy, timetable.of(item.owner_id), now):
@@ -51,7 +56,7 @@ def _items_with_news(policy: Policy, timetable: Timetable, now: datetime) -> lis
 
 def _scan_people(policy: Policy, timetable: Timetable, now: datetime) -> int:
     found = 0
-    for person_id, since in silence.silences(silence.possibly_silent(policy, now), policy, timetable.of, now).items():
+    for person_id, since in silence.silences(policy, timetable.of, now).items():
         # Silence is counted in working time, so outside it there is nothing new to find.
         if isinstance(since, datetime) and timetable.of(person_id).next_working(now) == now:
             person = Person.objects.get(pk=person_id)

@@ -12,6 +12,7 @@ from django.db.models.functions import Concat
 from concerns.lifecycle import open_concerns
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
+from connectors.prepared import prepared
 from facts.models import Fact, Source, WorkItem
 from facts.sources.health import all_working_since
 from facts.sources.sync import label
@@ -25,6 +26,7 @@ MATTER = "silence:"
 PEOPLE_AT_ONCE = 20_000
 
 HoursOf = Callable[[str], WorkingTime]
+Row = tuple[Any, ...]
 
 
 class Signs(NamedTuple):
@@ -42,31 +44,25 @@ def matter_id(person: Person) -> str:
     return MATTER + person.pk
 
 
-def possibly_silent(policy: Policy, now: datetime) -> QuerySet[Person]:
-    """A cheap first cut. Working hours are never more than clock hours, and very old silence is no news."""
-    activity = Fact.objects.filter(person=OuterRef("pk"), fact_type=Fact.Type.ACTIVITY)
-    return Person.objects.filter(
-        ~Exists(activity.filter(occurred_at__gt=now - timedelta(hours=policy.silence_hours))),
-        Exists(activity.filter(occurred_at__gt=now - timedelta(days=policy.backlog_days))),
-        ~Exists(open_concerns().filter(owner=OuterRef("pk"))),
-        status=Person.Status.ACTIVE,
-    )
-
-
 def silent_since(person: Person, policy: Policy, hours: WorkingTime, now: datetime) -> datetime | Reason:
-    return silences(Person.objects.filter(pk=person.pk), policy, lambda _: hours, now)[person.pk]
+    return _verdicts(_signs_of(person.pk), policy, lambda _: hours, now)[person.pk]
 
 
-def silences(
-    people: QuerySet[Person], policy: Policy, hours_of: HoursOf, now: datetime
-) -> dict[str, datetime | Reason]:
+def silences(policy: Policy, hours_of: HoursOf, now: datetime) -> dict[str, datetime | Reason]:
+    """After a cheap first cut: working hours are never more than clock hours, and old silence is no news."""
+    rows = _signs_of_the_quiet(now - timedelta(hours=policy.silence_hours), now - timedelta(days=policy.backlog_days))
+    return _verdicts(rows, policy, hours_of, now)
+
+
+def _verdicts(rows: list[Row], policy: Policy, hours_of: HoursOf, now: datetime) -> dict[str, datetime | Reason]:
     """For each person, when their silence began, or why it is not worth a question."""
+    everyone = map(Signs._make, rows)
     if not policy.notice_silence or (watched_since := all_working_since()) is None:
         why = Reason.SOURCE_STALE if policy.notice_silence else Reason.RULE_OFF
-        return dict.fromkeys(people.values_list("pk", flat=True), why)
+        return {signs.person_id: why for signs in everyone}
     verdicts: dict[str, datetime | Reason] = {}
     last_active = {}
-    for signs in _signs(people):
+    for signs in everyone:
         person, active = signs.person_id, signs.last_active
         # Once they have been asked, what they write is their answer, and must find the question still open.
         seen = active and (active if signs.is_asked_now else max(active, signs.last_wrote or active))
@@ -80,7 +76,24 @@ def silences(
     return verdicts | dict.fromkeys(_without_a_habit(last_active, hours_of), Reason.LOW_CONFIDENCE)
 
 
-def _signs(people: QuerySet[Person]) -> Iterator[Signs]:
+@prepared
+def _signs_of(person_id: str) -> QuerySet[Person, Row]:
+    return _signs(Person.objects.filter(pk=person_id))
+
+
+@prepared
+def _signs_of_the_quiet(quiet_since: datetime, active_since: datetime) -> QuerySet[Person, Row]:
+    activity = Fact.objects.filter(person=OuterRef("pk"), fact_type=Fact.Type.ACTIVITY)
+    quiet = Person.objects.filter(
+        ~Exists(activity.filter(occurred_at__gt=quiet_since)),
+        Exists(activity.filter(occurred_at__gt=active_since)),
+        ~Exists(open_concerns().filter(owner=OuterRef("pk"))),
+        status=Person.Status.ACTIVE,
+    )
+    return _signs(quiet)
+
+
+def _signs(people: QuerySet[Person]) -> QuerySet[Person, Row]:
     them = OuterRef("pk")
     matter, facts = Concat(Value(MATTER), them), Fact.objects.filter(person=them)
     asked = Intent.objects.filter(
@@ -88,7 +101,7 @@ def _signs(people: QuerySet[Person]) -> Iterator[Signs]:
         concern__closed_at__isnull=False,
         status__in=(Intent.Status.SENT, Intent.Status.UNREACHABLE),
     )
-    rows = people.values_list(
+    return people.values_list(
         "pk",
         _latest(facts.filter(fact_type=Fact.Type.ACTIVITY), "occurred_at"),
         _latest(facts.filter(fact_type__in=(Fact.Type.MESSAGE, Fact.Type.PRESS)), "occurred_at"),
@@ -97,7 +110,6 @@ def _signs(people: QuerySet[Person]) -> Iterator[Signs]:
         Exists(open_concerns().filter(Q(owner=them) | Q(holder=them)).exclude(item=matter)),
         Exists(WorkItem.objects.work().filter(owner=them, state=WorkItem.State.OPEN)),
     )
-    return map(Signs._make, rows)
 
 
 def _latest(rows: QuerySet[Any], field: str) -> Subquery:
