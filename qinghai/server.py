@@ -58,12 +58,16 @@ def serve(names: Collection[str], listening: socket.socket | None, announce: Cal
         "listener": parts.listener,
         "telegram": parts.telegram,
     }
+    # Collecting while the SDKs' thousands of classes are made would double the time that they take to load.
+    gc.collect()
+    gc.disable()
     running = {name: build() for name, build in builders.items() if name in names}
     if listening:
         running["web"] = parts.web(listening)
-    # A full collection would walk the SDKs' thousands of classes, and stop every thread for a third of a second.
+    # A full collection would walk them all again, and stop every thread for a third of a second.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
     ended: queue.SimpleQueue[str] = queue.SimpleQueue()
     try:
         for name, part in running.items():

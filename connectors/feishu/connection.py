@@ -6,6 +6,7 @@ standard input; "beat", "event" and "lost" reports on standard output.
 
 import asyncio
 import itertools
+import gc
 import json
 import logging
 import os
@@ -82,7 +83,12 @@ def main() -> None:
     logging.disable()
     parent = Parent()
 
+    # Collecting while the SDK's thousands of classes are made would double the time to reconnect.
+    gc.disable()
     from lark_oapi.ws import client as sdk
+
+    gc.freeze()
+    gc.enable()
 
     client = sdk.Client(
         parent.settings["app_id"],
