@@ -5,8 +5,8 @@ standard input; "beat", "event" and "lost" reports on standard output.
 """
 
 import asyncio
-import itertools
 import gc
+import itertools
 import json
 import logging
 import os
