@@ -13,7 +13,8 @@ from typing import Any, Self
 from urllib.parse import quote, urlencode
 from uuid import uuid4
 
-from sandbox.feishu.web import HOST, Reply, Request, WebServer
+from sandbox.feishu.web import Reply, Request, WebServer
+from sandbox.loopback import HOST
 
 Json = dict[str, Any]
 

@@ -1,15 +1,14 @@
 """An OpenAI-compatible server on loopback that says whatever its script says, faults included."""
 
 import json
-import socket
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
 from typing import Any, Self
 from uuid import uuid4
+
+from sandbox.loopback import HOST, LoopbackServer, QuietHandler
 
 
 @dataclass(frozen=True)
@@ -122,34 +121,21 @@ class ScriptedModel:
     def __enter__(self) -> Self:
         self.stopping.clear()
         self._server = _Server(self)
-        self._address = ("127.0.0.1", self._server.server_address[1])
-        self.base_url = f"http://127.0.0.1:{self._address[1]}/v1"
-        self._thread = threading.Thread(target=self._serve, name="scripted-model", daemon=True)
-        self._thread.start()
+        self.base_url = f"http://{HOST}:{self._server.port}/v1"
         return self
 
     def __exit__(self, *_exception: object) -> None:
         self.stopping.set()
-        # A last connection wakes the thread at once, where shutdown() would wait for its next poll.
-        socket.create_connection(self._address).close()
-        self._thread.join()
-        self._server.server_close()
-
-    def _serve(self) -> None:
-        while not self.stopping.is_set():
-            self._server.handle_request()
+        self._server.stop()
 
 
-class _Server(ThreadingTCPServer):
-    daemon_threads = True
-    request_queue_size = 128
-
+class _Server(LoopbackServer):
     def __init__(self, model: ScriptedModel) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
         self.model = model
+        super().__init__(0, _Handler)
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     server: _Server
     disable_nagle_algorithm = True
 
@@ -194,6 +180,3 @@ class _Handler(BaseHTTPRequestHandler):
                 with suppress(TimeoutError):
                     if not self.connection.recv(1):
                         return
-
-    def log_message(self, format: str, *args: Any) -> None:
-        pass

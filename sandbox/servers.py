@@ -19,8 +19,8 @@ from typing import Any, Self
 
 from sandbox.feishu import FeishuStandIn
 from sandbox.isolation import isolated_environment
+from sandbox.loopback import HOST
 
-HOST = "127.0.0.1"
 QINGHAI = [sys.executable, "-c", "from qinghai.cli import main; main()"]
 PACKAGES = Path(__file__).resolve().parent.parent
 PATIENCE = 180

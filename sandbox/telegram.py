@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, Self
 
-from sandbox.feishu.web import HOST, Reply, Request, WebServer
+from sandbox.feishu.web import Reply, Request, WebServer
+from sandbox.loopback import HOST
 
 TOKEN = "123456:stand-in-token"
 

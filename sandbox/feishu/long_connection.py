@@ -20,7 +20,7 @@ from sandbox.feishu import frames
 from sandbox.feishu.frames import Frame
 from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.tenant import APP_ID, APP_SECRET
-from sandbox.feishu.web import HOST
+from sandbox.loopback import HOST
 
 ACK_SECONDS = 3
 TOO_MANY_CONNECTIONS = "1000040350"

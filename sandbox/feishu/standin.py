@@ -19,7 +19,8 @@ from sandbox.feishu.long_connection import Ack, LongConnection
 from sandbox.feishu.record import Message
 from sandbox.feishu.tasks import Tasks
 from sandbox.feishu.tenant import APP_ID, APP_SECRET, BOT_ID, Tenant
-from sandbox.feishu.web import HOST, Reply, Request, WebServer
+from sandbox.feishu.web import Reply, Request, WebServer
+from sandbox.loopback import HOST
 
 HISTORY = TypeAdapter(list[Message])
 

@@ -1,17 +1,13 @@
-"""A loopback HTTP server that starts and stops in about a millisecond."""
+"""HTTP requests and replies as plain values, for the stand-ins of Feishu, GitLab and Telegram."""
 
 import json
-import socket
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-HOST = "127.0.0.1"
+from sandbox.loopback import LoopbackServer, QuietHandler
 
 
 @dataclass(frozen=True)
@@ -33,35 +29,15 @@ class Reply:
     headers: dict[str, str] = field(default_factory=dict)
 
 
-class WebServer(ThreadingTCPServer):
+class WebServer(LoopbackServer):
     """Answers each request with what `respond` returns; None drops the connection."""
 
-    allow_reuse_address = True
-    daemon_threads = True
-    request_queue_size = 128
-
     def __init__(self, port: int, respond: Callable[[Request], Reply | None]) -> None:
-        super().__init__((HOST, port), Handler)
-        self.port: int = self.server_address[1]
         self.respond = respond
-        self._stopping = False
-        self._thread = threading.Thread(target=self._serve, name="feishu-standin", daemon=True)
-        self._thread.start()
-
-    def stop(self) -> None:
-        # serve_forever() would notice only at its next poll; a connection wakes the thread at once.
-        self._stopping = True
-        with suppress(OSError):
-            socket.create_connection((HOST, self.port)).close()
-        self._thread.join()
-        self.server_close()
-
-    def _serve(self) -> None:
-        while not self._stopping:
-            self.handle_request()
+        super().__init__(port, Handler)
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     server: WebServer
 
     def _answer(self) -> None:
@@ -83,9 +59,6 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(content)
 
     do_GET = do_POST = do_PATCH = do_PUT = _answer
-
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
 
 
 def _encoded(body: Any) -> tuple[str, bytes]:

@@ -8,7 +8,8 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from sandbox.servers import HOST, free_port
+from sandbox.loopback import HOST
+from sandbox.servers import free_port
 from skills.builtin.office_ops.send_email.letter import Letter
 from skills.builtin.office_ops.send_email.smtp import deliver
 from skills.kit import SkillError
