@@ -1,9 +1,7 @@
 """For tests that need rows on a page, but no history behind them."""
 
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
-
 from concerns.models import Concern
+from tests.console.helpers import queries_for
 from tests.factories import WorkItemFactory
 
 
@@ -15,15 +13,10 @@ def open_concern(owner, state="waiting", **item):
 
 
 def assert_fixed_queries(client, paths, grow):
-    def count(path):
-        with CaptureQueriesContext(connection) as queries:
-            assert client.get(path).status_code == 200
-        return len(queries)
-
     grow()
     # The first request of all also creates the policy.
-    count(paths[0])
-    few = [count(path) for path in paths]
+    queries_for(client, paths[0])
+    few = [queries_for(client, path) for path in paths]
     for _ in range(3):
         grow()
-    assert [count(path) for path in paths] == few
+    assert [queries_for(client, path) for path in paths] == few

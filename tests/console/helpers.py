@@ -1,22 +1,17 @@
-from datetime import timedelta
 from html import unescape
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 from django.utils.html import strip_tags
 
 from concerns.models import Concern
+from tests.waiting import wait
 
 
 def text_of(response):
     """What a reader sees on the page."""
     assert response.status_code == 200
     return " ".join(unescape(strip_tags(response.text)).split())
-
-
-def wait(world, **span):
-    world.run_until(timezone.now() + timedelta(**span))
 
 
 def overdue(world, item_id="T1", **fields):

@@ -20,10 +20,11 @@ from sandbox.scenario import Colleague
 from skills.models.machines import Machine
 from skills.models.office import DataSource
 from tests.console.api_clients import api_of, send
-from tests.console.helpers import asked, overdue, text_of, wait
+from tests.console.helpers import asked, overdue, text_of
 from tests.factories import DepartmentFactory, UserFactory
 from tests.skills.chatting import allow
 from tests.story import at
+from tests.waiting import wait
 
 MODELS = list(django_admin.site._registry)
 POLICY = "/admin/people/policy/1/change/"

@@ -11,8 +11,9 @@ from facts.models import Fact
 from outreach.models import Message, Section
 from people.models import Person
 from tests.console.api_clients import api_of, ids, rows
-from tests.console.helpers import overdue, wait
+from tests.console.helpers import overdue
 from tests.factories import WorkItemFactory
+from tests.waiting import wait
 
 pytestmark = pytest.mark.django_db
 

@@ -1,4 +1,5 @@
-from tests.console.helpers import asked, overdue, queries_for, text_of, wait
+from tests.console.helpers import asked, overdue, queries_for, text_of
+from tests.waiting import wait
 
 
 def test_charts_count_what_happened_and_name_nobody(world, hr):

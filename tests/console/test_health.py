@@ -12,8 +12,9 @@ from outreach.models import Message
 from people.directory import resolve_person_by_channel
 from people.models import Change, Policy
 from qinghai.intake import receive_feishu_event
-from tests.console.helpers import asked, overdue, queries_for, text_of, wait
+from tests.console.helpers import asked, overdue, queries_for, text_of
 from tests.factories import PersonFactory
+from tests.waiting import wait
 
 
 def health(admin):

@@ -8,7 +8,8 @@ from concerns.models import Concern
 from console import export
 from people.models import Department
 from sandbox.scenario import Colleague
-from tests.console.helpers import asked, overdue, queries_for, story, text_of, wait
+from tests.console.helpers import asked, overdue, queries_for, story, text_of
+from tests.waiting import wait
 
 
 def assert_in_order(text, *phrases):

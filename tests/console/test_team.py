@@ -6,9 +6,10 @@ from facts.models import WorkItem
 from outreach.models import TeamHold
 from people.models import ManagerNotes, Person
 from tests.console.growing import assert_fixed_queries, open_concern
-from tests.console.helpers import asked, overdue, story, text_of, wait
+from tests.console.helpers import asked, overdue, story, text_of
 from tests.factories import PersonFactory, WorkItemFactory
 from tests.story import at, cards, change
+from tests.waiting import wait
 
 LONG_AGO = "2025-06-01"
 

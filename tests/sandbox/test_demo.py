@@ -4,7 +4,6 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -21,8 +20,7 @@ from sandbox.demo.history import play_history
 from sandbox.demo.office import REQUESTS
 from sandbox.scenario import BEIJING
 from sandbox.world import world_at
-
-PATIENCE = 120
+from tests.waiting import PATIENCE, eventually
 
 
 @pytest.fixture
@@ -59,10 +57,7 @@ def test_a_visitor_logs_in_becomes_an_employee_and_presses_a_card(demo, tmp_path
     assert 'href="/chat/"' in team
 
     post("chat/zhang/choose/")
-    deadline = time.monotonic() + PATIENCE
-    while not (card := card_about("TASK-1")):
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
+    card = eventually(lambda: card_about("TASK-1"))
     done = html.unescape(re.search(r'data-control="([^"]+)"', card["html"])[1])
     assert post("chat/zhang/press/", message=card["id"], control=done).json()["toast"]["type"] == "success"
     assert "✔" in card_about("TASK-1")["html"]
@@ -70,12 +65,12 @@ def test_a_visitor_logs_in_becomes_an_employee_and_presses_a_card(demo, tmp_path
 
     def answer_to(text, *expected):
         post("chat/huang/say/", text=text)
-        while True:
+
+        def whole_answer():
             shown = "".join(each["html"] for each in browser.get(f"{address}chat/huang/news/").json()["messages"])
-            if all(each in shown for each in expected):
-                return shown
-            assert time.monotonic() < deadline + PATIENCE, shown
-            time.sleep(0.2)
+            return all(each in shown for each in expected) and shown
+
+        return eventually(whole_answer)
 
     answer_to(REQUESTS[0], "数据库连接超时", ".log <")
     chart = re.search(r'<img src="/(chat-files/[^"]+)"', answer_to(REQUESTS[1], ".xlsx <", 'class="picture"'))[1]

@@ -1,9 +1,6 @@
 """Shorthand for tests in which someone asks Qinghai to do things, with the `world` fixture."""
 
 import json
-from datetime import timedelta
-
-from django.utils import timezone
 
 from sandbox.model import calls, completion, in_turn
 from tests.story import cards, change
@@ -66,7 +63,3 @@ def passing_on(query, text):
         return result.get("text") or result["error"]
 
     return script
-
-
-def wait(world, **span):
-    world.run_until(timezone.now() + timedelta(**span))

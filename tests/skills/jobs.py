@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import time
 from textwrap import dedent
 
 import psutil
@@ -11,6 +10,7 @@ import pytest
 from sandbox.isolation import isolated_environment
 from sandbox.servers import QINGHAI, Server
 from skills.running.job import Job, Supplies
+from tests.waiting import eventually
 
 PERSON = {"person_id": "lead", "name": "李雷", "language": "zh-hans", "timezone": "Asia/Shanghai"}
 PATIENCE = 60
@@ -50,14 +50,6 @@ def job_in(folder, code=None, seconds=PATIENCE, supplies=None, language="zh-hans
 
 def never():
     return False
-
-
-def eventually(look):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := look()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return found
 
 
 def is_alive(pid):

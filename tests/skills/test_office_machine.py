@@ -14,7 +14,8 @@ from skills.machines.presence import NameTaken, Presence
 from skills.models.machines import Machine
 from skills.running.importing import BUILTIN
 from skills.running.job import Supplies
-from tests.skills.jobs import STUBBORN, OfficeMachine, eventually, job_in, needs_redis, never, wait_until_ended
+from tests.skills.jobs import STUBBORN, OfficeMachine, job_in, needs_redis, never, wait_until_ended
+from tests.waiting import eventually
 
 pytestmark = needs_redis
 

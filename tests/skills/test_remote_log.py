@@ -8,7 +8,8 @@ from sandbox.feishu import FeishuStandIn
 from sandbox.model import ScriptedModel
 from sandbox.servers import Install, Qinghai, Redis
 from tests.skills.chatting import agent, last_result, shortcut
-from tests.skills.jobs import PATIENCE, OfficeMachine, eventually, needs_redis
+from tests.skills.jobs import PATIENCE, OfficeMachine, needs_redis
+from tests.waiting import eventually
 
 SET_UP = """
 from people.models import Person, Policy

@@ -11,8 +11,9 @@ from sandbox.scenario import Colleague
 from skills.machines import fleet
 from skills.models import Run
 from skills.running.job import Outcome
-from tests.skills.chatting import agent, allow, ask, heard, last_result, shortcut, wait
+from tests.skills.chatting import agent, allow, ask, heard, last_result, shortcut
 from tests.story import cards
+from tests.waiting import wait
 
 RATES = "def rate(currency: str):\n    return {'USD': '7.1'}[currency]"
 HINTS = "routing_hints: {strong_markers: [汇率]}"

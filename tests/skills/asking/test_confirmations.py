@@ -3,7 +3,8 @@ import pytest
 from qinghai.pipeline import STAGES
 from skills.machines import fleet
 from skills.models import Run
-from tests.skills.chatting import CANCEL, CONFIRM, agent, allow, ask, heard, relayed, shortcut, tap, wait
+from tests.skills.chatting import CANCEL, CONFIRM, agent, allow, ask, heard, relayed, shortcut, tap
+from tests.waiting import wait
 
 
 class Killed(BaseException):

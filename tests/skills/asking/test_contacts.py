@@ -7,8 +7,9 @@ from qinghai.intake import receive_feishu_event
 from sandbox.model import calls
 from sandbox.scenario import Colleague
 from skills.models import Run
-from tests.skills.chatting import agent, ask, heard, last_result, passing_on, relayed, shortcut, tap, wait
+from tests.skills.chatting import agent, ask, heard, last_result, passing_on, relayed, shortcut, tap
 from tests.story import cards
+from tests.waiting import wait
 
 pytestmark = pytest.mark.usefixtures("namesakes")
 

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.skills.chatting import agent, ask, heard, passing_on, relayed, shortcut, tap, wait
+from tests.skills.chatting import agent, ask, heard, passing_on, relayed, shortcut, tap
 from tests.story import cards
+from tests.waiting import wait
 
 
 def test_a_message_says_who_it_is_from_and_stays_text(world):

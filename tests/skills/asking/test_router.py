@@ -6,8 +6,9 @@ from facts.models import Fact
 from outreach.models import Answer
 from sandbox.model import calls, completion
 from skills.models import Request
-from tests.skills.chatting import agent, allow, ask, heard, passing_on, relayed, shortcut, tap, wait
+from tests.skills.chatting import agent, allow, ask, heard, passing_on, relayed, shortcut, tap
 from tests.story import asked, at, cards, concern, overdue, speaking
+from tests.waiting import wait
 
 DONE = {"answers": [{"question": 0, "meaning": "done"}]}
 GROUP = "oc_team"

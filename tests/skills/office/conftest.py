@@ -1,6 +1,6 @@
 import pytest
 
-from tests.skills.chatting import wait
+from tests.waiting import wait
 
 
 @pytest.fixture

@@ -11,7 +11,8 @@ from skills.builtin.system_ops.reboot.implementation import reboot
 from skills.builtin.system_ops.restart_service.implementation import restart_service
 from skills.kit import OutcomeUnknown, SkillError
 from skills.models import Run
-from tests.skills.chatting import ask, files, tap, wait
+from tests.skills.chatting import ask, files, tap
+from tests.waiting import wait
 
 
 class Fakes:

@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from tests.skills.chatting import CANCEL, agent, ask, files, shortcut, tap, wait
+from tests.skills.chatting import CANCEL, agent, ask, files, shortcut, tap
+from tests.waiting import wait
 
 
 def test_a_new_install_allows_no_folder_and_says_where_to_allow_one(world, folder, grant):
