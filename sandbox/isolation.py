@@ -20,4 +20,10 @@ def isolated_environment(home: Path) -> dict[str, str]:
         "TELEGRAM_BOT_TOKEN": "",
         "EMAIL_URL": "",
         "QINGHAI_TLS": "",
+        "no_proxy": unproxied_hosts(),
     }
+
+
+def unproxied_hosts() -> str:
+    """The stand-ins are on loopback, where the user's proxy cannot reach them."""
+    return ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy") or os.environ.get("NO_PROXY")]))

@@ -12,8 +12,6 @@ os.environ.update(
     DJANGO_SETTINGS_MODULE=__name__,
     FEISHU_EVENTS="websocket",
     QINGHAI_SECRET_KEY="",
-    # The stand-in is on loopback, where a visitor's proxy cannot reach it.
-    no_proxy=",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy") or os.environ.get("NO_PROXY")])),
 )
 
 from qinghai.settings import *  # noqa: F403

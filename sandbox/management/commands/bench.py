@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 from argparse import SUPPRESS, ArgumentParser
@@ -62,8 +61,6 @@ def _run_apart(name: str, people: int, production: bool) -> int:
     with ExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory(prefix="qinghai-bench-")))
         environment = isolated_environment(home) | {"QINGHAI_SEARCH_MODEL": str(settings.QINGHAI_SEARCH_MODEL)}
-        # The stand-in is on loopback, where a proxy cannot reach it.
-        environment["no_proxy"] = ",".join(filter(None, [servers.HOST, os.environ.get("no_proxy")]))
         if production:
             environment["DATABASE_URL"] = stack.enter_context(servers.Postgres(home, max_connections="200")).url
             environment["REDIS_URL"] = stack.enter_context(servers.Redis(home)).url

@@ -1,3 +1,4 @@
+import os
 import shutil
 import tempfile
 import time
@@ -10,6 +11,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from sandbox.faults import trial
 from sandbox.faults.plans import LONG, SHORT
+from sandbox.isolation import unproxied_hosts
 from sandbox.servers import ServerError, are_installed
 
 PROMISED_SECONDS = 30
@@ -34,6 +36,7 @@ class Command(BaseCommand):
             raise CommandError(f"--matters must be at least {FEWEST_MATTERS}.")
         if "production" in (names or plans) and not are_installed():
             raise CommandError("The production set-up needs PostgreSQL and redis-server installed.")
+        os.environ["no_proxy"] = unproxied_hosts()
         failures = []
         for name in names or plans:
             plan = replace(plans[name], matters=matters or plans[name].matters)
