@@ -23,6 +23,7 @@ from facts.admin.records import FactAdmin
 from facts.models import Fact
 from people.admin.base import ModelAdmin, ReadOnly
 from people.models import Person
+from skills.admin.base import AdminsOnly
 
 VERBS = {"view": _("may view"), "add": _("may add"), "change": _("may change"), "delete": _("may delete")}
 GRANTABLE = {
@@ -49,17 +50,8 @@ class ScopedFactAdmin(FactAdmin):
         return super().get_queryset(request).exclude(roles.touches_on_silence())
 
 
-class ForSuperusers:
-    """For pages on which anyone else could make themselves a superuser, whatever permissions they were given."""
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_superuser
-
-    has_add_permission = has_change_permission = has_delete_permission = has_view_permission
-
-
 @admin.register(User)
-class UserAdmin(ForSuperusers, auth_admin.UserAdmin, ModelAdmin):  # type: ignore[type-arg]
+class UserAdmin(AdminsOnly, auth_admin.UserAdmin, ModelAdmin):  # type: ignore[type-arg]
     form = forms.UserChangeForm
     add_form = forms.UserCreationForm
     change_password_form = forms.AdminPasswordChangeForm
@@ -88,7 +80,7 @@ class PermissionsField(ModelMultipleChoiceField):  # type: ignore[type-arg]
 
 
 @admin.register(Group)
-class GroupAdmin(ForSuperusers, ModelAdmin):
+class GroupAdmin(AdminsOnly, ModelAdmin):
     search_fields = ["name"]
     ordering = ["name"]
 
@@ -97,7 +89,7 @@ class GroupAdmin(ForSuperusers, ModelAdmin):
 
 
 @admin.register(ApiToken)
-class TokenAdmin(ForSuperusers, token_admin.TokenAdmin, ModelAdmin):
+class TokenAdmin(AdminsOnly, token_admin.TokenAdmin, ModelAdmin):
     """For revoking tokens. `qinghai api_token` makes them."""
 
     list_display = ["user", "created"]
@@ -107,7 +99,7 @@ class TokenAdmin(ForSuperusers, token_admin.TokenAdmin, ModelAdmin):
 
 
 @admin.register(beat_admin.PeriodicTask)
-class PeriodicTaskAdmin(ReadOnly, ForSuperusers, ModelAdmin):
+class PeriodicTaskAdmin(ReadOnly, AdminsOnly, ModelAdmin):
     """Read-only, because the scheduler rewrites these rows from the settings whenever it starts."""
 
     list_display = fields = ("name", "scheduler", "enabled", "last_run_at", "total_run_count")

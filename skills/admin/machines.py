@@ -14,6 +14,7 @@ from unfold.widgets import UnfoldAdminTextareaWidget
 
 from people.admin.base import WatchedAdmin, layer
 from people.admin.company import LinesField
+from skills.admin.base import AdminsOnly
 from skills.catalog import registry
 from skills.machines import link, naming
 from skills.models.machines import Machine, split_command
@@ -98,15 +99,9 @@ class MachineForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(Machine)
-class MachineAdmin(WatchedAdmin):
+class MachineAdmin(AdminsOnly, WatchedAdmin):
     form = MachineForm
     list_display = ["name", "other_names", "is_enabled", "is_online", "is_default", "system_name", "last_seen_at"]
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """No lesser permission will do: whoever edits a machine can read its files and run commands on it."""
-        return request.user.is_superuser
-
-    has_add_permission = has_change_permission = has_view_permission
 
     def has_delete_permission(self, request: HttpRequest, obj: Machine | None = None) -> bool:
         return request.user.is_superuser and not (obj and (obj.is_server or obj.is_default))

@@ -9,22 +9,11 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminPasswordWidget
 
 from people.admin.base import ModelAdmin, layer
+from skills.admin.base import AdminsOnly
 from skills.models.office import DataSource, Report
 
 # A stored password must not follow an edit to a server that it was never meant for.
 DESTINATION = {"kind", "host", "port", "username", "machine"}
-
-
-class AdminsOnly(ModelAdmin):
-    """Whoever writes a query can read the whole database, so no lesser permission opens these pages."""
-
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_superuser
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_superuser
-
-    has_add_permission = has_change_permission = has_delete_permission = has_view_permission
 
 
 class DataSourceForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -47,7 +36,7 @@ class DataSourceForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(DataSource)
-class DataSourceAdmin(AdminsOnly):
+class DataSourceAdmin(AdminsOnly, ModelAdmin):
     form = DataSourceForm
     list_display = ["name", "kind", "host", "database", "machine"]
     list_select_related = ["machine"]
@@ -59,7 +48,7 @@ class DataSourceAdmin(AdminsOnly):
 
 
 @admin.register(Report)
-class ReportAdmin(AdminsOnly):
+class ReportAdmin(AdminsOnly, ModelAdmin):
     list_display = ["name", "description", "source", "audience"]
     autocomplete_fields = ["departments"]
     fieldsets = [

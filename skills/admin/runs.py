@@ -8,16 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from people.admin.base import ModelAdmin, ReadOnly, layer
+from skills.admin.base import AdminsOnly
 from skills.models import Run
-
-
-class AdminsRead(ReadOnly):
-    """These pages hold people's own words and private results, so no permission opens them to anyone else."""
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_superuser
-
-    has_module_permission = has_view_permission
 
 
 def as_written(text: str) -> str:
@@ -36,7 +28,7 @@ class ScheduledFilter(admin.SimpleListFilter):
 
 
 @admin.register(Run)
-class RunAdmin(AdminsRead, ModelAdmin):
+class RunAdmin(ReadOnly, AdminsOnly, ModelAdmin):
     list_display = ["created_at", "person", "skill", "shortcut", "machine", "status", "took"]
     list_display_links = ["created_at", "person"]
     list_filter = ["status", "skill", "machine", ScheduledFilter, "created_at"]

@@ -8,8 +8,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from people.admin.base import ModelAdmin
-from skills.admin.runs import AdminsRead
+from people.admin.base import ModelAdmin, ReadOnly
+from skills.admin.base import AdminsOnly
 from skills.models.schedules import Schedule
 from skills.schedules import keeping
 
@@ -26,7 +26,7 @@ class InForceFilter(admin.SimpleListFilter):
 
 
 @admin.register(Schedule)
-class ScheduleAdmin(AdminsRead, ModelAdmin):
+class ScheduleAdmin(ReadOnly, AdminsOnly, ModelAdmin):
     list_display = ["id", "person", "when", "start_of_text", "due_at", "last_outcome", "ending"]
     list_display_links = ["id", "person"]
     list_filter = [InForceFilter, "last_outcome"]
