@@ -16,7 +16,7 @@ from skills.kit import SkillError
 from skills.machines import link, packing
 from skills.machines.wire import Reply
 from skills.running.job import Job, Outcome
-from skills.running.process import stopped_unstarted
+from skills.running.process import could_not_start, stopped_unstarted
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ def execute(machine: str, job: Job, key: str, should_stop: Callable[[], bool]) -
     except (SkillError, BrokenSkill) as error:
         return Outcome("failed", str(error))
     except (OSError, ValueError) as error:
-        return Outcome("failed", _("The skill could not be started: %(cause)s") % {"cause": error})
+        return could_not_start(error)
     if not is_first:
         return Outcome("unknown", _("This job was sent once before and may have run, so it was not sent again."))
     try:

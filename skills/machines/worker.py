@@ -115,7 +115,7 @@ class Worker:
             except (SkillError, BrokenSkill) as error:
                 return Outcome("failed", str(error))
             except (OSError, ValueError) as error:
-                return Outcome("failed", _("The skill could not be started: %(cause)s") % {"cause": error})
+                return process.could_not_start(error)
             log.info("Running %s for %s", job.function, job.person["person_id"])
             outcome = process.execute(job, lambda: self._should_stop(key))
             if outcome.status == "stopped" and self._is_leaving.is_set():

@@ -37,7 +37,7 @@ def execute(job: Job, should_stop: Callable[[], bool]) -> Outcome:
             write_files(scratch / "work", job.supplies.files)
             process = _start(job, scratch)
         except (OSError, ValueError) as error:
-            return Outcome("failed", _("The skill could not be started: %(cause)s") % {"cause": error})
+            return could_not_start(error)
         with _ended_afterwards(process):
             _hand_over(process, job, scratch)
             cut_short = _watch(process, job.seconds, scratch / "printed", should_stop)
@@ -46,6 +46,10 @@ def execute(job: Job, should_stop: Callable[[], bool]) -> Outcome:
 
 def stopped_unstarted() -> Outcome:
     return Outcome("stopped", _("Stopped before it started."))
+
+
+def could_not_start(error: Exception) -> Outcome:
+    return Outcome("failed", _("The skill could not be started: %(cause)s") % {"cause": error})
 
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:
