@@ -1,6 +1,6 @@
 """The org chart, and one person's record."""
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -25,7 +25,7 @@ PAGE_SIZE = 20
 
 
 def _sees_anyone(request: HttpRequest) -> bool:
-    return roles.is_hr(request) or roles.is_employee(request)
+    return roles.sees_everyone(request) or roles.is_employee(request)
 
 
 @roles.only(_sees_anyone)
@@ -67,8 +67,7 @@ def person(request: HttpRequest, person_id: str) -> HttpResponse:
         "layers": layers_of(record),
         "leaves": coming_leave(person),
         "concerns": page_of(request, "concerns", concerns, PAGE_SIZE),
-        "may_edit": admin.site.has_permission(request)
-        and admin.site.get_model_admin(Person).has_change_permission(request, person),
+        "may_edit": may_edit,
         "may_hand_over": may_edit and person.has_left,
         "awaits_review": may_edit and awaiting_review(editable).exists(),
     }

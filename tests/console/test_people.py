@@ -64,6 +64,17 @@ def test_the_chart_shows_three_levels_from_a_root_that_the_viewer_may_see(zhang,
     assert "顾问" in text_of(admin.get("/people/"))
 
 
+def test_a_login_that_may_only_view_people_starts_at_the_chart_and_sees_no_matters(zhang, login):
+    concern = open_concern(zhang)
+    clerk = login(may=["view_person"], is_staff=True)
+
+    assert "Org chart" in text_of(clerk.get("/", follow=True))
+    page = text_of(clerk.get("/people/zhang/"))
+    assert zhang.display_name in page
+    for hidden in (concern.item.title, "Manager's notes", "Edit this record"):
+        assert hidden not in page
+
+
 def test_the_pages_make_a_fixed_number_of_queries(zhang, admin):
     def grow():
         lead = PersonFactory(report_to_id="boss", department=DepartmentFactory())
