@@ -14,6 +14,7 @@ from console.person_layers import record_of
 from facts.models import Fact
 from outreach.models import Message, Section
 from people.models import Person
+from skills.schedules import keeping
 
 DELIVERED = (Message.Status.SENT, Message.Status.UNKNOWN)
 
@@ -24,7 +25,7 @@ def own_record(person: Person) -> dict[str, dict[str, Any]]:
 
 
 def contacts(request: HttpRequest, person: Person) -> QuerySet[Message]:
-    received = roles.visible_messages(request).filter(recipient=person, status__in=DELIVERED)
+    received = roles.visible_messages(request).filter(recipient=person, status__in=DELIVERED).select_related("sender")
     return received.prefetch_related(Prefetch("sections", Section.objects.select_related("intent"))).order_by("-pk")
 
 
@@ -60,7 +61,7 @@ def everything(request: HttpRequest, person: Person) -> dict[str, Any]:
         "answers": list(answers.values("given_at", "concern__item", "meaning", "until", "is_retracted")),
         "words": [{"at": fact.occurred_at, "text": fact.content.get("text")} for fact in words(request, person)],
         "skill_runs": list(person.runs.values("created_at", "skill", "shortcut", "args", "status", "result")),
-        "schedules": [each.summary for each in person.schedules.filter(ending="")],
+        "schedules": [each.summary for each in keeping.in_force(person)],
         "silence_checks": list(silence_checks(request, person).values("opened_at", "closed_at", "state", "reason")),
         "others_told": [
             {"at": intent.sent_at, "who": str(intent.recipient), "item": intent.concern.item_id, **_why(intent)}
@@ -74,7 +75,8 @@ def _contact(message: Message) -> dict[str, Any]:
         "at": message.left_at,
         "channel": message.channel,
         "status": message.status,
-        "is_reply": message.lane == Message.Lane.REPLY,
+        "is_reply": message.lane == Message.Lane.REPLY and not message.sender,
+        "passed_on_for": message.sender and str(message.sender),
         "text": message.text,
         "matters": [{"title": section.title, **_why(section.intent)} for section in message.sections.all()],
     }

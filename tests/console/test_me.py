@@ -5,9 +5,10 @@ from concerns.models import Concern
 from facts.models import Fact
 from people.models import ManagerNotes, Person, Policy, WorkState
 from tests.console.growing import assert_fixed_queries, open_concern
-from tests.console.helpers import asked, text_of, wait
+from tests.console.helpers import asked, text_of
 from tests.factories import PersonFactory
-from tests.story import at
+from tests.story import at, change
+from tests.waiting import wait
 
 
 @pytest.fixture
@@ -60,6 +61,18 @@ def test_the_page_and_the_download_tell_my_story_and_nobody_elses(world, login):
     assert [each["text"] for each in data["words"]] == ["<i>我再看看</i>"]
     assert [each["id"] for each in data["open_work"]] == ["T1"]
     assert len(data["silence_checks"]) == 1
+
+
+def test_a_colleagues_message_is_listed_as_theirs_and_not_as_a_reply(world, login):
+    change(world, "lead", skill_role="user")
+    world.say("lead", "/send 王五 下午三点开会")
+    wang = login("wang")
+
+    page = text_of(wang.get("/me/"))
+    assert "A message from 李雷, passed on." in page
+    assert "In reply to you" not in page
+    [contact] = wang.get("/me/download/").json()["contacts"]
+    assert (contact["is_reply"], contact["passed_on_for"]) == (False, "李雷")
 
 
 def test_a_login_with_no_person_is_told_so(hr):
