@@ -2,7 +2,6 @@
 
 from console.roles.records import (
     is_sensitive,
-    may_read_words,
     readable_words,
     reads_history,
     touches_on_silence,
@@ -23,6 +22,7 @@ from console.roles.who import (
     may_read_notes,
     only,
     person_of,
+    require_person,
     sees_everyone,
     visible_people,
 )
@@ -38,13 +38,13 @@ __all__ = [
     "is_sensitive",
     "manages",
     "may_read_notes",
-    "may_read_words",
     "may_use_skill",
     "only",
     "person_of",
     "readable_versions",
     "readable_words",
     "reads_history",
+    "require_person",
     "sees_everyone",
     "touches_on_silence",
     "uses_skills",

@@ -1,6 +1,6 @@
 """The concerns, facts and messages that each role may read. Rows are matched by subquery, so none comes twice."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.fields.json import KT
 from django.http import HttpRequest
 
@@ -11,7 +11,7 @@ from facts.models import Fact, WorkItem
 from facts.phrases import has_sensitive_phrase
 from outreach.models import Answer, Message, Section
 from outreach.policy import sensitive_topic_in
-from people.models import Policy
+from people.models import Person, Policy
 
 NOTHING = Q(pk__in=[])
 # These name no item: they hold what someone typed or pressed, or a source's payload as it came.
@@ -37,11 +37,9 @@ def visible_concerns(request: HttpRequest) -> QuerySet[Concern]:
         return concerns.filter(told | ~is_sensitive())
     circle = self_and_team(request)
     written_to = Intent.objects.filter(recipient=person, status=Intent.Status.SENT)
-    theirs = (
-        Q(owner__in=circle)
-        | Q(pk__in=Turn.objects.filter(person__in=circle - {person and person.pk}).values("concern"))
-        | Q(pk__in=written_to.values("concern"))
-    )
+    with_their_team = Turn.objects.filter(person__in=circle - {person and person.pk})
+    in_their_circle = Q(owner__in=circle) | Q(pk__in=with_their_team.values("concern"))
+    theirs = (in_their_circle & ~Q(item__in=_only_overheard(person))) | Q(pk__in=written_to.values("concern"))
     return concerns.filter(told | (theirs & ~is_sensitive()))
 
 
@@ -56,7 +54,8 @@ def visible_facts(request: HttpRequest) -> QuerySet[Fact]:
     if is_hr(request):
         return facts.filter(own | ~Q(fact_type__in=RAW) | Q(pk__in=_ordinary_words()))
     circle = self_and_team(request)
-    on_their_work = Q(item__in=WorkItem.objects.filter(owner__in=circle)) & ~Q(fact_type=Fact.Type.OUTREACH_RESULT)
+    their_work = WorkItem.objects.filter(owner__in=circle).exclude(pk__in=_only_overheard(person))
+    on_their_work = Q(item__in=their_work) & ~Q(fact_type=Fact.Type.OUTREACH_RESULT)
     about_their_team = Q(person__in=circle, item__in=visible_concerns(request).values("item"))
     return facts.filter(own | (~Q(fact_type__in=RAW) & (on_their_work | about_their_team)))
 
@@ -75,14 +74,19 @@ def visible_messages(request: HttpRequest) -> QuerySet[Message]:
     return Message.objects.filter(received | (others & is_card & Q(recipient__in=team(request))))
 
 
-def may_read_words(request: HttpRequest, fact: Fact) -> bool:
-    return visible_facts(request).filter(pk=fact.pk).exists()
-
-
 def readable_words(request: HttpRequest, concern: Concern) -> set[int]:
     """The ids of the messages typed about a concern that this user may read."""
     typed = visible_facts(request).filter(fact_type=Fact.Type.MESSAGE, answers__concern=concern)
     return set(typed.values_list("pk", flat=True))
+
+
+def _only_overheard(reader: Person | None) -> QuerySet[WorkItem]:
+    """Other people's promises that they have not stood by. These reach no manager, on a page as on a card."""
+    answers = Answer.objects.meaningful().filter(
+        concern__item=OuterRef("pk"), recorded_at__gt=OuterRef("waiting_since")
+    )
+    stood_by = Exists(answers.exclude(meaning=Answer.Meaning.NOT_A_PROMISE))
+    return WorkItem.objects.filter(~stood_by, is_confirmed=False).exclude(owner=reader)
 
 
 def _sensitive_titles() -> list[str]:

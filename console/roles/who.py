@@ -23,6 +23,12 @@ def person_of(request: HttpRequest) -> Person | None:
     return None if person is None or person.has_left else person
 
 
+def require_person(request: HttpRequest) -> Person:
+    if person := person_of(request):
+        return person
+    raise PermissionDenied
+
+
 def is_admin(request: HttpRequest) -> bool:
     return request.user.is_superuser
 

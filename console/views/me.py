@@ -4,7 +4,6 @@ from zoneinfo import ZoneInfo
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -134,18 +133,12 @@ def set_contact(request: HttpRequest) -> HttpResponse:
 @roles.only(roles.is_employee)
 def download(request: HttpRequest) -> HttpResponse:
     return JsonResponse(
-        own_data.everything(request, _person(request)),
+        own_data.everything(request, roles.require_person(request)),
         json_dumps_params={"ensure_ascii": False, "indent": 2},
         headers={"Content-Disposition": 'attachment; filename="qinghai-my-data.json"'},
     )
 
 
-def _person(request: HttpRequest) -> Person:
-    if person := roles.person_of(request):
-        return person
-    raise PermissionDenied
-
-
 def _locked(request: HttpRequest) -> Person:
     """So that two requests at once cannot both spend the same days of leave, nor undo a manager's edit."""
-    return Person.objects.select_for_update(no_key=True).get(pk=_person(request).pk)
+    return Person.objects.select_for_update(no_key=True).get(pk=roles.require_person(request).pk)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db.models import Case, Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -32,16 +30,16 @@ Id = TypeVar("Id")
 
 @roles.only(roles.manages)
 def team(request: HttpRequest) -> HttpResponse:
+    visible = roles.visible_concerns(request)
     backlog = managing.team_concerns(keeper(request)).filter(state=Concern.State.BACKLOG)
     if not roles.is_admin(request):
-        backlog = backlog.exclude(roles.is_sensitive())
-    pages = Paginator(backlog.select_related("item", "owner"), BACKLOG_PAGE_SIZE)
+        backlog = backlog.filter(pk__in=visible).exclude(roles.is_sensitive())
     manager = roles.person_of(request)
-    followed = managing.team_concerns(manager).filter(pk__in=roles.visible_concerns(request))
+    followed = managing.team_concerns(manager).filter(pk__in=visible)
     followed = followed.exclude(state=Concern.State.BACKLOG).exclude(roles.is_sensitive())
     others = followed.exclude(_is_troubled()) if manager else followed
     context = {
-        "backlog": pages.get_page(request.GET.get("page")),
+        "backlog": page_of(request, "page", backlog.select_related("item", "owner"), BACKLOG_PAGE_SIZE),
         "others": page_of(request, "others", _theirs_first(others, manager), PAGE_SIZE),
         "followed_up": page_of(request, "people", _followed_up(request, followed), PEOPLE_PAGE_SIZE),
         "leavers": page_of(request, "leavers", with_open_work(leavers_under(keeper(request))), PAGE_SIZE),
@@ -99,7 +97,7 @@ def _waiting_on(request: HttpRequest, manager: Person, followed: QuerySet[Concer
 @require_POST
 @roles.only(roles.manages)
 def decide(request: HttpRequest) -> HttpResponse:
-    manager, form = _manager(request), DecisionForm(request.POST)
+    manager, form = roles.require_person(request), DecisionForm(request.POST)
     if is_valid(request, form):
         meaning, colleague = form.cleaned_data["meaning"], form.cleaned_data["colleague"]
         for_each(request, form.cleaned_data["concern"], lambda pk: managing.decide(manager, pk, meaning, colleague))
@@ -119,7 +117,7 @@ def sort_backlog(request: HttpRequest) -> HttpResponse:
 @require_POST
 @roles.only(roles.manages)
 def hold(request: HttpRequest) -> HttpResponse:
-    manager = _manager(request)
+    manager = roles.require_person(request)
     form = HoldForm(request.POST, manager)
     if is_valid(request, form):
         try:
@@ -134,22 +132,16 @@ def hold(request: HttpRequest) -> HttpResponse:
 @roles.only(roles.manages)
 def lift_hold(request: HttpRequest, hold_id: int) -> HttpResponse:
     try:
-        managing.lift_hold(_manager(request), hold_id)
+        managing.lift_hold(roles.require_person(request), hold_id)
         messages.success(request, _("The hold is lifted."))
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect("team")
 
 
-def _manager(request: HttpRequest) -> Person:
-    if manager := roles.person_of(request):
-        return manager
-    raise PermissionDenied
-
-
 def keeper(request: HttpRequest) -> Person | None:
     """None stands for an admin, who looks after every team's backlog and leavers."""
-    return None if roles.is_admin(request) else _manager(request)
+    return None if roles.is_admin(request) else roles.require_person(request)
 
 
 def for_each(request: HttpRequest, ids: Iterable[Id], act: Callable[[Id], object]) -> None:

@@ -1,9 +1,16 @@
 import pytest
 from django.contrib.auth.models import Group
 
+from concerns.models import Concern
+from facts.items import put_item
+from people.models import Person
 from sandbox.scenario import Colleague
-from tests.console.helpers import asked, overdue, story, text_of, wait
+from tests.console.api_clients import client_of
+from tests.console.helpers import asked, overdue, story, text_of
 from tests.factories import PASSWORD, UserFactory
+from tests.skills.chatting import ask
+from tests.story import at
+from tests.waiting import wait
 
 
 def test_each_role_has_its_home(world, login):
@@ -25,6 +32,25 @@ def test_a_manager_who_has_left_has_no_team(world, login):
 
     assert {lead.get(page, follow=True).status_code for page in ("/team/", "/admin/")} == {403}
     assert "console/me_unlinked.html" in [each.name for each in lead.get("/me/").templates]
+
+
+@pytest.mark.parametrize(("button", "until"), [("later", at("18 12:00")), ("not_a_promise", None)])
+def test_a_manager_learns_of_an_overheard_promise_only_once_its_maker_stands_by_it(world, login, button, until):
+    fields = {"kind": "commitment", "title": "随口一说", "due_at": at("12 18:00"), "is_confirmed": False}
+    put_item("promise:1", fields | {"owner": Person.objects.get(pk="zhang"), "said_in": "研发群"}, source="test")
+    wait(world, minutes=15)
+    concern, lead = Concern.objects.get(), login("lead")
+    api = client_of(Person.objects.get(pk="lead").user)
+
+    def where_it_shows():
+        pages = [lead.get(page) for page in ("/team/", "/people/zhang/", f"/outreach/{concern.pk}/")]
+        pages += [api.get(f"/api/v1/{rows}/") for rows in ("concerns", "facts", "outreach")]
+        return ["随口一说" in ask(world, "lead", "/stuck"), *("promise:1" in page.text for page in pages)]
+
+    assert not any(where_it_shows())
+    assert "随口一说" in story(login("zhang"), concern)
+    world.press("zhang", "promise:1", button, until=until)
+    assert set(where_it_shows()) == {button == "later"}
 
 
 def test_a_member_of_the_hr_group_logs_in_and_out(client, db):

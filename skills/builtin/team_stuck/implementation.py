@@ -2,8 +2,7 @@ from django.utils.translation import gettext as _
 
 from concerns.lifecycle import open_concerns
 from concerns.models import Concern
-from facts.models import WorkItem
-from outreach.policy import sensitive_topic_in
+from outreach.policy import may_escalate, sensitive_topic_in
 from outreach.statements import headline
 from people.models import Policy
 from people.org import team_of
@@ -16,13 +15,13 @@ def team_stuck(run: Run) -> str:
     """The open matters of everyone under this person."""
     if not (team := team_of(run.person)):
         raise SkillError(_("Nobody reports to you, so I have no team to tell you about. /todo shows your own work."))
-    # As on the team page, silence and sensitive matters are left out.
-    theirs = open_concerns().filter(owner__in=team, sensitive_topic="").exclude(item__kind=WorkItem.Kind.SILENCE)
+    # As on the team page, silence, sensitive matters and promises that were only overheard are left out.
+    theirs = open_concerns().filter(owner__in=team, sensitive_topic="")
     policy = Policy.current()
     lines = [
         _line(concern)
         for concern in theirs.select_related("item", "owner", "holder")
-        if not sensitive_topic_in(concern.item.title, policy)
+        if may_escalate(concern.item) and not sensitive_topic_in(concern.item.title, policy)
     ]
     return section(_("Stuck in your team:"), lines) or _("I know of nothing that is stuck in your team.")
 
