@@ -12,7 +12,6 @@ from rest_framework.parsers import BaseParser
 from rest_framework.permissions import BasePermission, IsAuthenticated
 from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.utils import json
 from rest_framework.views import APIView
 
@@ -49,9 +48,6 @@ class IsAdmin(BasePermission):
 
 class Pages(PageNumberPagination):
     page_size = 100
-
-    def get_paginated_response(self, data: Any) -> Response:
-        return Response({"results": data, "next": self.get_next_link()})
 
 
 class Endpoint(APIView):

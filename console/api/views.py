@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from console.api.base import Endpoint, Pages
-from console.api.lists import describe_list
+from console.api.lists import describe_list, page_response
 from console.api.serializers import (
     ActivitySerializer,
     ItemSerializer,
@@ -28,7 +28,7 @@ class Items(Endpoint):
         """All work items by id, 100 a page. For admins."""
         pages = Pages()
         page = pages.paginate_queryset(WorkItem.objects.work(), request)
-        return pages.get_paginated_response(ItemSerializer(page, many=True).data)
+        return page_response(ItemSerializer(page, many=True).data, pages.get_next_link())
 
 
 class Item(Endpoint):

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -9,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from console import export, roles
 from console.checklist import checklist
+from console.paging import page_of
 from console.search import SearchForm, as_listed
 from console.timeline import timeline
 from outreach.models import Message
@@ -21,7 +21,7 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 def history(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     found = form.narrow(roles.visible_concerns(request))
-    page = Paginator(as_listed(found), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, "page", as_listed(found), PAGE_SIZE)
     is_new = not page.paginator.count and not form.has_changed()
     context = {
         "form": form,

@@ -1,7 +1,6 @@
 """The draft, live and paused switch, and what to read before using it."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
@@ -10,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from console import checkup, roles
+from console.paging import page_of
 from outreach.models import Message
 from people.models import Policy
 
@@ -23,7 +23,7 @@ def _drafts(request: HttpRequest) -> QuerySet[Message]:
 @roles.only(roles.is_admin)
 def drafts(request: HttpRequest) -> HttpResponse:
     rows = _drafts(request).select_related("recipient").prefetch_related("sections").order_by("-pk")
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, "page", rows, PAGE_SIZE)
     return render(request, "console/health_drafts.html", {"page": page, "policy": Policy.current()})
 
 

@@ -5,7 +5,6 @@ from typing import Any, cast
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -43,7 +42,7 @@ def store(request: HttpRequest) -> HttpResponse:
     ]
     context = {
         "query": query,
-        "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, "page", found, PAGE_SIZE),
         "waiting": roles.readable_versions(request).filter(status=Version.Status.PENDING).order_by("pk"),
         "problems": library.everything().problems if roles.is_admin(request) else [],
     }
