@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, When
 from django.utils import timezone
 
 from concerns import decisions
@@ -85,7 +85,9 @@ def look_again_at_all() -> None:
     with_a_notice = Intent.objects.filter(kind=Intent.Kind.SENSITIVE, status__in=Intent.UNSENT).values("concern")
     concerns = open_concerns() | Concern.objects.filter(pk__in=with_a_notice)
     in_lock_order = concerns.select_for_update(no_key=True).order_by("pk").values("pk")
-    Concern.objects.filter(pk__in=in_lock_order).update(due_at=timezone.now())
+    # Those already due keep their place in line, or a run of changes would never let the last have their turn.
+    now = timezone.now()
+    Concern.objects.filter(pk__in=in_lock_order).update(due_at=Case(When(due_at__lt=now, then="due_at"), default=now))
 
 
 def _move(
