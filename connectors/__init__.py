@@ -1,1 +1,1 @@
-"""Talk to Feishu and the language model: typed values in and out, typed errors."""
+"""Feishu, GitLab, Telegram and the language model: typed values in and out, typed errors."""

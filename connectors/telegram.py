@@ -16,6 +16,7 @@ from django.conf import settings
 from connectors.errors import BadContent, CardGone, MaybeTaken, ServiceError, TryLater, Unreachable, never_connected
 from connectors.feishu.client import Receipt
 from connectors.feishu.markup import ZERO_WIDTH_SPACE, unlinked
+from connectors.status import OnStatus, Status
 
 LONGEST_TEXT = 4096
 MOST_BUTTONS = 100
@@ -64,23 +65,21 @@ def answer_press(query_id: str, toast: str) -> None:
     _call("answerCallbackQuery", callback_query_id=query_id, text=toast[:200])
 
 
-def listen(
-    on_update: Callable[[dict[str, Any]], None], on_status: Callable[[bool, str], None], stop: threading.Event
-) -> None:
+def listen(on_update: Callable[[dict[str, Any]], None], on_status: OnStatus, stop: threading.Event) -> None:
     """Long polling. An update is confirmed to Telegram only after `on_update` has returned."""
-    offset = None
+    offset, status = None, Status(on_status, heartbeat=0)
     while not stop.is_set():
         try:
             wanted = ["message", "callback_query"]
             updates = _call("getUpdates", offset=offset, timeout=POLL_SECONDS, allowed_updates=wanted)
-            on_status(True, "")
+            status.report(True, "")
             # Once all are confirmed the offset is dropped: after a quiet week, Telegram's next id may be a lower one.
             offset = None
             for update in updates:
                 on_update(update)
                 offset = update["update_id"] + 1
         except Exception as error:
-            on_status(False, str(error) if isinstance(error, ServiceError) else repr(error))
+            status.report(False, str(error) if isinstance(error, ServiceError) else repr(error))
             stop.wait(getattr(error, "retry_after", None) or RETRY_SECONDS)
 
 

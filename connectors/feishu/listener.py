@@ -19,11 +19,11 @@ from typing import IO, Any, cast
 
 from connectors.errors import TryLater
 from connectors.feishu.app import configured_app
+from connectors.status import OnStatus, Status
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 OnEvent = Callable[[dict[str, Any]], dict[str, Any] | None]
-OnStatus = Callable[[bool, str], None]
 
 SCRIPT = Path(__file__).with_name("connection.py")
 POLL_SECONDS = 0.1
@@ -66,7 +66,7 @@ def listen(
             # A connection that is dropped as soon as it is made does not earn a quick retry.
             if status.connected and time.monotonic() - status.since >= longest_retry:
                 delay = first_retry
-            logger.warning("%s; trying again in %g s", reason, delay)
+            log.warning("%s; trying again in %g s", reason, delay)
             retry_at = time.monotonic() + delay
             status.report(False, reason)
             while time.monotonic() < retry_at and not stop.wait(POLL_SECONDS):
@@ -75,33 +75,6 @@ def listen(
     finally:
         handlers.shutdown(wait=False, cancel_futures=True)
         status.report(False, "Stopped")
-
-
-class Status:
-    def __init__(self, on_status: OnStatus, heartbeat: float) -> None:
-        self._on_status = on_status
-        self._heartbeat = heartbeat
-        self.connected = False
-        self.detail = ""
-        self.since = self._told_at = time.monotonic()
-
-    def report(self, connected: bool, detail: str) -> None:
-        if (connected, detail) == (self.connected, self.detail):
-            self.repeat()
-            return
-        self.connected, self.detail, self.since = connected, detail, time.monotonic()
-        self._tell()
-
-    def repeat(self) -> None:
-        if time.monotonic() - self._told_at >= self._heartbeat:
-            self._tell()
-
-    def _tell(self) -> None:
-        self._told_at = time.monotonic()
-        try:
-            self._on_status(self.connected, self.detail)
-        except Exception:
-            logger.exception("Could not record the listener's status")
 
 
 class Child:
@@ -153,7 +126,7 @@ class Child:
         try:
             answer = json.dumps({"number": number, "response": self._on_event(envelope)})
         except Exception:
-            logger.exception("Could not handle a Feishu event")
+            log.exception("Could not handle a Feishu event")
             answer = json.dumps({"number": number})
         self._write(answer)
 

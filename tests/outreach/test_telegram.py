@@ -166,7 +166,7 @@ def test_an_emergency_in_doubt_goes_on_to_the_manager(bound, telegram):
     assert sent(bound) == ["16 09:00 escalate lead"]
 
 
-def test_the_listener_confirms_an_update_only_once_it_is_stored(telegram, monkeypatch):
+def test_the_listener_outlasts_the_database_and_confirms_only_what_is_stored(telegram, monkeypatch):
     monkeypatch.setattr(api, "RETRY_SECONDS", 0)
     stop, seen, statuses = threading.Event(), [], []
 
@@ -177,9 +177,14 @@ def test_the_listener_confirms_an_update_only_once_it_is_stored(telegram, monkey
         if seen[-1] == "三":
             stop.set()
 
+    def on_status(is_up, detail):
+        statuses.append(is_up)
+        if not is_up:
+            raise RuntimeError("the database is still away")
+
     for text in "一二三":
         telegram.write(ZHANG, text)
-    api.listen(on_update, lambda is_up, detail: statuses.append(is_up), stop)
+    api.listen(on_update, on_status, stop)
 
     assert (seen, statuses) == (["一", "二", "二", "三"], [True, False, True])
 
