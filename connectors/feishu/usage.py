@@ -11,14 +11,11 @@ from connectors.models import FeishuUsage
 
 
 def count_call(is_polling: bool) -> None:
-    if not is_polling and FeishuUsage.objects.filter(month=_this_month(), is_polling=False).update(
-        calls=F("calls") + 1
-    ):
-        return
-    usage, _ = FeishuUsage.objects.get_or_create(month=_this_month(), is_polling=is_polling)
-    if is_polling and usage.calls >= settings.FEISHU_MONTHLY_POLLS:
+    if is_polling and calls_this_month(is_polling) >= settings.FEISHU_MONTHLY_POLLS:
         raise TryLater(f"This month's {settings.FEISHU_MONTHLY_POLLS} polling calls are spent (FEISHU_MONTHLY_POLLS)")
-    FeishuUsage.objects.filter(pk=usage.pk).update(calls=F("calls") + 1)
+    month = _this_month()
+    while not FeishuUsage.objects.filter(month=month, is_polling=is_polling).update(calls=F("calls") + 1):
+        FeishuUsage.objects.get_or_create(month=month, is_polling=is_polling)
 
 
 def calls_this_month(is_polling: bool) -> int:
