@@ -12,8 +12,9 @@ from connectors.feishu import approvals as feishu
 from facts.models import Source, WorkItem
 from facts.sources.health import SourceError
 from facts.sources.org_chart import bound_people
+from facts.sources.refusals import needing
 from facts.sources.sync import sync_item
-from facts.sources.upkeep import naming, needing, remark
+from facts.sources.upkeep import naming, remark
 from people.directory import resolve_person_by_channel
 from people.models.layers import Channel
 

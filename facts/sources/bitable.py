@@ -14,8 +14,9 @@ from facts.items import record_activity
 from facts.models import Source, TrackerColumns, WorkItem
 from facts.sources.bitable_columns import check_columns, fields_of, mapped, state_of
 from facts.sources.health import SourceError
+from facts.sources.refusals import needing
 from facts.sources.sync import cancel_missing, label, sync_item
-from facts.sources.trackers import Roster, choose_owner, explained
+from facts.sources.trackers import Roster, choose_owner
 
 State = WorkItem.State
 
@@ -59,7 +60,7 @@ def _base(link: TableLink) -> str:
     if not link.is_wiki:
         return link.token
     unshared = _("The app cannot open this wiki page. Check the link, and add the app to the page.")
-    with explained("wiki:node:read", dict.fromkeys((131005, 131006), unshared)):
+    with needing("wiki:node:read", dict.fromkeys((131005, 131006), unshared)):
         kind, token = resolve_wiki(link.token)
     if kind != "bitable":
         raise SourceError(_("This wiki page holds a %(kind)s, not a Bitable.") % {"kind": kind})
@@ -93,7 +94,7 @@ def _rows(source: Source, mapping: TrackerColumns, base: str, link: TableLink) -
         91403: _("The app cannot open this Bitable. Use “Add document app” in its menu."),
         1254302: no_access,
     }
-    with explained(SCOPE, advice):
+    with needing(SCOPE, advice):
         check_columns(mapping, bitable.columns(base, link.table_id))
         rows = listing()
         # A row can slip between two pages while the table is edited, so it takes two listings to call one deleted.

@@ -10,7 +10,8 @@ from connectors.feishu.directory import ROOT, SCOPE, Member, Unit, read_director
 from facts.models import Source
 from facts.sources import org_chart
 from facts.sources.health import SourceError
-from facts.sources.upkeep import lacking, naming, needing, poll_soon, remark, writing_for
+from facts.sources.refusals import lacking, needing
+from facts.sources.upkeep import naming, poll_soon, remark, writing_for
 from people.directory import resolve_person_by_channel
 from people.models import Person
 from people.models.layers import Channel

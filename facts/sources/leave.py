@@ -16,7 +16,8 @@ from facts.models import Source
 from facts.models.directory import ApprovedLeave, WithdrawnLeave
 from facts.sources.health import SourceError
 from facts.sources.org_chart import bound_people
-from facts.sources.upkeep import naming, needing, poll_soon, remark, writing_for
+from facts.sources.refusals import needing
+from facts.sources.upkeep import naming, poll_soon, remark, writing_for
 from people.directory import resolve_person_by_channel
 from people.models import Leave, Person
 from people.models.layers import Channel

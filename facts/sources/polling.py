@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.db.models import Case, When
 from django.utils import timezone
 
 from connectors.errors import ServiceError
@@ -11,6 +12,7 @@ from facts.awareness import chats
 from facts.models import Source
 from facts.sources import approvals, bitable, directory, gitlab, leave, task_lists
 from facts.sources.health import SourceError, record_failure, record_success
+from facts.sources.upkeep import SOON
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +32,7 @@ POLLERS: dict[str, Callable[[Source], None]] = {
 def poll(source: Source) -> None:
     """A poller may change `source.cursor`, which is kept only if the whole poll succeeds."""
     stored, interval = Source.objects.filter(pk=source.pk), timedelta(minutes=source.poll_minutes)
+    started = timezone.now()
     try:
         POLLERS[source.kind](source)
     except (SourceError, ServiceError) as error:
@@ -44,5 +47,7 @@ def poll(source: Source) -> None:
     else:
         record_success(source)
         stored.update(cursor=source.cursor)
-        # An event may have asked for another poll meanwhile.
-        stored.filter(due_at=source.due_at).update(due_at=timezone.now() + interval)
+        # Meanwhile an admin may have asked for another poll at once, or an event for one soon.
+        now = timezone.now()
+        due_at = Case(When(poll_wanted_at__gt=started, then=now + SOON), default=now + interval)
+        stored.filter(due_at=source.due_at).update(due_at=due_at)

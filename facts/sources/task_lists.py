@@ -14,8 +14,9 @@ from connectors.feishu.tasks import Comment, Task
 from facts.items import record_activity
 from facts.models import Source, WorkItem
 from facts.sources.health import SourceError
+from facts.sources.refusals import needing
 from facts.sources.sync import label, sync_item
-from facts.sources.trackers import Roster, choose_owner, explained
+from facts.sources.trackers import Roster, choose_owner
 from people.calendar import company_calendar
 from people.models import Policy
 from people.worktime import working_time
@@ -37,7 +38,7 @@ def poll(source: Source) -> None:
         tasks.DELETED: _("This list does not exist, or was deleted."),
     }
     reader = ListReader(source, guid)
-    with explained("task:tasklist:read", advice):
+    with needing("task:tasklist:read", advice):
         listed = {PREFIX + task.guid: task for task in tasks.open_tasks(guid)}
     known = WorkItem.objects.select_related("origin").in_bulk(listed)
     for item_id, task in listed.items():
@@ -120,13 +121,13 @@ class ListReader:
     def _look_into(self, task: Task, known: WorkItem | None) -> None:
         if len(task.assignees) > 1:
             task = self._details(task.guid) or task
-        with explained("task:comment:read"):
+        with needing("task:comment:read"):
             comments = tasks.latest_comments(task.guid)
         self._store(task, known, comments)
         self._looked_on[task.guid] = self.today
 
     def _details(self, guid: str) -> Task | None:
-        with explained("task:task:read"):
+        with needing("task:task:read"):
             return tasks.get_task(guid)
 
     # One transaction, so that nobody sees a late task without the comment that excuses it.

@@ -6,32 +6,15 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from connectors.errors import ServiceError
 from facts.log import storable_text
 from facts.models import Source
-from facts.sources.health import SourceError
 
-SCOPE_MISSING = 99991672
 # Long enough for a burst of events to cost one poll.
 SOON = timedelta(minutes=5)
+# A worker's claim leaves the due time no further ahead than this.
+MAY_BE_UNDER_WAY = timedelta(seconds=30)
 MOST_NAMES = 10
-
-
-def lacking(*scopes: str) -> SourceError:
-    message = _("The Feishu app lacks %(scopes)s. Grant that and publish a new version of the app.")
-    return SourceError(message % {"scopes": ", ".join(scopes)})
-
-
-@contextmanager
-def needing(scope: str) -> Iterator[None]:
-    try:
-        yield
-    except ServiceError as error:
-        if error.code == SCOPE_MISSING:
-            raise lacking(scope) from error
-        raise
 
 
 @contextmanager
@@ -43,8 +26,10 @@ def writing_for(source: Source) -> Iterator[None]:
 
 
 def poll_soon(source: Source) -> None:
-    soon = timezone.now() + SOON
-    Source.objects.filter(pk=source.pk, due_at__gt=soon).update(due_at=soon)
+    now, stored = timezone.now(), Source.objects.filter(pk=source.pk)
+    # A poll that is under way may have read past the news. It sees this as it ends.
+    stored.filter(due_at__lte=now + MAY_BE_UNDER_WAY).update(poll_wanted_at=now)
+    stored.filter(due_at__gt=now + SOON).update(due_at=now + SOON)
 
 
 def naming(finding: str, names: Sequence[str]) -> str:

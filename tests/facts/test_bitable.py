@@ -226,7 +226,7 @@ def test_lost_access_that_looks_like_an_empty_table_cancels_nothing_and_chases_n
         (lambda _, table: table.columns.update(状态=["完成", "已取消"]), "no choice “已完成”. Its choices are: “完成”"),
         (lambda _, table: setattr(table, "is_shared", False), "Add document app"),
         (lambda bitable, _: bitable.tables.clear(), "does not exist"),
-        (lambda bitable, _: setattr(bitable, "has_scope", False), "scope bitable:app:readonly"),
+        (lambda bitable, _: setattr(bitable, "has_scope", False), "lacks bitable:app:readonly"),
         (lambda bitable, _: bitable.codes_to_give.append(1254302), "the right to manage"),
         (lambda bitable, _: bitable.codes_to_give.append(1254290), "1254290"),
         (lambda *_: TrackerColumns.objects.all().delete(), "Say which columns"),

@@ -5,6 +5,8 @@ from django.utils import timezone
 
 from concerns.models import Concern
 from facts.models import Fact, InboxEntry, Source
+from facts.sources import leave
+from facts.sources.polling import POLLERS
 from people.models import Leave, Person
 from qinghai.intake import receive_feishu_event
 from sandbox.feishu.approvals import REASON
@@ -40,6 +42,16 @@ def leaves():
 
 
 MONDAY = [(at("16 00:00"), at("17 00:00"))]
+
+
+def test_an_event_that_comes_during_a_poll_brings_the_next_one_forward(world, approvals, monkeypatch, time_machine):
+    def overtaken(source):
+        leave.poll(source)
+        time_machine.move_to(at("16 09:01").timestamp(), tick=False)
+        leave.reverted(source, "L1")
+
+    monkeypatch.setitem(POLLERS, "leave", overtaken)
+    assert poll(world).due_at == at("16 09:06")
 
 
 def test_leave_holds_back_a_card_until_the_person_is_back(world, approvals):

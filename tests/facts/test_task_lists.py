@@ -204,7 +204,7 @@ def test_a_missing_scope_is_named(tasks, source, scope):
     tasks.scopes.remove(scope)
     polled(source)
 
-    assert f"lacks the scope {scope}." in source.last_error
+    assert f"lacks {scope}." in source.last_error
 
 
 def test_a_list_that_cannot_be_read_makes_nobody_look_late(world, tasks, source):
