@@ -129,7 +129,8 @@ def _settle_doubt(message: Message, binding: ChannelBinding | None) -> None:
 def redraw(intent: Intent) -> None:
     """Update in place every card that shows the intent."""
     showing = Message.objects.filter(sections__intent=intent, status=Status.SENT).exclude(channel_message_id="")
-    again_at = None if False not in [_update(message) for message in showing] else timezone.now() + REDRAW_AGAIN
+    left_over = [message for message in showing if not _update(message)]
+    again_at = timezone.now() + REDRAW_AGAIN if left_over else None
     # If the intent changed again meanwhile, its newer time stands.
     Intent.objects.filter(pk=intent.pk, redraw_at=intent.redraw_at).update(redraw_at=again_at)
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Min, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
@@ -46,8 +46,12 @@ class Figures(Collector):
 
 
 def _work() -> Iterator[Metric]:
-    due = [(name, stage.due_rows().count()) for name, stage in STAGES.items()]
-    lags = [(name, _age(STAGES[name].next_due()) if rows else 0) for name, rows in due]
+    waiting = {
+        name: stage.free_rows(timezone.now()).aggregate(rows=Count("pk"), oldest=Min(stage.due))
+        for name, stage in STAGES.items()
+    }
+    due = [(name, each["rows"]) for name, each in waiting.items()]
+    lags = [(name, _age(each["oldest"])) for name, each in waiting.items()]
     yield _gauge("stage_due_rows", "Rows that are due and wait for a worker.", ["stage"], due)
     yield _gauge("stage_lag_seconds", "How long the oldest of them has been due.", ["stage"], lags)
     beats = Heartbeat.objects.all()

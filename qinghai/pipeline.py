@@ -56,11 +56,10 @@ class Stage:
     def column(self) -> tuple[str, str]:
         return self.rows().model._meta.db_table, self.due
 
-    def due_rows(self, now: datetime | None = None) -> QuerySet[Any]:
-        return self.rows().filter(**{f"{self.due}__lte": now or timezone.now()})
-
-    def free_rows(self, now: datetime | None = None) -> QuerySet[Any]:
-        return self.due_rows(now).exclude(pk__in=leases.held_rows(".".join(self.column), now or timezone.now()))
+    def free_rows(self, now: datetime) -> QuerySet[Any]:
+        """Those that are due, and in no worker's hands."""
+        due = self.rows().filter(**{f"{self.due}__lte": now})
+        return due.exclude(pk__in=leases.held_rows(".".join(self.column), now))
 
     def has_work(self) -> bool:
         return bool(self._any_free(timezone.now()))
@@ -89,23 +88,32 @@ class Stage:
 
     def step(self) -> bool:
         """Handle the row that has been due the longest. False if none is due."""
-        with transaction.atomic():
-            row = next(iter(self._lock_oldest(timezone.now())), None)
-            if row is None or (self.allowance and not self.allowance.take()):
-                return False
-            claim = timezone.now() + leases.TERM
-            setattr(row, self.due, claim)
-            row.save(update_fields=[self.due])
+        if row := self.claim():
+            self.attend_to(row)
+        return row is not None
+
+    @transaction.atomic
+    def claim(self) -> Any:
+        row = next(iter(self._lock_oldest(timezone.now())), None)
+        if row is None or (self.allowance and not self.allowance.take()):
+            return None
+        until = timezone.now() + leases.TERM
+        setattr(row, self.due, until)
+        # Not `save`: saving a source counts as an edit, and has every open concern looked at again.
+        type(row).objects.filter(pk=row.pk).update(**{self.due: until})
+        return row
+
+    def attend_to(self, row: Any) -> None:
+        as_claimed = {"pk": row.pk, self.due: getattr(row, self.due)}
         try:
             with leases.holding(".".join(self.column), row.pk):
                 self.handle(row)
         except Exception as error:
             # If it was the database that failed, the row is back as soon as its claim ends.
             if not isinstance(error, InterfaceError | OperationalError):
-                type(row).objects.filter(pk=row.pk, **{self.due: claim}).update(**{self.due: timezone.now() + RETRY})
+                type(row).objects.filter(**as_claimed).update(**{self.due: timezone.now() + RETRY})
             findings.note(findings.Kind.FAILING_ROW, [f"{row._meta.label} #{row.pk}"])
             raise
-        return True
 
 
 def _apply_changes(change: Change) -> None:

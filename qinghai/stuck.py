@@ -56,7 +56,7 @@ def _late_stages() -> list[str]:
     return [
         name
         for name, stage in STAGES.items()
-        if stage.free_rows().filter(**{f"{stage.due}__lt": now - LATE}).exists()
+        if stage.free_rows(now).filter(**{f"{stage.due}__lt": now - LATE}).exists()
         or stage.rows().filter(**{f"{stage.due}__lt": now - HUNG}).exists()
     ]
 

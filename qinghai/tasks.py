@@ -80,12 +80,15 @@ def _run(name: str) -> bool:
 
 
 def _step(name: str) -> bool:
+    """Whether to go on. A row that fails has been put off, and must not hold up those behind it."""
+    stage, row = STAGES[name], None
     try:
-        return STAGES[name].step() or _wait_for_room(STAGES[name])
+        if not (row := stage.claim()):
+            return _wait_for_room(stage)
+        stage.attend_to(row)
     except Exception:
-        # The row falls due again when its lease ends, and the next sweep goes on with the rows behind it.
         log.exception("A row of the %s stage failed", name)
-        return False
+    return row is not None
 
 
 def _wait_for_room(stage: Stage) -> bool:

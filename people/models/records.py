@@ -40,7 +40,6 @@ class WorkState(models.Model):
     last_progress_at = models.DateTimeField(_("last progress"), null=True, blank=True)
 
     # A title that turns out to be sensitive is taken off these lists, and must not live on in an old version.
-    # These quote titles, which must be removable if they turn out to be sensitive.
     history = HistoricalRecords(excluded_fields=["active_items", "blockers", "recent_progress_summary"])
 
     class Meta:

@@ -16,8 +16,9 @@ from facts.models import Fact, InboxEntry
 from facts.sources.events import store_event
 from qinghai import logs, rates
 from qinghai.celery import app
+from qinghai.models import Lease
 from tests.factories import UserFactory
-from tests.story import asked
+from tests.story import asked, at
 
 
 @pytest.fixture
@@ -69,6 +70,8 @@ def test_metrics_need_the_token_and_come_from_the_database(world, client, settin
     asked(world)
     beat("scheduler")
     store_event("gitlab", {})
+    in_hand = store_event("gitlab", {}, "slow")
+    Lease.objects.create(queue="facts_inboxentry.due_at", row=in_hand.pk, until=at("16 13:01"))
     InboxEntry.objects.update(due_at=Fact.objects.first().recorded_at)
 
     text = client.get("/metrics", headers={"Authorization": "Bearer for-prometheus"}).text
