@@ -3,7 +3,8 @@
 import logging
 import threading
 import time
-from contextlib import nullcontext
+from contextlib import AbstractContextManager
+from typing import Any
 
 from django.utils import timezone
 
@@ -11,7 +12,7 @@ from concerns.scan import scan as scan_items
 from console.health import beat
 from qinghai.celery import app
 from qinghai.pipeline import STAGES, Stage, due_stages
-from qinghai.queued_sqlite3.turns import giving_way
+from qinghai.priority import right_of_way, standing_aside
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ WORKER_THREADS = sum(stage.threads for stage in STAGES.values()) + 3
 
 @app.task(name="qinghai.scan")
 def scan() -> None:
-    with giving_way():
+    with standing_aside():
         scan_items()
     beat("scan")
 
@@ -35,13 +36,16 @@ def scan() -> None:
 def sweep(scheduled: bool = False) -> None:
     if scheduled:
         beat("scheduler")
-    work(_hand_out())
+    with right_of_way():
+        name = _hand_out()
+    work(name)
 
 
 @app.task(name="qinghai.work")
 def work(name: str | None) -> None:
     while name and _run(name) and not STOPPING.is_set():
-        name = _hand_out()
+        with _priority_of(STAGES[name]):
+            name = _hand_out()
 
 
 def finish_work() -> None:
@@ -71,9 +75,8 @@ def _run(name: str) -> bool:
         CALLED[name].clear()
         stop_at = time.monotonic() + HAND_ON_SECONDS
         did_work = False
-        with nullcontext() if STAGES[name].is_urgent else giving_way():
-            while time.monotonic() < stop_at and not STOPPING.is_set() and _step(name):
-                did_work = True
+        while time.monotonic() < stop_at and not STOPPING.is_set() and _step(name):
+            did_work = True
     finally:
         SLOTS[name].release()
     return did_work or CALLED[name].is_set()
@@ -83,12 +86,18 @@ def _step(name: str) -> bool:
     """Whether to go on. A row that fails has been put off, and must not hold up those behind it."""
     stage, row = STAGES[name], None
     try:
-        if not (row := stage.claim()):
+        with _priority_of(stage):
+            if row := stage.claim():
+                stage.attend_to(row)
+        if not row:
             return _wait_for_room(stage)
-        stage.attend_to(row)
     except Exception:
         log.exception("A row of the %s stage failed", name)
     return row is not None
+
+
+def _priority_of(stage: Stage) -> AbstractContextManager[Any]:
+    return right_of_way() if stage.is_urgent else standing_aside()
 
 
 def _wait_for_room(stage: Stage) -> bool:

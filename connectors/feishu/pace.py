@@ -46,4 +46,4 @@ def _recent(sent_at: list[float]) -> list[float]:
 
 
 # What ordinary cards leave is always there for emergencies and replies.
-ORDINARY, URGENT = Allowance(40, 950), Allowance(50, 1000)
+ORDINARY, URGENT = Allowance(25, 975), Allowance(50, 1000)

@@ -19,7 +19,7 @@ from sandbox.feishu.long_connection import ACK_SECONDS
 from sandbox.servers import Install, Qinghai
 
 T = TypeVar("T")
-WORKERS = 3
+WORKERS = 2
 PATIENCE = 300
 
 

@@ -5,8 +5,9 @@ import time
 from contextlib import nullcontext
 from datetime import timedelta
 
+import pytest
 import time_machine
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -15,7 +16,7 @@ from concerns.scan import scan
 from connectors.feishu import pace
 from console.api.serializers import save_item
 from outreach.models import Message
-from qinghai import tasks
+from qinghai import priority, tasks
 from qinghai.pipeline import STAGES, due_stages
 from qinghai.queued_sqlite3.turns import Turns, giving_way
 from sandbox.bench.matters import hold_questions, round_the_clock_company
@@ -75,14 +76,14 @@ def test_an_emergency_passes_waiting_cards_without_a_trip_by_the_broker(feishu, 
 def test_cards_stop_short_of_feishus_rates_and_leave_room_for_what_is_urgent(db):
     ordinary, urgent = [], []
     with time_machine.travel(at("16 09:00").timestamp(), tick=False) as clock:
-        for _ in range(24):
+        for _ in range(39):
             ordinary.append(use_up(pace.ORDINARY))
             clock.shift(pace.SECOND)
         assert pace.ORDINARY.opens_at() == at("16 09:01") + timedelta(seconds=1)
         for _ in range(2):
             urgent.append(use_up(pace.URGENT))
             clock.shift(pace.SECOND)
-    assert (max(ordinary), sum(ordinary), urgent) == (40, 950, [50, 0])
+    assert (max(ordinary), sum(ordinary), urgent) == (25, 975, [25, 0])
 
 
 def test_a_card_waits_for_room_and_an_emergency_does_not(world):
@@ -122,3 +123,30 @@ def test_background_writers_let_others_pass(monkeypatch):
     for thread in threads:
         thread.join()
     assert order == ["press", "emergency", "card"]
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite's writers take turns instead")
+def test_background_queries_wait_for_urgent_work_unless_they_may_hold_its_locks(transactional_db, monkeypatch):
+    monkeypatch.setattr(priority, "RIGHT_OF_WAY_SECONDS", 600)
+    monkeypatch.setattr(priority, "_clear_until", {})
+    order = []
+
+    def count(name):
+        with priority.standing_aside():
+            Message.objects.count()
+        order.append(name)
+
+    def count_in_the_background():
+        count("background")
+        connection.close()
+
+    background = threading.Thread(target=count_in_the_background)
+    with priority.right_of_way():
+        background.start()
+        with transaction.atomic():
+            Message.objects.count()
+            count("in a transaction")
+        background.join(0.2)
+        order.append("urgent")
+    background.join()
+    assert order == ["in a transaction", "urgent", "background"]
