@@ -16,7 +16,7 @@ from facts.models import Fact, InboxEntry
 log = logging.getLogger(__name__)
 
 MAX_FAILURES = 5
-BETWEEN_NUDGES_SECONDS = 0.05
+BETWEEN_NUDGES_SECONDS = 0.1
 
 _messenger = ThreadPoolExecutor(1, "nudge")
 _nudge_is_waiting = threading.Lock()

@@ -1,17 +1,20 @@
 """Feishu's webhook mode: the same events as on the long connection, posted to us."""
 
 import logging
+from contextlib import nullcontext
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
+from django.db import transaction
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from connectors.feishu.events import is_from_a_chat
 from connectors.feishu.webhook import FRESH_FOR, Challenge, Refused, open_request
 from connectors.prepared import prepared
 from facts.models.directory import SeenSignature
@@ -47,9 +50,11 @@ def _answer(request: HttpRequest) -> dict[str, Any]:
     # A redelivery has a signature of its own. It passes here, and is known later by the id of its event.
     if _seen(opened.signature):
         raise Refused(409, "The request is a replay of one that has been answered.")
-    answer = receive_feishu_event(opened.envelope)
-    # Only now, so that a request that failed can be sent again.
-    SeenSignature.objects.bulk_create([SeenSignature(pk=opened.signature)], ignore_conflicts=True)
+    # News from sources comes in floods, so it shares one commit with its signature.
+    with nullcontext() if is_from_a_chat(opened.envelope) else transaction.atomic():
+        answer = receive_feishu_event(opened.envelope)
+        # Only now, so that a request that failed can be sent again.
+        SeenSignature.objects.bulk_create([SeenSignature(pk=opened.signature)], ignore_conflicts=True)
     _forget_old_signatures(timezone.now().replace(second=0, microsecond=0))
     return answer or {}
 

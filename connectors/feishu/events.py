@@ -56,6 +56,13 @@ def parse_event(envelope: dict[str, Any]) -> IncomingMessage | CardPress | None:
     return None
 
 
+def is_from_a_chat(envelope: dict[str, Any]) -> bool:
+    match envelope:
+        case {"header": {"event_type": "im.message.receive_v1" | "card.action.trigger"}}:
+            return True
+    return False
+
+
 def listed_message(item: Any) -> IncomingMessage | None:
     """A message of a group's history, as its event would have told it. None for what bots and the system write."""
     if _optional(item, "sender.sender_type", "") != "user":
