@@ -3,12 +3,15 @@ PORT ?= 8000
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint messages
+.PHONY: demo test test-all lint messages
 
 demo: $(READY)
 	@$(BIN)/qinghai demo --port $(PORT)
 
 test: $(READY)
+	$(BIN)/pytest -n 3 --dist worksteal -m "not slow"
+
+test-all: $(READY)
 	$(BIN)/pytest -n 3 --dist worksteal
 
 # The settings make a data folder as they load, and these targets should leave none in the user's home.

@@ -20,7 +20,7 @@ from sandbox.scenario import Colleague
 from sandbox.world import world_at
 from tests.story import at, change
 
-SEEDS = range(int(os.environ.get("QINGHAI_TEST_SEEDS", 3)))
+SEEDS = [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, int(os.environ.get("QINGHAI_TEST_SEEDS", 3))))]
 END = at("23 19:00")
 
 

@@ -110,6 +110,7 @@ def test_an_api_call_becomes_a_card_and_a_press_closes_the_concern(install, stan
     assert last_value_of(install, "Heartbeat.objects.filter(name__in=['scan', 'listener']).count()") == "2"
 
 
+@pytest.mark.slow
 def test_a_hanging_model_holds_up_neither_intake_nor_presses_nor_an_emergency(install, standin):
     with model.ScriptedModel(lambda request: model.hang()) as hanging:
         install.environment |= {
@@ -136,6 +137,7 @@ def test_a_hanging_model_holds_up_neither_intake_nor_presses_nor_an_emergency(in
     assert last_value_of(install, f"*{sent}.values_list('author', flat=True)") == "plain"
 
 
+@pytest.mark.slow
 def test_without_feishu_or_redis_it_runs_says_so_and_answers_the_api(install):
     install.environment |= {"FEISHU_APP_ID": "", "REDIS_URL": "redis://127.0.0.1:9"}
     with LiveQinghai(install) as server:
@@ -146,6 +148,7 @@ def test_without_feishu_or_redis_it_runs_says_so_and_answers_the_api(install):
     assert "Traceback" not in log
 
 
+@pytest.mark.slow
 def test_when_a_part_dies_the_process_ends(install):
     dying = "from qinghai import parts, server; parts.listen = lambda *_: 1 / 0"
     serving = "server.leave(server.serve(['worker', 'listener'], None, print))"
