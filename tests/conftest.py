@@ -1,11 +1,37 @@
 from datetime import datetime
 
 import pytest
+from simple_history.utils import bulk_create_with_history
 
+from people.models import ChannelBinding, Department, Person
+from sandbox.cast import open_id
 from sandbox.feishu import FeishuStandIn
 from sandbox.model import ScriptedModel
-from sandbox.scenario import BEIJING, Colleague
+from sandbox.scenario import BEIJING
 from sandbox.world import world_at
+
+COMPANY = [
+    ("boss", "周建国", "boss", None, None),
+    ("head", "吴敏", "department_head", "boss", "研发部"),
+    ("lead", "李雷", "team_lead", "head", "研发部"),
+    ("chen", "陈静", "team_lead", "head", "研发部"),
+    ("zhang", "张三", "employee", "lead", "研发部"),
+    ("wang", "王五", "employee", "lead", "研发部"),
+    ("sun", "孙悦", "department_head", "boss", "市场部"),
+    ("zhao", "赵六", "employee", "sun", "市场部"),
+]
+
+
+def add_company():
+    """In bulk, because hundreds of tests start with it, and `world.people` would take a tenth of the suite's time."""
+    departments = {name: Department.objects.get_or_create(name=name)[0] for name in ("研发部", "市场部")}
+    people = [
+        Person(pk=pk, display_name=name, org_level=level, report_to_id=manager, department=departments.get(department))
+        for pk, name, level, manager, department in COMPANY
+    ]
+    bulk_create_with_history(people, Person)
+    accounts = [ChannelBinding(person=person, channel_id=open_id(person.pk)) for person in people]
+    bulk_create_with_history(accounts, ChannelBinding)
 
 
 @pytest.fixture
@@ -30,15 +56,6 @@ def model(settings, db):
 def world(db, feishu):
     """A live company at 09:00 on Monday 16 March 2026, with no work yet."""
     with world_at(datetime(2026, 3, 16, 9, tzinfo=BEIJING), feishu) as world:
-        world.people(
-            Colleague(id="boss", name="周建国", org_level="boss"),
-            Colleague(id="head", name="吴敏", org_level="department_head", report_to="boss", department="研发部"),
-            Colleague(id="lead", name="李雷", org_level="team_lead", report_to="head", department="研发部"),
-            Colleague(id="chen", name="陈静", org_level="team_lead", report_to="head", department="研发部"),
-            Colleague(id="zhang", name="张三", report_to="lead", department="研发部"),
-            Colleague(id="wang", name="王五", report_to="lead", department="研发部"),
-            Colleague(id="sun", name="孙悦", org_level="department_head", report_to="boss", department="市场部"),
-            Colleague(id="zhao", name="赵六", report_to="sun", department="市场部"),
-        )
+        add_company()
         world.policy(mode="live")
         yield world

@@ -41,4 +41,6 @@ from qinghai.settings import DATABASE_URL, DATABASES  # noqa: E402
 if not DATABASE_URL:
     # A file, not memory, so that tests with two connections lock as production does.
     DATABASES["default"]["TEST"] = {"NAME": f"{home}/test.sqlite3"}
+    # One test uses more statements than the default 128, so each would parse them all again.
+    DATABASES["default"]["OPTIONS"]["cached_statements"] = 2000
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

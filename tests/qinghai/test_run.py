@@ -94,6 +94,7 @@ def press(standin, card, do):
     return standin.push(standin.press_event(card.open_id, card, control))
 
 
+@pytest.mark.slow
 def test_an_api_call_becomes_a_card_and_a_press_closes_the_concern(install, standin):
     install.environment["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
     with LiveQinghai(install) as server:
