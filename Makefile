@@ -34,6 +34,8 @@ $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Qinghai needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
 	@echo "Installing into .venv. The first time takes a minute or two."
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	@$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements.txt
+	@$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --requirement requirements.txt
+	@# On every core, where pip would use one.
+	@$(BIN)/python -m compileall -qq -j0 .venv/lib || true
 	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
 	@touch $@

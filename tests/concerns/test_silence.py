@@ -43,6 +43,7 @@ def test_saying_that_all_is_well_does_not_start_the_count_again(gone_quiet):
 
 
 @pytest.mark.parametrize("change", [{"state": "done"}, {"due": "2026-03-18 18:00"}], ids=["no work", "a concern"])
+@pytest.mark.slow
 def test_someone_with_no_open_work_or_already_being_asked_is_left_alone(gone_quiet, change):
     gone_quiet.item("T1", **change)
     gone_quiet.run_until(at("19 15:00"))
@@ -72,6 +73,7 @@ def test_even_an_admin_sees_only_the_total(gone_quiet, admin_client):
     assert admin_client.get("/health/").context["silences"] == 1
 
 
+@pytest.mark.slow
 def test_someone_who_was_active_only_in_a_source_that_is_now_off_is_not_silent(gone_quiet):
     Source.objects.create(name="研发群", kind="chat", address="oc_1", is_enabled=False)
     Fact.objects.filter(fact_type="activity").update(source="chat:研发群")

@@ -179,7 +179,6 @@ def test_a_backup_of_an_empty_install_warns_and_is_not_restored_under_a_running_
         call_command("restore", file)
 
 
-@pytest.mark.slow
 def test_an_older_versions_backup_is_migrated(file):
     Person.objects.create(display_name="张三")
     call_command("backup", file)
