@@ -22,6 +22,11 @@ def describe_changes(fact: Fact) -> list[tuple[str, object]]:
     elif content.keys() & {"due_at", "due_on"}:
         lines.append((_("Due"), _("no date")))
     lines += [(_label(name), choices(content[name]).label) for name, choices in CHOICES.items() if name in content]
+    if content.get("stage"):
+        lines.append((_label("stage"), WorkItem.Stage(content["stage"]).label))
+    lines += [(_label(name), content[name]) for name in ("project", "note") if content.get(name)]
+    if content.get("depends_on"):
+        lines.append((_label("depends_on"), ", ".join(content["depends_on"])))
     if "waiting_since" in content:
         lines.append((_label("waiting_since"), datetime.fromisoformat(content["waiting_since"])))
     if content.get("confidence", 1) != 1:

@@ -14,7 +14,8 @@ from people.models import Person
 
 # A change to any other field is bookkeeping, and does not reopen a matter that someone has settled.
 SUBSTANCE = {"kind", "title", "owner", "due_at", "due_on", "priority", "state"}
-NEWS = SUBSTANCE | {"url", "confidence", "waiting_since"}
+BACKGROUND = {"project", "note", "depends_on", "stage"}
+NEWS = SUBSTANCE | BACKGROUND | {"url", "confidence", "waiting_since"}
 
 
 @transaction.atomic
@@ -64,6 +65,8 @@ def lock_item(item_id: str) -> WorkItem:
 def _change(item: WorkItem, changes: Mapping[str, Any], knows_the_wait: bool) -> None:
     if not knows_the_wait and ("owner" in changes or changes.get("state") == WorkItem.State.OPEN):
         item.waiting_since = timezone.now()
+    if item.is_waiting and "stage" in changes:
+        item.resumed_at = timezone.now()
     if SUBSTANCE & changes.keys():
         item.revision += 1
     for name, value in changes.items():

@@ -13,10 +13,15 @@ from connectors.decoding import as_text
 
 BEIJING = ZoneInfo("Asia/Shanghai")
 # Notes for a reader, or for a tool that judges the transcript.
-IGNORED_KEYS = ("about", "expect", "cards", "never_says", "relays")
+IGNORED_KEYS = ("about", "expect", "cards", "says", "never_says", "relays")
 
 Moment = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=BEIJING))]
 Lines = Annotated[str, BeforeValidator(lambda text: "\n".join(map(str, text)) if isinstance(text, list) else text)]
+
+Button = Literal[
+    "done", "later", "blocked", "not_mine", "on_it", "waiting", "tell", "withdraw",
+    "take", "approve", "reject", "dismiss", "hand_to", "decide", "question",
+]  # fmt: skip
 
 
 class ScenarioError(Exception):
@@ -71,15 +76,22 @@ class Activity(Strict):
 class Press(Strict):
     person: str
     item: str
-    button: Literal["done", "later", "blocked", "not_mine", "take", "approve", "reject", "dismiss", "hand_to"]
+    button: Button
     until: Moment | None = None
     by: str | None = None
+    note: str | None = None
     card_of: str | None = None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if (self.button == "later") != (self.until is not None):
-            raise ValueError("`until` goes with the button `later`, and only with it")
+        if self.button == "later" and self.until is None:
+            raise ValueError("`later` needs a time in `until`")
+        if self.until and self.button not in ("later", "waiting", "decide"):
+            raise ValueError("`until` goes only with the buttons `later`, `waiting` and `decide`")
+        if self.button in ("question", "tell") and not self.note:
+            raise ValueError(f"`{self.button}` needs a `note`")
+        if self.button == "decide" and not (self.note or self.until):
+            raise ValueError("`decide` needs a `note`, an `until` or both")
         if self.button == "hand_to" and self.by is None:
             raise ValueError("`hand_to` needs the colleague in `by`")
         return self

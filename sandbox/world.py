@@ -95,7 +95,7 @@ class World:
         elif event.activity:
             self.activity(**dict(event.activity))
         elif event.press:
-            self.press(**dict(event.press))
+            self.press(**event.press.model_dump(exclude_none=True))
         elif event.say:
             self.say(**dict(event.say))
         elif event.person:

@@ -16,6 +16,7 @@ from console.api.fields import ClockField, DueField, LunchBreakField, NumberFiel
 from facts.items import put_item
 from facts.log import UNSTORABLE
 from facts.models import Fact, WorkItem
+from facts.models.items import MOST_DEPENDENCIES
 from people.models import Department, Policy
 
 Row = TypeVar("Row", bound=models.Model)
@@ -68,12 +69,16 @@ class ItemSerializer(StrictSerializer[WorkItem]):
     owner = PersonField(allow_null=True)
     due = DueField(required=False, allow_null=True)
     waiting_since = PastTimeField(required=False)
+    depends_on = serializers.ListField(
+        child=serializers.CharField(max_length=200), max_length=MOST_DEPENDENCIES, required=False
+    )
 
     class Meta:
         model = WorkItem
         fields = [
             *("id", "kind", "title", "owner", "due", "priority", "state", "url", "confidence"),
-            *("waiting_since", "first_seen_at", "last_activity_at"),
+            *("project", "note", "depends_on", "stage"),
+            *("waiting_since", "first_seen_at", "last_activity_at", "resumed_at"),
         ]
         read_only_fields = ["id"]
         # DRF swaps the model's URL validator for one that allows more schemes.

@@ -1,15 +1,20 @@
 import json
+import re
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import Q, QuerySet, URLField
 from django.http import HttpRequest
 from django.utils.html import format_html
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminTextInputWidget
 
 from facts import inbox
 from facts.items import put_item
 from facts.models import Fact, InboxEntry, WorkItem
+from facts.models.items import MOST_DEPENDENCIES
 from facts.phrases import has_sensitive_phrase
 from people.admin.base import ModelAdmin, ReadOnly
 from people.models import Policy
@@ -31,6 +36,19 @@ class DiscreetAdmin(ModelAdmin):
         return rows if request.user.is_superuser else rows.exclude(**{f"{self.path_to_item}__in": sensitive_items()})
 
 
+class IdsField(forms.CharField):
+    """A list of ids, typed with spaces or commas between them."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> Any:
+        ids = list(dict.fromkeys(re.findall(r"[^\s,，、]+", value or "")))
+        if len(ids) > MOST_DEPENDENCIES:
+            raise forms.ValidationError(_("Give at most %(most)s ids.") % {"most": MOST_DEPENDENCIES})
+        return ids
+
+
 @admin.register(WorkItem)
 class WorkItemAdmin(DiscreetAdmin):
     path_to_item = "pk"
@@ -38,10 +56,19 @@ class WorkItemAdmin(DiscreetAdmin):
     list_display_links = ["id", "title"]
     list_filter = ["state", "kind", "priority"]
     list_select_related = ["owner"]
-    search_fields = ["id", "title", "owner__display_name"]
+    search_fields = ["id", "title", "project", "owner__display_name"]
     autocomplete_fields = ["owner"]
     formfield_overrides = {URLField: {"assume_scheme": "https"}}
-    fields = ["id", "title", "kind", "owner", "due_at", "due_on", "priority", "state", "url", "confidence"]
+    fields = [
+        *("id", "title", "kind", "owner", "due_at", "due_on", "priority", "state", "stage"),
+        *("project", "note", "depends_on", "url", "confidence"),
+    ]
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "depends_on":
+            texts = {"label": capfirst(db_field.verbose_name), "help_text": db_field.help_text}
+            return IdsField(required=False, widget=UnfoldAdminTextInputWidget, **texts)
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     @admin.display(description=_("due"))
     def due(self, item: WorkItem) -> object:

@@ -12,6 +12,8 @@ from people.models import Person
 # A date outside these is a slip, and near the ends of the calendar, arithmetic on it overflows.
 YEARS = range(2000, 2100)
 
+MOST_DEPENDENCIES = 100
+
 
 def validate_year(moment: date) -> None:
     if moment.year not in YEARS:
@@ -48,6 +50,10 @@ class WorkItem(models.Model):
         DONE = "done", _("Done")
         CANCELLED = "cancelled", _("Cancelled")
 
+    class Stage(models.TextChoices):
+        NOT_STARTED = "not_started", _("Not started")
+        WAITING = "waiting", _("Waiting for someone outside")
+
     id = models.CharField(
         _("id"),
         primary_key=True,
@@ -76,6 +82,13 @@ class WorkItem(models.Model):
         validators=[MinValueValidator(0), MaxValueValidator(1)],
         help_text=_("How sure the source is of this item, from 0 to 1."),
     )
+    project = models.CharField(_("project"), max_length=200, blank=True)
+    note = models.TextField(_("note"), max_length=2000, blank=True, help_text=_("What the work is about."))
+    # Ids and not keys: a source may name an item that we cannot see, or one that depends on this one in turn.
+    depends_on = models.JSONField(
+        _("depends on"), default=list, blank=True, help_text=_("The ids of the items that must be done first.")
+    )
+    stage = models.CharField(_("stage"), max_length=20, choices=Stage, blank=True)
 
     origin = models.ForeignKey(
         Source, models.PROTECT, null=True, editable=False, related_name="items", verbose_name=_("source")
@@ -95,6 +108,7 @@ class WorkItem(models.Model):
     waiting_since = models.DateTimeField(_("with its owner since"), default=timezone.now)
     first_seen_at = models.DateTimeField(_("first seen"), default=timezone.now, editable=False)
     last_activity_at = models.DateTimeField(_("last activity"), null=True, editable=False)
+    resumed_at = models.DateTimeField(_("last stopped waiting"), null=True, editable=False)
     revision = models.PositiveIntegerField(default=1, editable=False)
 
     objects = WorkItemQuerySet.as_manager()
@@ -122,6 +136,10 @@ class WorkItem(models.Model):
     @property
     def is_silence(self) -> bool:
         return self.kind == self.Kind.SILENCE
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.stage == self.Stage.WAITING
 
     @property
     def is_out_of_date(self) -> bool:

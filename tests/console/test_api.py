@@ -32,6 +32,17 @@ def test_an_item_is_created_and_then_changed_field_by_field(api):
     assert (Fact.objects.last().source, Fact.objects.last().content) == ("api:jira", {"state": "done"})
 
 
+def test_an_items_background_is_news_but_no_new_revision(api):
+    send(api.put, ITEM, TASK | {"stage": "waiting"})
+    background = {"project": "星河", "note": "给董事会", "depends_on": ["T1", "unknown"], "stage": ""}
+
+    shown = send(api.put, ITEM, background).json()
+
+    assert shown.items() >= background.items()
+    assert shown["resumed_at"]
+    assert (WorkItem.objects.get().revision, Fact.objects.last().content) == (1, background)
+
+
 @pytest.mark.parametrize(
     ("due", "shown"),
     [
@@ -63,6 +74,10 @@ def test_a_due_date_replaces_the_one_before_and_can_be_put_back(api, before, due
         (TASK | {"owner": "a\0"}, "NUL"),
         (TASK | {"deadline": "2026-03-16"}, "deadline"),
         (TASK | {"\ud800": 1}, "Unknown field"),
+        (TASK | {"depends_on": "T2"}, "depends_on"),
+        (TASK | {"depends_on": ["T2"] * 101}, "100"),
+        (TASK | {"note": "长" * 2001}, "2000"),
+        (TASK | {"stage": "stuck"}, "stage"),
         (TASK | {"id": "T2"}, "differs"),
         (TASK | {"due": "2026-02-30"}, "Not a real date"),
         (TASK | {"due": 20260316}, "Not a real date"),
