@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 from django.utils.translation import gettext as _
 
+from connectors.nesting import DEEPEST
 from skills.catalog.skill import BrokenSkill
 from skills.catalog.text import decode, read_start
 
@@ -42,7 +43,13 @@ def split(text: str) -> tuple[str, str]:
 
 def parse(text: str) -> Any:
     """Every scalar stays a string, so that the markers `no`, `007` and `12:30` mean what they say."""
-    return yaml.load(text.expandtabs(2), Loader=yaml.BaseLoader)
+    text, depth = text.expandtabs(2), 0
+    # The parser's time grows with the square of the depth, so it must not get to the bottom of a deep one.
+    for event in yaml.parse(text, Loader=yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > DEEPEST:
+            raise BrokenSkill(_("The header is nested more than %(limit)d deep.") % {"limit": DEEPEST})
+    return yaml.load(text, Loader=yaml.BaseLoader)
 
 
 def _entries(header: str) -> dict[str, Any]:

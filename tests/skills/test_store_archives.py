@@ -7,6 +7,7 @@ from django.utils import translation
 
 from skills.catalog.skill import BrokenSkill
 from skills.store.archives import MB, read_archive
+from skills.store.examining import Refused, accept
 from tests.skills.zips import SKILL, Unmarked, zipped
 
 
@@ -82,3 +83,10 @@ def test_a_bad_zip_is_refused_with_its_cause(make, cause):
         read_archive(make())
 
     assert cause in str(refusal.value)
+
+
+def test_a_header_of_nested_brackets_is_refused_without_being_read_to_its_end():
+    header = "---\nname: deep\ndescription: x\nextra: " + "[" * 5000 + "]" * 5000 + "\n---\nDo it."
+
+    with pytest.raises(Refused, match="嵌套超过了 32 层"):
+        accept("deep", read_archive(zipped({"skill.md": header})).files)

@@ -83,7 +83,10 @@ def test_a_skill_pasted_from_a_web_page_loads(tmp_path):
         ("---\ndescription: y\npermissions: [admin]\npermissions: [user]\n---\n", "两次"),
         ("---\ndescription: y\ntimeout: soon\n---\n", "timeout 格式不对"),
         ("---\ndescription: y\nrouting_hints: {strong_ordered_pairs: [[a]]}\n---\n", "strong_ordered_pairs"),
-        ("---\ndescription: y\nos: " + "[" * 600 + "\n---\n", "os 不是有效的 YAML"),
+        ("---\ndescription: y\nos: " + "[" * 6 + "\n---\n", "os 不是有效的 YAML"),
+        ("---\ndescription: y\nx: " + "[" * 5000 + "]" * 5000 + "\n---\n", "嵌套超过了 32 层"),
+        ("---\ndescription: " + "{" * 5000 + "\n---\n", "嵌套超过了 32 层"),
+        ("---\ndescription: y\nmetadata: '" + "[" * 5000 + "'\n---\n", "嵌套超过了 32 层"),
     ],
     ids=lambda value: value[:20],
 )
