@@ -1,7 +1,8 @@
-"""Most of these use a tiny model that knows only that 猫 is like 狗. The real one is read from TEST_SEARCH_MODEL."""
+"""Most of these use a tiny model that knows only that 猫 is like 狗. The last ones check the real one."""
 
 import os
 import shutil
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from threading import Event
@@ -9,6 +10,7 @@ from threading import Event
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
+from huggingface_hub import hf_hub_download
 from safetensors.numpy import save_file
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
@@ -18,8 +20,21 @@ from skills.management.commands import fetch_model
 from tests.skills.catalog.writing import read, write
 
 WIDTH = 24
-REAL = os.environ.get("TEST_SEARCH_MODEL")
-needs_the_real_model = pytest.mark.skipif(not REAL, reason="TEST_SEARCH_MODEL is not set")
+
+
+@pytest.fixture(scope="module")
+def real():
+    """From TEST_SEARCH_MODEL, or Hugging Face's cache. Only CI downloads it, as it is 476 MB."""
+    if folder := os.environ.get("TEST_SEARCH_MODEL"):
+        return Path(folder)
+    fetch = partial(hf_hub_download, meaning.MODEL, revision=meaning.REVISION)
+    try:
+        [folder] = {Path(fetch(name, local_files_only=not os.environ.get("CI"))).parent for name in meaning.FILES}
+    except FileNotFoundError:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip("The search model is not here. Set CI=1 to download it, or TEST_SEARCH_MODEL")
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -116,21 +131,21 @@ def test_a_failed_fetch_gives_the_cause_and_the_ways_round_it(monkeypatch):
         call_command("fetch_model")
 
 
-@needs_the_real_model
-def test_the_encoder_agrees_with_sentence_transformers():
-    vectors = encoder.Encoder(Path(REAL, meaning.PIECES), Path(REAL, meaning.WEIGHTS)).encode(
-        "打印机卡纸了, vpn 403 𠀀"
-    )
-    assert vectors.shape == (14, 384)
-    assert vectors[-1, :4] == pytest.approx([-0.0459, 0.0538, -0.0259, 0.0407], abs=0.001)
+def test_the_encoder_gives_the_vectors_that_transformers_gives(real):
+    ours = encoder.Encoder(real / meaning.PIECES, real / meaning.WEIGHTS)
+    known = dict(np.load(Path(__file__).with_name("vectors.npz")))
+
+    assert len(known) == 4
+    for text, vectors in known.items():
+        # The encoder approximates GELU, which moves a few values by up to 0.001.
+        np.testing.assert_allclose(ours.encode(text)[-16:], vectors, atol=0.0015)
 
 
-@needs_the_real_model
 @pytest.mark.parametrize(
     ("text", "names"), [("erase it permanently", ["delete_file"]), ("哈哈哈", []), ("ok thanks", [])]
 )
-def test_the_real_model_knows_a_wish_from_small_talk(settings, text, names):
-    settings.QINGHAI_SEARCH_MODEL = Path(REAL)
+def test_the_real_model_knows_a_wish_from_small_talk(real, settings, text, names):
+    settings.QINGHAI_SEARCH_MODEL = real
     skills = registry.read_folder(registry.BUILTIN, "builtin").skills
     meaning.measure("", skills)
     assert [skill.name for skill in shortlist(text, skills, size=1)] == names
