@@ -13,7 +13,6 @@ from outreach.work_state import forget_answer
 from people.models import Person
 from people.models.layers import Channel
 from skills.models import Request
-from skills.schedules import keeping
 
 
 def remove_words(person: Person, open_ids: list[str]) -> int:
@@ -56,9 +55,7 @@ def _remove_own(person: Person, open_ids: list[str]) -> None:
     scrubbing.scrub_messages(Message.objects.filter(Q(recipient=person) | Q(sender=person)))
     scrubbing.scrub_answers(person.answers.all())
     scrubbing.scrub_requests(Request.objects.filter(person=person))
-    for schedule in person.schedules.all():
-        keeping.remove_entry(schedule.pk)
-        schedule.delete()
+    person.schedules.all().delete()
     person.holds.update(note="")
 
 

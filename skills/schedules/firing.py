@@ -28,8 +28,6 @@ def fire(schedule_id: int) -> None:
     """Safe to call at any time, and from many workers: each occurrence is handled once."""
     schedule = Schedule.objects.select_for_update(no_key=True).filter(pk=schedule_id, ending="").first()
     if schedule is None:
-        # Erasing a person deletes their schedules outright.
-        keeping.remove_entry(schedule_id)
         return
     if schedule.person.has_left:
         keeping.end(schedule, Schedule.Ending.LEFT)

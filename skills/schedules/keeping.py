@@ -1,6 +1,5 @@
-"""Setting schedules up and ending them. Each that is in force has an entry in django-celery-beat."""
+"""Setting schedules up and ending them. The row's due time is a schedule's only timer."""
 
-import json
 import re
 from datetime import datetime
 
@@ -8,7 +7,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django_celery_beat.models import CrontabSchedule, PeriodicTask
 
 from people.models import Person, Policy
 from people.worktime import WorkingTime, working_time
@@ -22,7 +20,6 @@ TASK = "skills.run_schedule"
 MOST_FOR_ONE_PERSON = 20
 LONGEST_REQUEST = 1000
 SATURDAY = 5
-SHORTEST_MONTH = 28
 
 
 def in_force(person: Person) -> QuerySet[Schedule]:
@@ -85,47 +82,17 @@ def create(person: Person, rhythm: Rhythm, text: str) -> tuple[Schedule, bool]:
 
 
 def wind_up(schedule: Schedule, now: datetime, hours: WorkingTime) -> None:
-    """Set its timer and its entry for the next time, in the zone that its owner has today."""
+    """Set its timer for the next time, in the zone that its owner has today."""
     schedule.due_at = next(schedule.rhythm.after(now, hours), None)
     if schedule.due_at is None:
         end(schedule, Schedule.Ending.OVER)
         return
     schedule.save(update_fields=["due_at"])
-    fields = _crontab(schedule.rhythm) | {"timezone": hours.zone.key}
-    # The table has no unique key, so get_or_create would fail for good after one race.
-    crontab = CrontabSchedule.objects.filter(**fields).first() or CrontabSchedule.objects.create(**fields)
-    name = _name(schedule.pk)
-    if not PeriodicTask.objects.filter(name=name, crontab=crontab).exists():
-        remove_entry(schedule.pk)
-        PeriodicTask.objects.create(name=name, task=TASK, args=json.dumps([schedule.pk]), crontab=crontab)
 
 
-@transaction.atomic
 def end(schedule: Schedule, ending: Schedule.Ending) -> None:
     Schedule.objects.filter(pk=schedule.pk, ending="").update(ending=ending, due_at=None)
-    remove_entry(schedule.pk)
-
-
-def remove_entry(schedule_id: int) -> None:
-    PeriodicTask.objects.filter(name=_name(schedule_id)).delete()
 
 
 def _squeezed(text: str) -> str:
     return "".join(folded(text).split())
-
-
-def _name(schedule_id: int) -> str:
-    return f"schedule-{schedule_id}"
-
-
-def _crontab(rhythm: Rhythm) -> dict[str, str]:
-    """Cron knows no working days or last days, so the entry may ring on more days than the schedule runs."""
-    weekdays = days = month = "*"
-    if rhythm.kind == Kind.WEEKLY:
-        weekdays = ",".join(str((day + 1) % 7) for day in rhythm.days)
-    elif rhythm.kind == Kind.MONTHLY and max(rhythm.days) <= SHORTEST_MONTH:
-        days = ",".join(map(str, rhythm.days))
-    elif rhythm.only_on:
-        days, month = str(rhythm.only_on.day), str(rhythm.only_on.month)
-    clock = {"minute": str(rhythm.at.minute), "hour": str(rhythm.at.hour)}
-    return clock | {"day_of_week": weekdays, "day_of_month": days, "month_of_year": month}

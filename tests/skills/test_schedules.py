@@ -1,10 +1,11 @@
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
 import time_machine
+from django.apps import apps
 from django.utils import timezone
-from django_celery_beat.models import PeriodicTask
-from django_celery_beat.schedulers import ModelEntry
+from django_celery_beat.models import CrontabSchedule, PeriodicTask
 
 from people.models import CalendarDay, Leave, Person
 from qinghai.celery import app
@@ -39,7 +40,7 @@ def test_a_request_is_scheduled_answered_on_time_listed_and_cancelled(world):
     assert "2026-03-27" in ask(world, "lead", "我的定时任务")
     assert "已取消" in ask(world, "lead", "取消待办的定时任务")
     world.run_until(at("28 09:00"))
-    assert (started(), PeriodicTask.objects.count()) == (["20 17:00"], 0)
+    assert started() == ["20 17:00"]
 
 
 def test_a_managers_morning_summary_needs_no_model(world):
@@ -50,24 +51,33 @@ def test_a_managers_morning_summary_needs_no_model(world):
     assert Run.objects.get(request__is_scheduled=True).status == "done"
 
 
-def test_the_beat_entry_rings_in_the_owners_zone_and_a_second_ring_does_nothing(world):
+def test_the_released_task_runs_it_when_it_is_due_in_the_owners_zone_and_only_once(world):
     change(world, "lead", timezone="Asia/Tokyo")
     assert "17:00 (Asia/Tokyo)" in ask(world, "lead", "/schedule 每周五 17 点 /schedules")
     app.loader.import_default_modules()
-    entry = ModelEntry(PeriodicTask.objects.get(), app)
 
-    for when, is_due, runs in [("20 15:59", False, []), ("20 16:00", True, ["20 16:00"])]:
+    for when, runs in [("20 15:59", []), ("20 16:00", ["20 16:00"])]:
         with time_machine.travel(at(when).timestamp(), tick=False):
-            assert entry.is_due().is_due == is_due
             for _ in range(2):
-                app.tasks[entry.task](*entry.args)
+                app.tasks["skills.run_schedule"](Schedule.objects.get().pk)
             assert started() == runs
     world.run_until(at("21 09:00"))
-    assert started() == ["20 16:00"]
 
-    Schedule.objects.all().delete()
-    app.tasks[entry.task](*entry.args)
-    assert not PeriodicTask.objects.exists()
+    assert (started(), PeriodicTask.objects.count()) == (["20 16:00"], 0)
+
+
+def test_an_upgrade_drops_the_schedules_beat_entries_and_nothing_else(world):
+    ask(world, "lead", "/schedule 每天 10 点 /schedules")
+    own, shared = (CrontabSchedule.objects.create(hour=hour) for hour in (10, 3))
+    PeriodicTask.objects.create(name="schedule-1", task="skills.run_schedule", crontab=own)
+    PeriodicTask.objects.create(name="schedule-2", task="skills.run_schedule", crontab=shared)
+    PeriodicTask.objects.create(name="retention", task="qinghai.retention", crontab=shared)
+
+    import_module("skills.migrations.0002_drop_beat_entries").drop_entries(apps, None)
+    world.run_until(at("17 11:00"))
+
+    assert (PeriodicTask.objects.get().name, CrontabSchedule.objects.get()) == ("retention", shared)
+    assert started() == ["16 10:00", "17 10:00"]
 
 
 def test_it_follows_its_owner_to_another_zone_and_comes_once_that_day(world):
@@ -78,7 +88,6 @@ def test_it_follows_its_owner_to_another_zone_and_comes_once_that_day(world):
     world.run_until(at("17 20:00"))
 
     assert started() == ["16 10:00", "17 17:00"]
-    assert str(PeriodicTask.objects.get().crontab.timezone) == "Europe/Berlin"
 
 
 def test_working_days_leave_out_holidays_and_leave_entered_later(world):
@@ -117,7 +126,7 @@ def test_it_runs_with_the_rights_of_that_day(world):
     world.run_until(at("23 11:00"))
 
     assert started() == ["19 10:00"]
-    assert (Schedule.objects.get().ending, PeriodicTask.objects.count()) == ("left", 0)
+    assert Schedule.objects.get().ending == "left"
 
 
 def test_a_command_that_is_no_longer_theirs_is_refused_once_and_by_name(world):
@@ -163,7 +172,7 @@ def test_a_single_time_runs_once_and_ends(world):
 
     world.run_until(at("20 09:00"))
 
-    assert (started(), Schedule.objects.get().ending, PeriodicTask.objects.count()) == (["17 15:00"], "over", 0)
+    assert (started(), Schedule.objects.get().ending) == (["17 15:00"], "over")
 
 
 def test_what_could_not_run_is_not_scheduled(world):
