@@ -19,9 +19,13 @@ class ModelCall(models.Model):
     estimated = models.BooleanField(_("tokens are estimated"), default=False)
     duration = models.DurationField(_("duration"))
     outcome = models.CharField(_("outcome"), max_length=20, choices=Outcome)
+    error = models.TextField(_("why no answer came"), blank=True)
+    # The end of the wait that the server asked for.
+    retry_at = models.DateTimeField(null=True, editable=False)
     called_at = models.DateTimeField(_("called at"), default=timezone.now, db_index=True)
 
     class Meta:
+        indexes = [models.Index(fields=["model", "-id"], name="latest_call_of_a_model")]
         verbose_name = _("model call")
         verbose_name_plural = _("model calls")
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 from uuid import uuid4
 
+from connectors.llm.completion import text_of
 from sandbox.loopback import HOST, LoopbackServer, QuietHandler
 
 
@@ -27,7 +28,7 @@ class Request:
         return self._said_by("user")
 
     def _said_by(self, role: str) -> str:
-        return "\n".join(message["content"] for message in self.body["messages"] if message["role"] == role)
+        return "\n".join(text_of(message["content"]) for message in self.body["messages"] if message["role"] == role)
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,10 @@ def rate_limited(retry_after: float | str = 30) -> Response:
 
 def server_error(status: int = 500) -> Response:
     return Response(status, {"error": {"message": "The server had an error"}})
+
+
+def rejected(words: str) -> Response:
+    return Response(400, {"error": {"message": words, "type": "invalid_request_error"}})
 
 
 def moderated() -> Response:

@@ -44,7 +44,8 @@ def feishu(settings, db):
 
 
 @pytest.fixture
-def model(settings, db):
+def model(settings, db, monkeypatch):
+    monkeypatch.setattr("connectors.llm.calls.PAUSES", (0, 0))
     with ScriptedModel() as scripted:
         settings.OPENAI_BASE_URL = scripted.base_url
         settings.OPENAI_API_KEY = "scripted-key"

@@ -1,8 +1,9 @@
 """Validated, structured answers from any OpenAI-compatible server. See docs/language.md."""
 
 from connectors.llm.budget import tokens_today
-from connectors.llm.client import ask, converse, is_configured
-from connectors.llm.errors import BadAnswer, ModelDown, ModelError, Moderated, OverBudget
+from connectors.llm.client import ask, converse, describe, is_configured
+from connectors.llm.errors import BadAnswer, ModelDown, ModelError, Moderated, OverBudget, Rejected
+from connectors.llm.providers import back_at, failures
 
 __all__ = [
     "BadAnswer",
@@ -10,8 +11,12 @@ __all__ = [
     "ModelError",
     "Moderated",
     "OverBudget",
+    "Rejected",
     "ask",
+    "back_at",
     "converse",
+    "describe",
+    "failures",
     "is_configured",
     "tokens_today",
 ]

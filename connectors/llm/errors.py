@@ -6,11 +6,23 @@ class ModelError(Exception):
 
 
 class ModelDown(ModelError):
-    """No answer came. The same request may work later: after `retry_after` seconds, if the server said."""
+    """No answer came. The same request may work later: after `retry_after` seconds, if the server said.
 
-    def __init__(self, message: str, retry_after: float | None = None) -> None:
+    `words` is what the server said, less the key and whatever it echoed of the conversation.
+    """
+
+    def __init__(self, message: str, retry_after: float | None = None, *, words: str = "") -> None:
         super().__init__(message)
         self.retry_after = retry_after
+        self.words = words
+
+
+class Hiccup(ModelDown):
+    """A rate limit, a server's own error or a lost connection, which a second try often gets past."""
+
+
+class Rejected(ModelDown):
+    """The server will not take a request of this form."""
 
 
 class OverBudget(ModelError):

@@ -2,24 +2,27 @@
 
 import asyncio
 import json
+import re
 import ssl
 import time
-from collections.abc import Sequence
 from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Any
 
 import httpx2
 import openai
-from django.conf import settings
 from openai.resources.chat import AsyncCompletions
 
-from connectors.llm.completion import MODERATION_ERROR, Completion, read_completion
-from connectors.llm.errors import ModelDown, ModelError, Moderated
+from connectors.llm.completion import MODERATION_ERROR, Completion, read_completion, text_of
+from connectors.llm.errors import Hiccup, ModelDown, ModelError, Moderated, Rejected
+from connectors.llm.providers import Provider
 
 # Left to itself the SDK reads OPENAI_BASE_URL again, and takes an empty one for an address.
 DEFAULT_BASE_URL = "https://api.openai.com/v1"
 LONGEST_RETRY_AFTER = 3600
+LONGEST_WORDS = 300
+# A run of this many bytes that an error shares with the conversation is an echo: two Chinese words, or two English.
+ECHO_BYTES = 12
 ADVICE = {
     400: "check QINGHAI_MODEL and QINGHAI_MODEL_EXTRA_BODY",
     401: "check OPENAI_API_KEY",
@@ -30,18 +33,18 @@ ADVICE = {
 }
 
 
-def complete(messages: list[dict[str, Any]], seconds: float, tools: Sequence[dict[str, Any]] = ()) -> Completion:
+def complete(provider: Provider, request: dict[str, Any], seconds: float) -> Completion:
     # The SDK's timeout measures silence, so a dripping server outlasts it; cancelling a task closes the socket.
     # asyncio.run() would wait for a hung name look-up before returning.
     loop = asyncio.new_event_loop()
     try:
-        return read_completion(loop.run_until_complete(_post(messages, tools, seconds)))
+        return read_completion(loop.run_until_complete(_post(provider, request, seconds)))
     except (TimeoutError, openai.APITimeoutError):
         raise ModelDown("The model did not answer in time.") from None
     except openai.APIStatusError as error:
-        raise _failure(error.response) from None
+        raise _failure(error, provider, request) from None
     except (openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, OSError):
-        raise ModelDown("The connection to the model server failed: check OPENAI_BASE_URL.") from None
+        raise Hiccup("The connection to the model server failed: check OPENAI_BASE_URL.") from None
     except UnicodeError:
         raise ModelDown("The request could not be encoded: check OPENAI_API_KEY for stray characters.") from None
     finally:
@@ -49,21 +52,21 @@ def complete(messages: list[dict[str, Any]], seconds: float, tools: Sequence[dic
         loop.close()
 
 
-async def _post(messages: list[dict[str, Any]], tools: Sequence[dict[str, Any]], seconds: float) -> str:
+async def _post(provider: Provider, request: dict[str, Any], seconds: float) -> str:
     # Half an emoji, which chat clients do send, cannot be encoded.
-    body = json.dumps({"messages": messages, **({"tools": tools} if tools else {})}, ensure_ascii=False)
+    body = json.dumps(request, ensure_ascii=False)
     client = openai.AsyncOpenAI(
-        base_url=settings.OPENAI_BASE_URL or DEFAULT_BASE_URL,
+        base_url=provider.base_url or DEFAULT_BASE_URL,
         # The SDK insists on a key; local servers ignore it.
-        api_key=settings.OPENAI_API_KEY or "none",
+        api_key=provider.api_key or "none",
         max_retries=0,
         timeout=None,
         http_client=openai.DefaultAsyncHttpxClient(verify=_certificates()),
     )
     async with client, asyncio.timeout(seconds):
         response = await AsyncCompletions(client).with_raw_response.create(
-            model=settings.QINGHAI_MODEL,
-            extra_body=settings.QINGHAI_MODEL_EXTRA_BODY,
+            model=provider.model,
+            extra_body=provider.extra_body,
             **json.loads(body.encode(errors="replace")),
         )
         return str(response.http_response.text)
@@ -74,13 +77,32 @@ def _certificates() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
 
 
-def _failure(response: httpx2.Response) -> ModelError:
-    status = response.status_code
+def _failure(error: openai.APIStatusError, provider: Provider, request: dict[str, Any]) -> ModelError:
+    status, response = error.status_code, error.response
     if status not in (401, 429) and MODERATION_ERROR.search(response.text):
         return Moderated()
     advice = f": {ADVICE[status]}" if status in ADVICE else ""
+    kind = Hiccup if status in (408, 409, 429) or status >= 500 else Rejected if status in (400, 422) else ModelDown
     wait = _retry_after(response.headers.get("retry-after", ""))
-    return ModelDown(f"The model server answered {status}{advice}.", wait)
+    return kind(f"The model server answered {status}{advice}.", wait, words=_words(error, provider, request))
+
+
+def _words(error: openai.APIStatusError, provider: Provider, request: dict[str, Any]) -> str:
+    match error.body:
+        case {"message": str(said)} | {"detail": str(said)} | [{"error": {"message": str(said)}}] | str(said):
+            said = said.replace(provider.api_key, "…") if provider.api_key else said
+        case _:
+            return ""
+    said = "".join(filter(str.isprintable, " ".join(said.split())))[:LONGEST_WORDS]
+    return _without_echoes(said, [" ".join(text_of(each["content"]).split()) for each in request["messages"]])
+
+
+def _without_echoes(said: str, sent: list[str]) -> str:
+    prompt, written = "\n".join(sent).encode(errors="replace"), said.encode()
+    starts = [at for at in range(len(written) - ECHO_BYTES + 1) if written[at : at + ECHO_BYTES] in prompt]
+    echoed = {at + step for at in starts for step in range(ECHO_BYTES)}
+    kept = bytes(0 if at in echoed else byte for at, byte in enumerate(written))
+    return re.sub("\0+", "…", kept.decode(errors="ignore"))
 
 
 def _retry_after(header: str) -> float | None:

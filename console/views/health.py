@@ -44,6 +44,7 @@ def health(request: HttpRequest) -> HttpResponse:
         "has_admin_to_tell": checkup.admins().filter(person__isnull=False).exists(),
         "has_feishu": checkup.has_feishu(),
         "model": settings.QINGHAI_MODEL,
+        "model_failures": llm.failures(),
         "tokens": llm.tokens_today(),
         "token_budget": settings.QINGHAI_MODEL_DAILY_TOKENS,
         "polls": calls_this_month(is_polling=True),

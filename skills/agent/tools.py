@@ -37,7 +37,7 @@ TOOLS = [
     _tool(
         RUN_SHORTCUT,
         "Run a skill's shortcut. Give machine only if the person named one.",
-        {"shortcut": TEXT, "args": {"type": "object"}},
+        {"shortcut": TEXT, "args": {"type": "object", "additionalProperties": True}},
         {"machine": TEXT},
     ),
 ]

@@ -128,34 +128,155 @@ def test_a_refusal_is_explained_to_the_model(model):
     assert outcomes() == ["refused", "ok"]
 
 
+@pytest.mark.parametrize("reason", ["end", "end_turn", "STOP", "eos", "stop_sequence", "", None])
+def test_any_word_for_a_normal_end_is_accepted(model, reason):
+    model.script = in_turn(replies.completion(GOOD, finish_reason=reason))
+    assert ask().count == 3
+
+
 @pytest.mark.parametrize(
-    ("reply", "cause"),
+    ("reply", "cause", "tries"),
     [
-        (replies.server_error(503), "503"),
-        (Response(401, {"error": {"message": "Incorrect API key: scripted-key"}}), "OPENAI_API_KEY"),
-        (Response(400, {"error": {"message": f"Cannot read {SECRET}"}}), "400"),
-        (replies.server_error(402), "credit"),
-        (replies.error_with_200(), "200"),
-        (Response(200, "<html>Sign in</html>"), "200"),
-        (Response(200, {"choices": []}), "200"),
+        (Response(401, {"error": {"message": "Incorrect API key: scripted-key"}}), "OPENAI_API_KEY", 1),
+        (replies.rejected(f"Cannot read {SECRET}"), "400", 1),
+        (replies.server_error(402), "credit", 1),
+        (replies.server_error(503), "503", 3),
+        (replies.error_with_200(), "200", 3),
+        (Response(200, "<html>Sign in</html>"), "200", 3),
+        (Response(200, {"choices": []}), "200", 3),
+        (replies.completion(GOOD, finish_reason="network_error"), "part-way", 3),
     ],
 )
-def test_an_outage_names_its_cause_and_is_not_retried(model, reply, cause):
+def test_an_outage_names_its_cause_and_only_a_passing_one_is_tried_again(model, reply, cause, tries):
     model.script = in_turn(reply)
     with pytest.raises(llm.ModelDown, match=cause) as failure:
         ask()
-    assert SECRET not in str(failure.value)
-    assert "scripted-key" not in str(failure.value)
-    assert len(model.requests) == 1
-    assert outcomes() == ["down"]
-    assert llm.tokens_today() == 0
+    kept = f"{failure.value} {list(ModelCall.objects.values())}"
+    assert SECRET not in kept
+    assert "scripted-key" not in kept
+    assert outcomes() == ["down"] * tries
 
 
-def test_a_server_that_gives_up_part_way_is_an_outage(model):
-    model.script = in_turn(replies.completion(GOOD, finish_reason="network_error"))
-    with pytest.raises(llm.ModelDown, match="network_error"):
+@pytest.mark.parametrize(("hiccup", "pause"), [(replies.server_error(502), 0), (replies.rate_limited(2), 2)])
+def test_one_hiccup_loses_nothing(model, monkeypatch, hiccup, pause):
+    pauses = []
+    monkeypatch.setattr("connectors.llm.calls.time", SimpleNamespace(monotonic=lambda: 0, sleep=pauses.append))
+    model.script = in_turn(hiccup, GOOD)
+
+    assert (ask().count, pauses, llm.failures()) == (3, [pause], [])
+
+
+def test_nobody_calls_during_a_long_wait_that_the_server_asked_for(model):
+    model.script = in_turn(replies.rate_limited(30), GOOD)
+    with time_machine.travel(datetime(2026, 3, 18, 2, tzinfo=UTC), tick=False) as clock:
+        for left in (30, 15):
+            with pytest.raises(llm.ModelDown) as failure:
+                ask()
+            assert (failure.value.retry_after, len(model.requests)) == (left, 1)
+            clock.shift(15)
+        assert ask().count == 3
+
+
+@pytest.mark.parametrize("fault", [replies.server_error(), replies.rate_limited(30), replies.server_error(402)])
+def test_the_fallback_answers_when_the_model_does_not(model, settings, fault):
+    settings.QINGHAI_FALLBACK_MODEL = "spare"
+    model.script = lambda request: GOOD if request.body["model"] == "spare" else fault
+
+    assert ask().count == 3
+    assert [call.model for call in llm.failures()] == ["scripted"]
+
+
+def test_a_fallback_on_another_server_gets_time_and_not_the_first_ones_key(model, settings):
+    model.script = in_turn(replies.hang())
+    with ScriptedModel(in_turn(GOOD)) as spare:
+        settings.QINGHAI_FALLBACK_MODEL, settings.QINGHAI_FALLBACK_BASE_URL = "spare", spare.base_url
+        assert ask(seconds=4).count == 3
+    assert "scripted-key" not in str(spare.requests[0].headers)
+
+
+def test_the_health_page_has_the_providers_words_until_it_answers_again(model, admin_client):
+    words = "parameter.enable_thinking must be set to false for non-streaming calls"
+    model.script = in_turn(replies.rejected(words), GOOD)
+    with pytest.raises(llm.Rejected):
         ask()
-    assert outcomes() == ["down"]
+    assert words in admin_client.get("/health/").text
+
+    ask()
+    assert words not in admin_client.get("/health/").text
+
+
+@pytest.mark.parametrize(("length", "counted"), [(9000, 2050), (4500, 4096)])
+def test_a_prompt_that_the_server_cut_in_silence_is_an_outage(model, length, counted):
+    model.script = in_turn(replies.completion(GOOD, usage=(counted, 8)))
+    with pytest.raises(llm.ModelDown, match="OLLAMA_CONTEXT_LENGTH"):
+        llm.ask("tally", "Count.", "字" * length, Tally)
+    assert llm.ask("tally", "Count.", "字" * 3500, Tally).count == 3
+
+
+@pytest.mark.parametrize("takes_it", [True, False])
+def test_an_answer_of_the_wrong_form_is_asked_for_again_under_the_schema(model, takes_it):
+    refusal = [] if takes_it else [replies.rejected("This response_format type is unavailable now")]
+    model.script = in_turn("three", *refusal, GOOD)
+
+    assert ask().count == 3
+    assert ["response_format" in each.body for each in model.requests] == [False, True] + [False] * len(refusal)
+
+
+def test_a_server_that_enforces_a_schema_need_not_be_shown_it(model, settings):
+    settings.QINGHAI_MODEL_JSON_SCHEMA = "on"
+    model.script = in_turn(GOOD)
+    ask()
+
+    assert model.requests[0].body["response_format"]["json_schema"]["schema"] == Tally.model_json_schema()
+    assert "properties" not in model.requests[0].system
+
+
+def converse(*earlier):
+    return llm.converse("agent", "Help.", [{"role": "user", "content": SECRET}, *earlier], [])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '<tool_call>{"name": "load_skill", "arguments": {"name": "x"}}</tool_call>',
+        "好的。<function=run_shortcut><parameter=shortcut>my_work</parameter></function>",
+        "<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>run_shortcut",
+        '<｜DSML｜function_calls><｜DSML｜invoke name="load_skill">',
+        "<|tool_calls_section_begin|>functions.load_skill:0",
+        '<minimax:tool_call><invoke name="load_skill">',
+        '```json\n{"name": "load_skill", "arguments": {"name": "x"}}\n```',
+        "The user is asking about their work. I should look it up.",
+    ],
+)
+def test_a_turn_that_is_not_for_the_reader_is_asked_for_again(model, content):
+    model.script = in_turn(content, "没有待办")
+    assert converse()["content"] == "没有待办"
+
+
+@pytest.mark.parametrize(
+    ("before", "answer"),
+    [
+        ('Okay, the user asks "我有什么待办".\nNothing is open, so I say that.\n\n', "你没有待办。\n\nEnjoy!"),
+        ("The user wants their list.\n\nI should answer briefly.\n\n", "Nothing is open."),
+        ("好的，用户想知道待办。\n\n", "你没有待办。"),
+        ("<seed:think>hm</seed:think>", "你没有待办。"),
+        ("", "The user table has 3 rows.\n\n用户表有 3 行。"),
+        ("", "用户反馈有三条。\n\n都已处理。"),
+    ],
+)
+def test_reasoning_before_the_answer_is_left_out(model, before, answer):
+    model.script = in_turn(before + answer)
+    assert converse()["content"] == answer
+
+
+@pytest.mark.parametrize("field", ["reasoning_content", "reasoning", "reasoning_details"])
+def test_a_turn_is_replayed_with_its_reasoning_and_with_arguments_that_are_json(model, field):
+    model.script = in_turn(replies.calls(("a", "{not json"), ("b", "[1]"), ("c", '{"x":1}'), **{field: "hm"}), "好")
+    converse(converse())
+
+    replayed = model.requests[1].body["messages"][-1]
+    assert [call["function"]["arguments"] for call in replayed["tool_calls"]] == ["{}", "{}", '{"x":1}']
+    assert replayed.keys() == {"role", "content", "tool_calls", field}
 
 
 def test_a_server_that_is_gone_is_an_outage(model, settings):
@@ -207,7 +328,7 @@ def test_the_deadline_closes_a_stalled_connection_even_with_the_clock_frozen(mod
 
 def test_the_deadline_covers_both_attempts(model, monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 100.0 * len(model.requests))
-    monkeypatch.setattr("connectors.llm.client.time", clock)
+    monkeypatch.setattr("connectors.llm.calls.time", clock)
     model.script = in_turn("junk", GOOD)
     with pytest.raises(llm.ModelDown, match="in time"):
         ask(seconds=60)
