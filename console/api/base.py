@@ -7,11 +7,12 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import translation
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import APIException, ParseError
-from rest_framework.pagination import PageNumberPagination
+from rest_framework.pagination import BasePagination, PageNumberPagination
 from rest_framework.parsers import BaseParser
 from rest_framework.permissions import BasePermission, IsAuthenticated
 from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.utils import json
 from rest_framework.views import APIView
 
@@ -46,8 +47,20 @@ class IsAdmin(BasePermission):
         return request.user.is_superuser
 
 
-class Pages(PageNumberPagination):
+class ResultsAndNext(BasePagination):
+    get_next_link: Any
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"results": data, "next": self.get_next_link()})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        properties = {"results": schema, "next": {"type": "string", "format": "uri", "nullable": True}}
+        return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+class Pages(ResultsAndNext, PageNumberPagination):
     page_size = 100
+    page_query_description = "Counted from 1."
 
 
 class Endpoint(APIView):

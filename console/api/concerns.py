@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -11,25 +9,23 @@ from concerns.reasons import Reason
 from console import roles
 from console.api.base import ScopedEndpoint
 from console.api.fields import MomentField
-from console.api.lists import Filters, describe_list, one_of, page_response
+from console.api.lists import By, Filters, Listing, one_of
 
 
 class ConcernFilters(Filters):
-    state = serializers.ChoiceField(Concern.State.choices)
-    open = serializers.BooleanField(help_text="Whether it is in any state but `closed`.")
-    topic = serializers.ChoiceField(Reason.values)
-    reason = serializers.ChoiceField(Reason.values)
-    item = serializers.CharField()
-    owner = serializers.CharField()
-    holder = serializers.CharField(help_text="Whom it is with now.")
-    department = serializers.CharField(source="owner__department__name", help_text="The name of the owner's.")
-    since = MomentField(source="opened_at__gte", help_text="Opened at or after this date or time.")
-    before = MomentField(source="opened_at__lt", help_text="Opened before this date or time.")
+    state = By(serializers.ChoiceField(Concern.State.choices))
+    open = By(serializers.BooleanField(help_text="Whether it is in any state but `closed`."), method="by_openness")
+    topic = By(serializers.ChoiceField(Reason.values))
+    reason = By(serializers.ChoiceField(Reason.values))
+    item = By(serializers.CharField())
+    owner = By(serializers.CharField())
+    holder = By(serializers.CharField(help_text="Whom it is with now."))
+    department = By(serializers.CharField(help_text="The name of the owner's."), "owner__department__name")
+    since = By(MomentField(help_text="Opened at or after this date or time."), "opened_at", "gte")
+    before = By(MomentField(help_text="Opened before this date or time."), "opened_at", "lt")
 
-    def narrow(self, rows: QuerySet[Concern], lookups: dict[str, Any]) -> QuerySet[Concern]:
-        if "open" in lookups:
-            rows = (rows.exclude if lookups.pop("open") else rows.filter)(state=Concern.State.CLOSED)
-        return super().narrow(rows, lookups)
+    def by_openness(self, rows: QuerySet[Concern], name: str, is_open: bool) -> QuerySet[Concern]:
+        return (rows.exclude if is_open else rows.filter)(state=Concern.State.CLOSED)
 
 
 class DecisionSerializer(serializers.ModelSerializer[Decision]):
@@ -55,12 +51,15 @@ class ConcernSerializer(serializers.ModelSerializer[Concern]):
         ]
 
 
-class Concerns(ScopedEndpoint):
-    @describe_list("concerns", ConcernSerializer, ConcernFilters)
-    def get(self, request: Request) -> Response:
-        """The concerns you may see, newest first."""
-        concerns, next_page = ConcernFilters().page(request, _concerns(request))
-        return page_response(ConcernSerializer(concerns, many=True).data, next_page)
+class Concerns(Listing[Concern]):
+    """The concerns you may see, newest first."""
+
+    queryset = Concern.objects.none()
+    serializer_class = ConcernSerializer
+    filterset_class = ConcernFilters
+
+    def get_queryset(self) -> QuerySet[Concern]:
+        return _concerns(self.request)
 
 
 class OneConcern(ScopedEndpoint):

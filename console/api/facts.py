@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -8,17 +9,17 @@ from rest_framework.response import Response
 from console import roles
 from console.api.base import ScopedEndpoint
 from console.api.fields import MomentField
-from console.api.lists import Filters, describe_list, one_of, page_response
+from console.api.lists import By, Filters, Listing, one_of
 from facts.models import Fact
 
 
 class FactFilters(Filters):
-    type = serializers.ChoiceField(Fact.Type.choices, source="fact_type")
-    person = serializers.CharField()
-    item = serializers.CharField()
-    source = serializers.CharField()  # type: ignore[assignment]
-    since = MomentField(source="occurred_at__gte", help_text="Happened at or after this date or time.")
-    before = MomentField(source="occurred_at__lt", help_text="Happened before this date or time.")
+    type = By(serializers.ChoiceField(Fact.Type.choices), "fact_type")
+    person = By(serializers.CharField())
+    item = By(serializers.CharField())
+    source = By(serializers.CharField())
+    since = By(MomentField(help_text="Happened at or after this date or time."), "occurred_at", "gte")
+    before = By(MomentField(help_text="Happened before this date or time."), "occurred_at", "lt")
 
 
 class FactSerializer(serializers.ModelSerializer[Fact]):
@@ -38,12 +39,15 @@ class FactSerializer(serializers.ModelSerializer[Fact]):
         return {} if fact.fact_type in (Fact.Type.PRESS, Fact.Type.EVENT) else dict(fact.content)
 
 
-class Facts(ScopedEndpoint):
-    @describe_list("facts", FactSerializer, FactFilters)
-    def get(self, request: Request) -> Response:
-        """The facts you may see, the last recorded first."""
-        facts, next_page = FactFilters().page(request, roles.visible_facts(request))
-        return page_response(FactSerializer(facts, many=True).data, next_page)
+class Facts(Listing[Fact]):
+    """The facts you may see, the last recorded first."""
+
+    queryset = Fact.objects.none()
+    serializer_class = FactSerializer
+    filterset_class = FactFilters
+
+    def get_queryset(self) -> QuerySet[Fact]:
+        return roles.visible_facts(self.request)
 
 
 class OneFact(ScopedEndpoint):

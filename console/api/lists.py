@@ -1,66 +1,99 @@
 """Filtering and paging, the same for people, facts, concerns and outreach."""
 
-from collections.abc import Callable
 from typing import Any
 
+from django import forms
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, inline_serializer
+from django_filters import Filter, FilterSet
+from django_filters.rest_framework import DjangoFilterBackend
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.generics import ListAPIView
+from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from console.api.base import ResultsAndNext, ScopedEndpoint
 from console.api.fields import RowIdField
 from console.api.serializers import Row
 from facts.log import UNSTORABLE
 
 PAGE_SIZE, MAX_PAGE_SIZE = 100, 500
 
+Reader = serializers.Field[Any, Any, Any, Any]
 
-class Filters(serializers.Serializer[Any]):
-    """A list's query string. The `source` of each filter is the lookup that applies it.
 
-    A page starts from the last id of the one before, so it costs the same at any depth, and nothing is counted.
-    """
+class ReadBy(forms.Field):
+    def __init__(self, reader: Reader, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.reader = reader
 
+    def clean(self, value: Any) -> Any:
+        try:
+            return None if value is None else self.reader.run_validation(value)
+        except ValidationError as error:
+            raise forms.ValidationError([str(each) for each in error.detail]) from None
+
+
+class By(Filter):  # type: ignore[misc]
+    """Its value is read as one in a body is: by the same rules, with the same errors, and an empty one is refused."""
+
+    field_class = ReadBy
+
+    def __init__(self, reader: Reader, *lookup: str, **kwargs: Any) -> None:
+        super().__init__(*lookup, reader=reader, **kwargs)
+        extend_schema_field(reader)(self)
+
+
+class Filters(FilterSet):  # type: ignore[misc]
+    cursor = By(RowIdField(help_text="As given in `next`."), method="left_to_the_pages")
+    limit = By(
+        serializers.IntegerField(min_value=1, max_value=MAX_PAGE_SIZE, help_text=f"{PAGE_SIZE} if not given."),
+        method="left_to_the_pages",
+    )
+
+    def left_to_the_pages(self, rows: QuerySet[Row], name: str, value: object) -> QuerySet[Row]:
+        return rows
+
+
+class PagesById(ResultsAndNext, CursorPagination):
+    """The cursor is the last id of the page before, so a page costs the same at any depth, and nothing is counted."""
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any] | None:
+        asked = view.filterset_class(request.query_params, queryset).form
+        asked.full_clean()
+        self.ordering, self.page_size = view.ordering, asked.cleaned_data["limit"] or PAGE_SIZE
+        self.after = asked.cleaned_data["cursor"]
+        return super().paginate_queryset(queryset, request, view)
+
+    def get_schema_operation_parameters(self, view: Any) -> list[Any]:
+        return []
+
+    def decode_cursor(self, request: Request) -> Cursor:
+        return Cursor(offset=0, reverse=False, position=self.after)
+
+    def encode_cursor(self, cursor: Cursor) -> str:
+        return replace_query_param(str(self.base_url), "cursor", str(cursor.position))
+
+
+class Listing(ScopedEndpoint, ListAPIView[Row]):
+    filterset_class: type[Filters]
+    filter_backends = [DjangoFilterBackend]
+    pagination_class = PagesById
     ordering = "-pk"
 
-    cursor: serializers.Field[Any, Any, Any, Any] = RowIdField(source="pk__lt", help_text="As given in `next`.")
-    limit = serializers.IntegerField(min_value=1, max_value=MAX_PAGE_SIZE, help_text=f"{PAGE_SIZE} if not given.")
-
-    def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
-        fields = super().get_fields()
-        for field in fields.values():
-            field.required = False
-        return fields
-
-    def narrow(self, rows: QuerySet[Any], lookups: dict[str, Any]) -> QuerySet[Any]:
-        return rows.filter(**lookups)
-
-    def page(self, request: Request, rows: QuerySet[Row]) -> tuple[list[Row], str | None]:
-        """The rows asked for, and the address of the next page."""
-        lookups = self._read(request)
-        limit = lookups.pop("limit", PAGE_SIZE)
-        found = list(self.narrow(rows, lookups).order_by(self.ordering)[: limit + 1])
-        if len(found) <= limit:
-            return found, None
-        return found[:limit], replace_query_param(request.build_absolute_uri(), "cursor", found[limit - 1].pk)
-
-    def _read(self, request: Request) -> dict[str, Any]:
-        faults = {}
-        for name, values in request.query_params.lists():
-            if name not in self.fields:
-                faults[UNSTORABLE.sub("?", name)] = [f"Unknown filter. Known are: {', '.join(sorted(self.fields))}."]
+    def filter_queryset(self, queryset: Any) -> Any:
+        """A misspelt filter would otherwise return everything."""
+        known, faults = self.filterset_class.base_filters, {}
+        for name, values in self.request.query_params.lists():
+            if name not in known:
+                faults[UNSTORABLE.sub("?", name)] = [f"Unknown filter. Known are: {', '.join(sorted(known))}."]
             elif len(values) > 1:
                 faults[name] = ["Give each filter once."]
         if faults:
             raise ValidationError(faults)
-        return dict(self.run_validation(request.query_params.dict()))
-
-
-def page_response(results: Any, next_page: str | None) -> Response:
-    return Response({"results": results, "next": next_page})
+        return super().filter_queryset(queryset)
 
 
 def one_of(rows: QuerySet[Row], pk: str | int) -> Row:
@@ -68,9 +101,3 @@ def one_of(rows: QuerySet[Row], pk: str | int) -> Row:
     if not UNSTORABLE.search(str(pk)) and (row := rows.filter(pk=pk).first()):
         return row
     raise NotFound("Nothing that you may see has this id.")
-
-
-def describe_list(name: str, row: type[serializers.Serializer[Any]], query: Any) -> Callable[[Any], Any]:
-    fields = {"results": row(many=True), "next": serializers.URLField(allow_null=True)}
-    page = inline_serializer(f"{name.title()}Page", fields)
-    return extend_schema(operation_id=f"{name}_list", parameters=[query], responses=page)

@@ -25,6 +25,9 @@ class SchemaWithFaults(AutoSchema):
             operation["responses"]["4XX"] = FAULTS
         return operation
 
+    def get_paginated_name(self, serializer_name: str) -> str:
+        return f"{type(self.view).__name__}Page"
+
 
 def base_classes() -> list[type]:
     """Their docstrings are about the code, and would be shown as the description of all that inherit from them."""

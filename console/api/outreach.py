@@ -9,23 +9,23 @@ from concerns.reasons import Reason
 from console import roles
 from console.api.base import ScopedEndpoint
 from console.api.fields import MomentField, RowIdField
-from console.api.lists import Filters, describe_list, one_of, page_response
+from console.api.lists import By, Filters, Listing, one_of
 from outreach.models import Message, Section
 
 
 class OutreachFilters(Filters):
-    recipient = serializers.CharField(source="message__recipient")
-    about = serializers.CharField(source="intent__about")
-    department = serializers.CharField(
-        source="message__recipient__department__name", help_text="The name of the recipient's."
+    recipient = By(serializers.CharField(), "message__recipient")
+    about = By(serializers.CharField(), "intent__about")
+    department = By(
+        serializers.CharField(help_text="The name of the recipient's."), "message__recipient__department__name"
     )
-    concern = RowIdField(source="intent__concern")
-    item = serializers.CharField(source="intent__concern__item")
-    kind = serializers.ChoiceField(Intent.Kind.choices, source="intent__kind")
-    level = serializers.ChoiceField(Intent.Authorization.choices, source="intent__authorization_level")
-    status = serializers.ChoiceField(Message.Status.choices, source="message__status")
-    since = MomentField(source="message__created_at__gte", help_text="Created at or after this date or time.")
-    before = MomentField(source="message__created_at__lt", help_text="Created before this date or time.")
+    concern = By(RowIdField(), "intent__concern")
+    item = By(serializers.CharField(), "intent__concern__item")
+    kind = By(serializers.ChoiceField(Intent.Kind.choices), "intent__kind")
+    level = By(serializers.ChoiceField(Intent.Authorization.choices), "intent__authorization_level")
+    status = By(serializers.ChoiceField(Message.Status.choices), "message__status")
+    since = By(MomentField(help_text="Created at or after this date or time."), "message__created_at", "gte")
+    before = By(MomentField(help_text="Created before this date or time."), "message__created_at", "lt")
 
 
 class OutreachSerializer(serializers.ModelSerializer[Section]):
@@ -54,12 +54,15 @@ class OutreachSerializer(serializers.ModelSerializer[Section]):
         ]
 
 
-class Outreach(ScopedEndpoint):
-    @describe_list("outreach", OutreachSerializer, OutreachFilters)
-    def get(self, request: Request) -> Response:
-        """What was sent or drafted that you may see, newest first."""
-        sections, next_page = OutreachFilters().page(request, _sections(request))
-        return page_response(OutreachSerializer(sections, many=True).data, next_page)
+class Outreach(Listing[Section]):
+    """What was sent or drafted that you may see, newest first."""
+
+    queryset = Section.objects.none()
+    serializer_class = OutreachSerializer
+    filterset_class = OutreachFilters
+
+    def get_queryset(self) -> QuerySet[Section]:
+        return _sections(self.request)
 
 
 class OneOutreach(ScopedEndpoint):

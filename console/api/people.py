@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from console import roles
 from console.api.base import ScopedEndpoint
-from console.api.lists import Filters, describe_list, one_of, page_response
+from console.api.lists import By, Filters, Listing, one_of
 from console.api.people_edits import save_person
 from console.api.people_serializers import PersonSerializer, PersonSummarySerializer
 from console.api.serializers import as_object
@@ -24,28 +24,33 @@ SEARCHED = ("display_name", "aliases", "title", "person_id")
 
 
 class PeopleFilters(Filters):
+    cursor = By(serializers.CharField(help_text="As given in `next`."), method="left_to_the_pages")
+    search = By(
+        serializers.CharField(max_length=100, help_text="Part of a name, an alias, a job title or an id."),
+        method="by_words",
+    )
+    status = By(serializers.ChoiceField(Person.Status.choices))
+    org_level = By(serializers.ChoiceField(Person.OrgLevel.choices))
+    department = By(serializers.CharField(help_text="Its name."), "department__name")
+    team = By(serializers.CharField())
+    report_to = By(serializers.CharField(help_text="The `person_id` of their direct manager."))
+
+    def by_words(self, rows: QuerySet[Person], name: str, words: str) -> QuerySet[Person]:
+        for word in words.split():
+            rows = rows.filter(Q(*((f"{column}__icontains", word) for column in SEARCHED), _connector=Q.OR))
+        return rows
+
+
+class People(Listing[Person]):
+    """The people you may see, by id."""
+
+    queryset = Person.objects.none()
+    serializer_class = PersonSummarySerializer
+    filterset_class = PeopleFilters
     ordering = "pk"
 
-    cursor = serializers.CharField(source="pk__gt", help_text="As given in `next`.")
-    search = serializers.CharField(max_length=100, help_text="Part of a name, an alias, a job title or an id.")
-    status = serializers.ChoiceField(Person.Status.choices)
-    org_level = serializers.ChoiceField(Person.OrgLevel.choices)
-    department = serializers.CharField(source="department__name", help_text="Its name.")
-    team = serializers.CharField()
-    report_to = serializers.CharField(help_text="The `person_id` of their direct manager.")
-
-    def narrow(self, rows: QuerySet[Person], lookups: dict[str, Any]) -> QuerySet[Person]:
-        for word in lookups.pop("search", "").split():
-            rows = rows.filter(Q(*((f"{name}__icontains", word) for name in SEARCHED), _connector=Q.OR))
-        return super().narrow(rows, lookups)
-
-
-class People(ScopedEndpoint):
-    @describe_list("people", PersonSummarySerializer, PeopleFilters)
-    def get(self, request: Request) -> Response:
-        """The people you may see, by id."""
-        people, next_page = PeopleFilters().page(request, roles.visible_people(request).select_related("department"))
-        return page_response(PersonSummarySerializer(people, many=True).data, next_page)
+    def get_queryset(self) -> QuerySet[Person]:
+        return roles.visible_people(self.request).select_related("department")
 
     @extend_schema(request=PersonSerializer, responses={201: PersonSerializer})
     def post(self, request: Request) -> Response:

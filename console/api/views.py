@@ -2,13 +2,13 @@ from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from console.api.base import Endpoint, Pages
-from console.api.lists import describe_list, page_response
 from console.api.serializers import (
     ActivitySerializer,
     ItemSerializer,
@@ -22,13 +22,12 @@ from facts.models import WorkItem
 from people.models import Policy
 
 
-class Items(Endpoint):
-    @describe_list("items", ItemSerializer, OpenApiParameter("page", int))
-    def get(self, request: Request) -> Response:
-        """All work items by id, 100 a page. For admins."""
-        pages = Pages()
-        page = pages.paginate_queryset(WorkItem.objects.work(), request)
-        return page_response(ItemSerializer(page, many=True).data, pages.get_next_link())
+class Items(Endpoint, ListAPIView[WorkItem]):
+    """All work items by id, 100 a page. For admins."""
+
+    queryset = WorkItem.objects.work()
+    serializer_class = ItemSerializer
+    pagination_class = Pages
 
 
 class Item(Endpoint):

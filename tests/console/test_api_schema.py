@@ -19,7 +19,7 @@ def test_the_schema_is_valid_and_covers_every_route(capsys):
             address = re.sub(r"<\w+:(\w+)>", r"{\1}", f"/api/{route.pattern}")
             expected[address] = {method.lower() for method in view().allowed_methods} - {"options"}
     assert {address: set(operations) for address, operations in paths.items()} == expected
-    assert {"name": "recipient", "in": "query", "schema": {"type": "string", "minLength": 1}} in (
+    assert {"name": "recipient", "in": "query", "schema": {"type": "string"}} in (
         paths["/api/v1/outreach/"]["get"]["parameters"]
     )
 

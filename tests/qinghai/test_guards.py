@@ -14,7 +14,7 @@ from connectors.nesting import DEEPEST
 from console.health import beat
 from facts.models import Fact, InboxEntry
 from facts.sources.events import store_event
-from qinghai import logs, rates
+from qinghai import logs
 from qinghai.celery import app
 from qinghai.models import Lease
 from tests.factories import UserFactory
@@ -86,15 +86,15 @@ def test_metrics_need_the_token_and_come_from_the_database(world, client, settin
 @pytest.mark.parametrize(
     ("path", "setting"), [("/api/v1/items/", "QINGHAI_API_RATE"), ("/webhooks/gitlab/", "QINGHAI_WEBHOOK_RATE")]
 )
-def test_past_the_rate_an_address_is_refused_without_the_database(client, settings, monkeypatch, path, setting):
+def test_past_the_rate_an_address_is_refused_without_the_database(client, settings, time_machine, path, setting):
     setattr(settings, setting, 2)
-    monkeypatch.setattr(rates.time, "monotonic", lambda: 100)
+    time_machine.move_to(1_800_000_000, tick=False)
     *allowed, refused = (client.post(path) for _ in range(3))
     assert [each.status_code for each in allowed] == [401, 401]
     assert (refused.status_code, refused["Retry-After"]) == (429, "60")
     assert setting in refused.json()["detail"]
     assert client.post(path, REMOTE_ADDR="127.0.0.2").status_code == 401
-    monkeypatch.setattr(rates.time, "monotonic", lambda: 160)
+    time_machine.shift(60)
     assert client.post(path).status_code == 401
 
 
