@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from connectors.prepared import prepared
@@ -47,11 +48,17 @@ def is_on_leave(person: Person) -> bool:
 
 def team_of(manager: Person) -> set[str]:
     """The ids of everyone under a manager, at any depth."""
-    team: set[str] = set()
-    level = {manager.pk}
-    while level := set(Person.objects.filter(report_to__in=level).values_list("pk", flat=True)) - team - {manager.pk}:
-        team |= level
-    return team
+    return set(people_under(manager).order_by().values_list("pk", flat=True))
+
+
+def people_under(manager: Person) -> QuerySet[Person]:
+    """As a subquery, it spares a large team's ids the trip from the database and back. UNION ends a circle."""
+    below = """
+        WITH RECURSIVE below(id) AS (
+            SELECT person_id FROM people WHERE report_to_id = %s
+            UNION SELECT person_id FROM people JOIN below ON report_to_id = below.id
+        ) SELECT id FROM below"""
+    return Person.objects.filter(pk__in=RawSQL(below, [manager.pk])).exclude(pk=manager.pk)
 
 
 def departments_of(person: Person) -> list[Department]:
