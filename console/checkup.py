@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
-from console.models import Heartbeat
 from facts.models import Fact
 from people.calendar import is_published
 from people.models import ChannelBinding, Policy
 from people.models.layers import Channel
+from stages.models import Heartbeat
 
 
 @dataclass(frozen=True)

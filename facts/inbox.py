@@ -1,25 +1,16 @@
 """Facts that wait to be acted on."""
 
-import logging
-import threading
-import time
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
-from celery import current_app
-from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from connectors.errors import MalformedEvent
 from facts.models import Fact, InboxEntry
-
-log = logging.getLogger(__name__)
+from stages.nudges import nudge
 
 MAX_FAILURES = 5
-BETWEEN_NUDGES_SECONDS = 0.1
-
-_messenger = ThreadPoolExecutor(1, "nudge")
-_nudge_is_waiting = threading.Lock()
 
 
 def put(fact: Fact) -> None:
@@ -27,30 +18,23 @@ def put(fact: Fact) -> None:
     nudge()
 
 
-def nudge() -> None:
-    """Ask the workers to look now. If the broker loses this, the periodic sweep finds the same rows."""
-    transaction.on_commit(_queue_nudge, robust=True)
-
-
-def _queue_nudge() -> None:
-    """No request waits for the broker, and one nudge that has yet to leave does for any number of facts."""
-    if _nudge_is_waiting.acquire(blocking=False):
-        _messenger.submit(_send_nudge)
-
-
-def _send_nudge() -> None:
-    _nudge_is_waiting.release()
-    try:
-        current_app.send_task("qinghai.sweep")
-    except Exception:
-        log.exception("The workers could not be nudged")
-    time.sleep(BETWEEN_NUDGES_SECONDS)
-
-
 def take(fact: Fact) -> bool:
     """Call this in the transaction that acts on the fact. It is true for one caller only."""
     deleted, _ = InboxEntry.objects.filter(fact=fact).delete()
     return bool(deleted)
+
+
+@contextmanager
+def counting_failures(entries: list[InboxEntry]) -> Iterator[None]:
+    """A batch that fails is tried again fact by fact, and only then is anyone to blame."""
+    try:
+        yield
+    except MalformedEvent as error:
+        record_failure(entries[0].fact, error, is_final=True)
+    except Exception as error:
+        if len(entries) == 1:
+            record_failure(entries[0].fact, error)
+        raise
 
 
 def record_failure(fact: Fact, error: Exception, is_final: bool = False) -> None:

@@ -10,7 +10,6 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from connectors.feishu import files
-from facts.inbox import nudge
 from facts.log import storable_text
 from facts.models import Fact, WorkItem
 from outreach import cards
@@ -18,6 +17,7 @@ from outreach.models import Attachment, Message
 from people.directory import get_person_channel
 from people.models import Person
 from people.models.layers import Channel
+from stages.nudges import nudge
 
 # Telegram takes 4,096 characters, and no one reads more than this on a phone.
 LONGEST_TEXT = 3000

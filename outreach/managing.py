@@ -11,7 +11,6 @@ from concerns import decisions, lifecycle
 from concerns.intents import current_turn, live_turns
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
-from facts.inbox import nudge
 from outreach import answers, engine
 from outreach.answers import FURTHEST_DATE, Refused
 from outreach.models import Answer, TeamHold
@@ -19,6 +18,7 @@ from outreach.questions import MANAGER
 from outreach.review import review
 from people.models import Person, Policy
 from people.org import chain_of, team_of
+from stages.nudges import nudge
 
 
 def approvals_for(manager: Person) -> QuerySet[Intent]:

@@ -22,6 +22,7 @@ from outreach.responses import respond
 from outreach.statements import conclusion, explanation
 from people.directory import resolve_person_by_channel
 from people.models import Person
+from stages.nudges import nudge
 
 # On the card that `qinghai doctor` sends, which is in no outbox.
 TEST_BUTTON = "test"
@@ -45,7 +46,7 @@ def handle_press(fact: Fact, on_own_button: Callable[[Message, Fact], str | None
         message = Message.objects.filter(key=str(fact.content["value"].get("card")), recipient=fact.person).first()
         if message is None:
             return Outcome(_("This card is for someone else."), is_refusal=True)
-        inbox.nudge()
+        nudge()
         messages.lock_recipient(message.recipient_id)
         lifecycle.lock_own_items(message.sections.values("intent__concern"))
         # A press proves that the card arrived, even if Feishu's answer to our sending it was lost.

@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from concerns import lifecycle
 from concerns.models import Intent
-from facts.inbox import nudge
 from outreach import composer, messages, outcomes
 from outreach.models import Message
+from stages.nudges import nudge
 
 
 @transaction.atomic

@@ -10,8 +10,7 @@ from django.utils.translation import gettext as _
 from concerns.lifecycle import lock, look_again
 from console import findings
 from console.checkup import admins
-from console.health import beat
-from console.models import Finding, Heartbeat
+from console.models import Finding
 from facts.log import write_fact
 from facts.models import Fact
 from outreach import chat
@@ -20,6 +19,8 @@ from people.models import Person, Policy
 from people.worktime import working_time
 from qinghai import stuck
 from qinghai.celery import app
+from stages.heartbeats import beat
+from stages.models import Heartbeat
 
 NAME = "audit"
 OVERDUE = timedelta(minutes=20)

@@ -13,7 +13,18 @@ from django.conf import settings
 from pythonjsonlogger.json import JsonFormatter
 
 HIDDEN = "[hidden]"
-OUR_PACKAGES = ("connectors", "people", "facts", "concerns", "outreach", "skills", "console", "qinghai", "sandbox")
+OUR_PACKAGES = (
+    "connectors",
+    "people",
+    "facts",
+    "concerns",
+    "outreach",
+    "skills",
+    "console",
+    "qinghai",
+    "sandbox",
+    "stages",
+)
 
 SECRET_NAME = re.compile(r"^(QINGHAI|FEISHU|GITLAB|TELEGRAM|OPENAI|SECRET)_(\w+_)?(SECRET|TOKEN|KEY)$")
 # Anything shorter would also hide parts of ordinary words.

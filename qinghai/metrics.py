@@ -18,12 +18,12 @@ from concerns.models import Concern
 from connectors import llm
 from connectors.feishu.usage import calls_this_month
 from connectors.models import ModelCall
-from console.models import Heartbeat
 from facts.models import Fact, InboxEntry, Source
 from outreach.models import Message
 from people.models import Policy
-from qinghai.pipeline import STAGES
 from skills.models import Run
+from stages.models import Heartbeat
+from stages.registry import stages
 
 
 @require_GET
@@ -48,7 +48,7 @@ class Figures(Collector):
 def _work() -> Iterator[Metric]:
     waiting = {
         name: stage.free_rows(timezone.now()).aggregate(rows=Count("pk"), oldest=Min(stage.due))
-        for name, stage in STAGES.items()
+        for name, stage in stages().items()
     }
     due = [(name, each["rows"]) for name, each in waiting.items()]
     lags = [(name, _age(each["oldest"])) for name, each in waiting.items()]

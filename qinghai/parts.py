@@ -17,13 +17,13 @@ from waitress.server import create_server
 
 from connectors import telegram as telegram_api
 from connectors.feishu.listener import listen
-from console.health import beat
 from console.views.gitlab import MAX_BODY_BYTES as LARGEST_WEBHOOK
-from qinghai import tasks
 from qinghai.celery import app
 from qinghai.intake import receive_feishu_event
 from qinghai.telegram_intake import receive_telegram_update
 from qinghai.worker import prepare_worker
+from stages import runner
+from stages.heartbeats import beat
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def web(listening: socket.socket) -> Part:
 
 
 def worker() -> Part:
-    return Part(prepare_worker(), tasks.finish_work)
+    return Part(prepare_worker(), runner.finish_work)
 
 
 def scheduler() -> Part:

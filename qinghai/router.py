@@ -2,36 +2,22 @@
 
 from django.db import transaction
 
-from connectors.feishu.events import MalformedEvent, parse_event
+from connectors.feishu.events import parse_event
 from facts import inbox
-from facts.models import Fact, InboxEntry
+from facts.models import Fact
 from facts.sources import feishu_events, gitlab
 from outreach.follow_up import attend_to
 from outreach.work_state import note_fact
 from qinghai.intake import receive_feishu_event
 from qinghai.telegram_intake import read_update
-from skills.chat.messages import handle_message
 from skills.chat.presses import handle_press
 
 
-def route(entry: InboxEntry) -> None:
-    fact = entry.fact
-    try:
-        _dispatch(fact)
-    except MalformedEvent as error:
-        inbox.record_failure(fact, error, is_final=True)
-    except Exception as error:
-        inbox.record_failure(fact, error)
-        raise
-
-
-def _dispatch(fact: Fact) -> None:
+def route(fact: Fact) -> None:
     if fact.fact_type == Fact.Type.PRESS:
         handle_press(fact)
     elif fact.fact_type == Fact.Type.EVENT:
         _interpret(fact)
-    elif fact.fact_type == Fact.Type.MESSAGE and fact.person and not fact.person.has_left:
-        handle_message(fact)
     else:
         with transaction.atomic():
             if inbox.take(fact):

@@ -88,7 +88,7 @@ else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": QINGHAI_HOME / "qinghai.sqlite3"}}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # SQLite has no row locks. Taking the write lock as each transaction begins gives the same guarantees.
-    DATABASES["default"] |= {"ENGINE": "qinghai.queued_sqlite3", "CONN_MAX_AGE": 60}
+    DATABASES["default"] |= {"ENGINE": "stages.queued_sqlite3", "CONN_MAX_AGE": 60}
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
@@ -109,6 +109,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+# A worker serves both, unless it is told to serve only one.
+CELERY_TASK_QUEUES = {"celery": {"routing_key": "celery"}, "urgent": {"exchange": "urgent", "routing_key": "urgent"}}
 CELERY_RESULT_EXPIRES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # No limit: a worker on threads that reaches one stops fetching for seconds at a time.
@@ -143,6 +145,7 @@ INSTALLED_APPS = [
     "rest_framework.authtoken",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "stages",
     "connectors",
     "people",
     "facts",

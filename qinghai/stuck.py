@@ -14,8 +14,8 @@ from console.checkup import pulses
 from console.models import Finding
 from facts.models import InboxEntry, Source
 from outreach.models import Message
-from qinghai.pipeline import STAGES
 from skills.models import Run
+from stages.registry import stages
 
 Kind, State, Status = Finding.Kind, Concern.State, Intent.Status
 
@@ -55,7 +55,7 @@ def _late_stages() -> list[str]:
     now = timezone.now()
     return [
         name
-        for name, stage in STAGES.items()
+        for name, stage in stages().items()
         if stage.free_rows(now).filter(**{f"{stage.due}__lt": now - LATE}).exists()
         or stage.rows().filter(**{f"{stage.due}__lt": now - HUNG}).exists()
     ]

@@ -11,10 +11,13 @@ from celery.signals import task_postrun, task_prerun
 from celery.worker.consumer import Consumer
 from django.db import close_old_connections
 
+from concerns.tasks import scan
 from connectors import llm
 from console.checkup import has_feishu
-from qinghai import audit, leases, tasks
+from qinghai import audit
 from qinghai.celery import app
+from stages import leases, runner
+from stages.tasks import sweep
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +44,7 @@ def prepare_worker() -> Callable[[], object]:
     controller = app.WorkController(
         pool_cls="threads",
         consumer_cls=EagerConsumer,
-        concurrency=tasks.WORKER_THREADS,
+        concurrency=runner.threads_needed(),
         ready_callback=_catch_up,
         without_gossip=True,
         without_heartbeat=True,
@@ -69,8 +72,8 @@ def _log_outage(error: Exception, seconds: float) -> None:
 
 def _catch_up(consumer: object) -> None:
     """The schedule counts from start-up, so a server that restarts often would otherwise never scan."""
-    tasks.scan.delay()
-    tasks.sweep.delay()
+    scan.delay()
+    sweep.delay()
 
 
 def _refresh_connections(**signal: object) -> None:

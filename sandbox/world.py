@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -17,11 +17,12 @@ from facts.items import record_activity
 from facts.models import Fact, WorkItem
 from outreach.models import Message
 from qinghai.intake import receive_feishu_event
-from qinghai.pipeline import STAGES
 from sandbox import feishu
 from sandbox.cast import cast, open_id, person_named
 from sandbox.feishu import FeishuStandIn
 from sandbox.scenario import BEIJING, Colleague, Event, Refuse, ScenarioError
+from stages.registry import maybe_due, next_due, stages
+from stages.stage import Stage
 
 SOURCE = "simulator"
 
@@ -78,14 +79,11 @@ class World:
     def settle(self) -> datetime | None:
         """Do all that is due now, and return when the next thing will be."""
         while True:
-            later, was_idle = [], True
-            for stage in STAGES.values():
-                if (at := stage.next_due()) and at > timezone.now():
-                    later.append(at)
-                while at and at <= timezone.now() and stage.step():
-                    was_idle = False
-            if was_idle:
-                return min(later, default=None)
+            due = [stages()[name] for name in maybe_due()]
+            # The first with work goes first, as each may make work for those after it.
+            if not any(_work_off(stage) for stage in due):
+                waiting = [stage.allowance.opens_at() for stage in due if stage.allowance and stage.has_work()]
+                return min(filter(None, [next_due(), *waiting]), default=None)
 
     def play(self, event: Event) -> None:
         self.run_until(event.at)
@@ -216,6 +214,15 @@ class World:
     def _move_to(self, moment: datetime) -> None:
         if moment > timezone.now():
             self._clock.shift(moment - timezone.now())
+
+
+def _work_off(stage: Stage) -> bool:
+    # Cards that leave together would arrive in any order, and a transcript should have only one.
+    stage = replace(stage, batch=1) if stage.allowance else stage
+    did_work = stage.step()
+    while did_work and stage.step():
+        pass
+    return did_work
 
 
 def _scan_may_find_something() -> bool:

@@ -9,13 +9,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from facts.inbox import nudge
 from facts.log import storable_text
 from facts.models import Fact
 from outreach import chat
 from outreach.messages import lock_recipient
 from outreach.models import Message
 from skills.models import Choice, Request
+from stages.nudges import nudge
 
 Status = Request.Status
 

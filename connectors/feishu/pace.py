@@ -18,15 +18,16 @@ class Allowance:
     a_second: int
     a_minute: int
 
-    def take(self) -> bool:
-        """Count one message, if there is room for it. Call this last in a short transaction."""
+    def take(self, wanted: int = 1) -> int:
+        """Count as many of that many messages as there is room for. Call this last in a short transaction."""
         pace, _ = FeishuPace.objects.select_for_update().get_or_create(pk=1)
-        recent = _recent(pace.sent_at)
-        if self._opens_at(recent):
-            return False
-        pace.sent_at = [*recent, timezone.now().timestamp()]
-        pace.save(update_fields=["sent_at"])
-        return True
+        recent, now = _recent(pace.sent_at), timezone.now().timestamp()
+        this_second = sum(at > now - SECOND.total_seconds() for at in recent)
+        room = max(0, min(wanted, self.a_second - this_second, self.a_minute - len(recent)))
+        if room:
+            pace.sent_at = [*recent, *[now] * room]
+            pace.save(update_fields=["sent_at"])
+        return room
 
     def opens_at(self) -> datetime | None:
         """When there will be room again; None if there is now."""

@@ -8,9 +8,9 @@ from django.utils.formats import date_format
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
-from facts.inbox import nudge
 from facts.models.awareness import MeetingNote, TierCount
 from people.admin.base import ModelAdmin, ReadOnly
+from stages.nudges import nudge
 
 GIVEN = ["name", "held_at", "url", "text"]
 

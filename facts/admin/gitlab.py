@@ -7,10 +7,10 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from facts.inbox import nudge
 from facts.models import Source
 from facts.models.gitlab import GitLabUser
 from people.admin.base import ModelAdmin
+from stages.nudges import nudge
 
 
 class UnboundFilter(admin.SimpleListFilter):

@@ -11,9 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from connectors.feishu import bitable, tasks
-from facts.inbox import nudge
 from facts.models import Source, TrackerColumns
 from people.admin.base import SHORT_TEXT, ModelAdmin, StackedInline
+from stages.nudges import nudge
 
 Kind = Source.Kind
 

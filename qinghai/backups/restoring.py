@@ -14,14 +14,13 @@ from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
-from console.health import REST
-from console.models import Heartbeat
 from facts.models import Fact, Source, WorkItem
 from people.models import Department, Person
 from qinghai.backups import schema, tables
 from qinghai.backups.archive import SECRET_KEY, SKILLS, Manifest, rows_of
 from qinghai.backups.caution import hold_back
-from qinghai.models import Lease
+from stages.heartbeats import REST
+from stages.models import Heartbeat, Lease
 
 NEXT_BEAT_WITHIN = REST + timedelta(seconds=10)
 

@@ -12,11 +12,11 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError
 from rest_framework.authtoken.models import Token
 
-from console.models import Heartbeat
 from sandbox.bench.company import person_id
 from sandbox.feishu import FeishuStandIn, Message
 from sandbox.feishu.long_connection import ACK_SECONDS
 from sandbox.servers import Install, Qinghai
+from stages.models import Heartbeat
 
 T = TypeVar("T")
 WORKERS = 2

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from facts.inbox import nudge
 from facts.log import storable
 from outreach import chat
 from outreach.messages import lock_recipient
@@ -16,6 +15,7 @@ from skills.calls import confirmations
 from skills.catalog.actions import Action
 from skills.models import Choice, Request, Run
 from skills.running.job import Outcome
+from stages.nudges import nudge
 
 Status = Run.Status
 

@@ -5,13 +5,13 @@ import time_machine
 from django.utils import timezone
 
 from connectors.models import ModelCall
-from console.health import beat
-from console.models import Heartbeat
 from facts.models import InboxEntry
 from outreach.models import Message
 from people.directory import resolve_person_by_channel
 from people.models import Change, Policy
 from qinghai.intake import receive_feishu_event
+from stages.heartbeats import beat
+from stages.models import Heartbeat
 from tests.console.helpers import asked, overdue, queries_for, text_of
 from tests.factories import PersonFactory
 from tests.waiting import wait

@@ -15,8 +15,8 @@ from facts.sources.gitlab.priority import priority_of
 from facts.sources.gitlab.users import account_of
 from facts.sources.polling import poll
 from people.models import Person
-from qinghai.pipeline import STAGES
 from sandbox.gitlab import GitLabStandIn, delivery
+from stages.registry import stages
 from tests.story import at, cards, concern, sent
 
 SECRET = "hook-secret"
@@ -63,7 +63,7 @@ def tell(request, hook):
 
 
 def read_events():
-    while STAGES["events"].step():
+    while stages()["events"].step():
         pass
 
 

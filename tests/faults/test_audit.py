@@ -5,15 +5,15 @@ import pytest
 from django.utils import timezone
 
 from concerns.models import Concern, Intent
-from console.health import beat
 from console.models import Finding
 from facts.log import write_fact
 from facts.models import Fact, InboxEntry, Source
 from outreach.models import Message
 from people.models import Change, Person
 from qinghai import audit, stuck
-from qinghai.pipeline import STAGES
 from skills.models import Request, Run
+from stages.heartbeats import beat
+from stages.registry import stages
 from tests.factories import UserFactory
 from tests.story import asked, at, cards, change, overdue, sent
 
@@ -108,7 +108,7 @@ def test_work_that_nobody_takes_is_found_and_so_is_work_that_always_fails(world,
     overdue(world)
     Change.objects.create()
     InboxEntry.objects.create(fact=Fact.objects.first(), due_at=timezone.now())
-    failing = replace(STAGES["changes"], handle=lambda row: 1 / 0)
+    failing = replace(stages()["changes"], handle=lambda row: 1 / 0)
     for minutes in (20, 35):
         time_machine.move_to((at("16 09:00") + timedelta(minutes=minutes)).timestamp(), tick=False)
         with pytest.raises(ZeroDivisionError):

@@ -5,9 +5,9 @@ import pytest
 from django.db import OperationalError
 
 from people.models import Change
-from qinghai import leases
-from qinghai.models import Lease
-from qinghai.pipeline import STAGES
+from stages import leases
+from stages.models import Lease
+from stages.registry import stages
 
 PROMISE = timedelta(seconds=30)
 SWEEP = timedelta(seconds=5)
@@ -21,14 +21,14 @@ def clock(db, time_machine):
 
 
 def worker(handle=lambda row: None):
-    return replace(STAGES["changes"], handle=handle)
+    return replace(stages()["changes"], handle=handle)
 
 
 def test_a_row_stays_with_a_living_worker_and_leaves_a_dead_one_in_time(clock):
     taken = []
 
     def an_hour_long_call(row):
-        claim = row.due_at
+        claim = row[0].due_at
         for _ in range(6):
             clock.shift(timedelta(minutes=10))
             leases.renew(older_than=0)

@@ -11,7 +11,7 @@ from concerns.models import Concern
 from outreach.follow_up import attend_to
 from outreach.models import Message
 from qinghai.intake import receive_feishu_event
-from qinghai.pipeline import STAGES
+from stages.registry import stages
 from tests.story import at, cards, concern, overdue, sent, speaking
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -36,7 +36,7 @@ def together(*jobs):
 
 
 def work_off(but=()):
-    while any(stage.step() for name, stage in STAGES.items() if name not in but):
+    while any(stage.step() for name, stage in stages().items() if name not in but):
         pass
 
 
@@ -81,7 +81,7 @@ def test_a_reply_that_is_still_being_read_stops_the_escalation(world, model, wri
     world.run_until(at(written_at))
     receive_feishu_event(world.feishu.message_event("ou_zhang", "做完了"))
     with ThreadPoolExecutor(1) as pool:
-        reading = pool.submit(on_its_own_connection, STAGES["replies"].step)
+        reading = pool.submit(on_its_own_connection, stages()["replies"].step)
         assert is_reading.wait(60)
         for when in ("17 10:31", "17 10:45"):
             with jump_to(when):

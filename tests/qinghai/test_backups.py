@@ -17,7 +17,6 @@ from django.db.models import JSONField, Value
 from django.utils import timezone
 
 from connectors.models import ModelCall
-from console.health import beat
 from facts.models import Fact
 from outreach import chat
 from outreach.models import Message
@@ -26,6 +25,7 @@ from qinghai.backups import restoring, tables
 from sandbox.servers import Install
 from skills.models import Request, Run
 from skills.schedules import keeping
+from stages.heartbeats import beat
 from tests.story import asked, at, cards, concern, overdue
 
 pytestmark = pytest.mark.django_db(transaction=True)

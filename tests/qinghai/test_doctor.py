@@ -6,10 +6,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from connectors.feishu.scopes import ESSENTIAL
-from console.health import beat
 from facts.models import Source
 from people.models import Person, Policy
 from qinghai.doctor import card, services
+from stages.heartbeats import beat
 from tests.factories import UserFactory
 from tests.story import cards
 

@@ -11,12 +11,12 @@ from rest_framework.authtoken.models import Token
 
 from connectors.errors import TryLater
 from connectors.nesting import DEEPEST
-from console.health import beat
 from facts.models import Fact, InboxEntry
 from facts.sources.events import store_event
 from qinghai import logs
 from qinghai.celery import app
-from qinghai.models import Lease
+from stages.heartbeats import beat
+from stages.models import Lease
 from tests.factories import UserFactory
 from tests.story import asked, at
 

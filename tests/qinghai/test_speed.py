@@ -5,9 +5,8 @@ import time
 from contextlib import nullcontext
 from datetime import timedelta
 
-import pytest
 import time_machine
-from django.db import connection, transaction
+from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -16,11 +15,11 @@ from concerns.scan import scan
 from connectors.feishu import pace
 from console.api.serializers import save_item
 from outreach.models import Message
-from qinghai import priority, tasks
-from qinghai.pipeline import STAGES, due_stages
-from qinghai.queued_sqlite3.turns import Turns, giving_way
 from sandbox.bench.matters import hold_questions, round_the_clock_company
 from sandbox.bench.open_work import fill_open_work
+from stages import registry, tasks
+from stages.queued_sqlite3.turns import Turns, giving_way
+from stages.registry import due_stages, stages
 from tests.story import at, cards, overdue
 
 INCIDENT = {"title": "支付中断", "kind": "incident", "priority": "critical"}
@@ -46,20 +45,12 @@ def test_a_sweep_at_rest_is_one_query(world, django_assert_num_queries):
         assert due_stages() == []
 
 
-def test_no_stage_has_the_time_in_the_sql_that_it_keeps(db):
-    def sql_at(moment):
-        with time_machine.travel(at(moment).timestamp(), tick=False):
-            return [stage.rows().query.sql_with_params() for stage in STAGES.values()]
-
-    assert sql_at("16 09:00") == sql_at("17 10:00")
-
-
 def test_a_card_costs_a_bounded_number_of_queries(feishu):
     round_the_clock_company(300)
     hold_questions([298, 299], until=timezone.now())
     for _card in range(2):
         with CaptureQueriesContext(connection) as queries:
-            assert all(STAGES[name].step() for name in ("gate", "compose", "send"))
+            assert all(stages()[name].step() for name in ("gate", "compose", "send"))
     assert len(feishu.messages) == 2
     assert len([each for each in queries if "SAVEPOINT" not in each["sql"]]) <= 80
 
@@ -67,7 +58,7 @@ def test_a_card_costs_a_bounded_number_of_queries(feishu):
 def test_an_emergency_passes_waiting_cards_without_a_trip_by_the_broker(feishu, monkeypatch):
     round_the_clock_company(30)
     hold_questions(range(20, 30), until=timezone.now())
-    monkeypatch.setattr(tasks.work, "delay", lambda name: None)
+    monkeypatch.setattr(registry, "call", lambda name: None)
     save_item("INC", INCIDENT | {"owner": "p000005"}, source="api")
     tasks.sweep()
     assert [message.open_id for message in feishu.messages] == ["ou_5"]
@@ -103,7 +94,7 @@ def test_a_card_waits_for_room_and_an_emergency_does_not(world):
 
 
 def test_background_writers_let_others_pass(monkeypatch):
-    monkeypatch.setattr("qinghai.queued_sqlite3.turns.COURTESY_SECONDS", 600)
+    monkeypatch.setattr("stages.queued_sqlite3.turns.COURTESY_SECONDS", 600)
     turns, order = Turns(), []
 
     def write(name):
@@ -123,30 +114,3 @@ def test_background_writers_let_others_pass(monkeypatch):
     for thread in threads:
         thread.join()
     assert order == ["press", "emergency", "card"]
-
-
-@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite's writers take turns instead")
-def test_background_queries_wait_for_urgent_work_unless_they_may_hold_its_locks(transactional_db, monkeypatch):
-    monkeypatch.setattr(priority, "RIGHT_OF_WAY_SECONDS", 600)
-    monkeypatch.setattr(priority, "_clear_until", {})
-    order = []
-
-    def count(name):
-        with priority.standing_aside():
-            Message.objects.count()
-        order.append(name)
-
-    def count_in_the_background():
-        count("background")
-        connection.close()
-
-    background = threading.Thread(target=count_in_the_background)
-    with priority.right_of_way():
-        background.start()
-        with transaction.atomic():
-            Message.objects.count()
-            count("in a transaction")
-        background.join(0.2)
-        order.append("urgent")
-    background.join()
-    assert order == ["in a transaction", "urgent", "background"]

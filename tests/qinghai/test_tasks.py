@@ -7,14 +7,15 @@ from django.utils import timezone
 from concerns.lifecycle import look_again_at_all
 from facts.models import Source
 from people.models import Change
-from qinghai import tasks
-from qinghai.pipeline import STAGES, Stage
+from stages import runner, tasks
+from stages.registry import stages
+from stages.stage import Stage
 from tests.story import at, concern, overdue
 
 
 def test_a_failing_row_is_put_off_and_holds_up_none_behind_it(db, monkeypatch, caplog):
-    monkeypatch.setattr(tasks, "HAND_ON_SECONDS", 600)
-    monkeypatch.setitem(STAGES, "changes", replace(STAGES["changes"], handle=lambda row: 1 / 0))
+    monkeypatch.setattr(runner, "HAND_ON_SECONDS", 600)
+    monkeypatch.setitem(stages(), "changes", replace(stages()["changes"], handle=lambda row: 1 / 0))
     Change.objects.bulk_create([Change(), Change()])
     for _ in range(2):
         tasks.work("changes")
@@ -34,9 +35,9 @@ def test_a_stage_that_cannot_claim_waits_for_the_next_sweep(db, monkeypatch, cap
 
 def test_a_stage_with_all_its_threads_busy_takes_no_more(db):
     Change.objects.create()
-    with tasks.SLOTS["changes"]:
+    with runner.desks()["changes"].slots:
         tasks.work("changes")
-    assert STAGES["changes"].has_work()
+    assert stages()["changes"].has_work()
 
 
 def test_a_routine_poll_has_no_concern_looked_at_again(world):
@@ -44,7 +45,7 @@ def test_a_routine_poll_has_no_concern_looked_at_again(world):
     world.settle()
     Source.objects.update(due_at=timezone.now())
 
-    assert STAGES["sources"].step()
+    assert stages()["sources"].step()
     assert not Change.objects.exists()
 
 
@@ -56,6 +57,6 @@ def test_a_run_of_changes_lets_every_concern_have_its_turn(world, time_machine):
     for second in range(2):
         time_machine.move_to((at("16 13:00") + timedelta(seconds=second)).timestamp(), tick=False)
         look_again_at_all()
-        replace(STAGES["timers"], handle=looked_at.append).step()
+        replace(stages()["timers"], handle=looked_at.extend).step()
 
     assert looked_at == [concern(), concern("T2")]

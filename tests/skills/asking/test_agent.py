@@ -4,13 +4,13 @@ import pytest
 
 from connectors.models import ModelCall
 from qinghai.intake import receive_feishu_event
-from qinghai.pipeline import STAGES
 from sandbox.bench.skills import first_requests
 from sandbox.model import calls, server_error, with_reasoning
 from sandbox.scenario import Colleague
 from skills.machines import fleet
 from skills.models import Run
 from skills.running.job import Outcome
+from stages.registry import stages
 from tests.skills.chatting import agent, allow, ask, heard, last_result, shortcut
 from tests.story import cards
 from tests.waiting import wait
@@ -159,7 +159,7 @@ def test_nothing_runs_while_qinghai_is_paused(world):
 
 def test_the_request_of_someone_who_has_since_left_ends_in_silence(world, monkeypatch):
     with monkeypatch.context() as down:
-        down.delitem(STAGES, "requests")
+        down.delitem(stages(), "requests")
         ask(world, "lead", "/send 王五 开会")
         world.people(Colleague(id="lead", status="left"))
     world.settle()

@@ -1,8 +1,8 @@
 import pytest
 
-from qinghai.pipeline import STAGES
 from skills.machines import fleet
 from skills.models import Run
+from stages.registry import stages
 from tests.skills.chatting import CANCEL, CONFIRM, agent, allow, ask, heard, relayed, shortcut, tap
 from tests.waiting import wait
 
@@ -53,7 +53,7 @@ def test_a_card_is_dead_after(world, ledger, install, way_out):
 def test_a_late_press_is_refused_even_if_no_worker_has_noticed(world, ledger, monkeypatch):
     ask(world, "lead", "/ledger 差旅")
     with monkeypatch.context() as down:
-        down.delitem(STAGES, "machine_runs")
+        down.delitem(stages(), "machine_runs")
         wait(world, minutes=11)
         assert "没有得到确认" in world.tap("lead", CONFIRM)
     world.settle()
@@ -64,7 +64,7 @@ def test_a_late_press_is_refused_even_if_no_worker_has_noticed(world, ledger, mo
 def test_a_confirmed_call_does_not_run_hours_later(world, ledger, monkeypatch):
     ask(world, "lead", "/ledger 差旅")
     with monkeypatch.context() as down:
-        down.delitem(STAGES, "machine_runs")
+        down.delitem(stages(), "machine_runs")
         world.tap("lead", CONFIRM)
         wait(world, hours=2)
 

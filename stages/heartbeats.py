@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from console.models import Heartbeat
+from stages.models import Heartbeat
 
 # The sweep beats every few seconds, and on SQLite each write holds up all the others.
 REST = timedelta(seconds=20)

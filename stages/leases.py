@@ -14,7 +14,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from qinghai.models import Lease
+from stages.models import Lease
 
 TERM = timedelta(seconds=15)
 RENEW_SECONDS = 2
@@ -23,12 +23,12 @@ RENEW_SECONDS = 2
 @dataclass(eq=False)
 class Holding:
     queue: str
-    row: int
+    rows: list[int]
     since: float = field(default_factory=time.monotonic)
     is_renewed: bool = False
 
     def release(self) -> None:
-        Lease.objects.filter(queue=self.queue, row=self.row).delete()
+        Lease.objects.filter(queue=self.queue, row__in=self.rows).delete()
 
 
 _in_hand: set[Holding] = set()
@@ -39,8 +39,8 @@ def held_rows(queue: str, now: datetime) -> QuerySet[Lease, Any]:
 
 
 @contextmanager
-def holding(queue: str, row: int) -> Iterator[None]:
-    held = Holding(queue, row)
+def holding(queue: str, rows: list[int]) -> Iterator[None]:
+    held = Holding(queue, rows)
     _in_hand.add(held)
     try:
         yield
@@ -51,15 +51,16 @@ def holding(queue: str, row: int) -> Iterator[None]:
 
 
 def renew(older_than: float = RENEW_SECONDS) -> None:
-    slow = {(held.queue, held.row): held for held in _in_hand.copy() if time.monotonic() - held.since >= older_than}
+    slow = {held for held in _in_hand.copy() if time.monotonic() - held.since >= older_than}
     if not slow:
         return
-    for held in slow.values():
+    for held in slow:
         held.is_renewed = True
     now = timezone.now()
-    leases = [Lease(queue=queue, row=row, until=now + TERM) for queue, row in sorted(slow)]
+    rows = sorted({(held.queue, row) for held in slow for row in held.rows})
+    leases = [Lease(queue=queue, row=row, until=now + TERM) for queue, row in rows]
     Lease.objects.bulk_create(leases, update_conflicts=True, unique_fields=["queue", "row"], update_fields=["until"])
     # Work that ended during that write has left its lease behind, as a dead worker does.
-    for held in set(slow.values()) - _in_hand:
+    for held in slow - _in_hand:
         held.release()
     Lease.objects.filter(until__lt=now).delete()

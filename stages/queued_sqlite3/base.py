@@ -4,7 +4,7 @@ from typing import Any
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
-from qinghai.queued_sqlite3.turns import Turns
+from stages.queued_sqlite3.turns import Turns
 
 WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
 
