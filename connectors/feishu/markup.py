@@ -12,6 +12,8 @@ MAX_CARD_BYTES = 30_000
 ZERO_WIDTH_SPACE = "\u200b"
 # Clients turn host names and IPv4 addresses into links even without a scheme.
 HOST_DOT = re.compile(r"(?<=[\w-]\.)(?=[A-Za-z]{2})|(?<=\d\.)(?=\d{1,3}\.\d{1,3}\.\d)")
+LINK = re.compile(r"\[(?P<label>[^\[\]\n]*)\]\((?P<url>(?:https?|mailto|tel):(?:[^\s()]|\([^\s()]*\))+)\)")
+TAG_START = re.compile(r"<(?=[A-Za-z/])")
 TEXT_MARKUP = re.compile(r"(?<=\])(?=\()|(?<=\*)(?=\*)")
 # A colon can open an emoji code such as :DONE:, but not between two digits.
 INLINE_MARKUP = re.compile(r"[&<>*~\[\]()#_`\\|$]|(?<!\d):|:(?!\d)")
@@ -19,8 +21,13 @@ BLOCK_MARKUP = re.compile(r"^(?:[-+= \t]|\d+\.(?!\S))", re.MULTILINE)
 
 
 def inert_text(text: str) -> str:
-    """For a text message, which has tags and links but no way to escape them."""
-    return TEXT_MARKUP.sub(ZERO_WIDTH_SPACE, unlinked(text).replace("<", "＜"))
+    """For a text message, which has tags and links but no way to escape them. Addresses stay whole."""
+    return TEXT_MARKUP.sub(ZERO_WIDTH_SPACE, TAG_START.sub("＜", with_bare_links(text)))
+
+
+def with_bare_links(text: str) -> str:
+    """A label could hide where its link leads, so the address is shown beside it."""
+    return LINK.sub(lambda link: f"{link['label']} {link['url']} ", text)
 
 
 def inert_markdown(text: str) -> str:

@@ -31,16 +31,32 @@ class Groups(Service):
     def add(self, chat_id: str) -> None:
         self.chats.setdefault(chat_id, [])
 
-    def say(self, chat_id: str, open_id: str, text: str, mentions: dict[str, str] | None = None) -> dict[str, Any]:
+    def say(
+        self, chat_id: str, open_id: str, text: str, mentions: dict[str, str] | None = None, **place: Any
+    ) -> dict[str, Any]:
         """Adds the message to the history and returns its event, without delivering it.
 
         `mentions` gives the open_id of each name that follows an @ in the text.
+        `place` may give a `parent_id` and a `thread_id`.
         """
         mentions = mentions or {}
         for key, name in _keys(mentions):
             text = text.replace(f"@{name}", key)
-        content = {"text": text}
-        message = Message(open_id=open_id, msg_type="text", content=content, current_content=content, from_bot=False)
+        return self.send(chat_id, open_id, "text", {"text": text}, mentions, **place)
+
+    def send(
+        self,
+        chat_id: str,
+        open_id: str,
+        kind: str,
+        content: dict[str, Any],
+        mentions: dict[str, str] | None = None,
+        **place: Any,
+    ) -> dict[str, Any]:
+        mentions = mentions or {}
+        message = Message(
+            open_id=open_id, msg_type=kind, content=content, current_content=content, from_bot=False, **place
+        )
         self.chats.setdefault(chat_id, []).append(Post(message, mentions))
         envelope = users.message_event(message)
         named = [{"key": key, "name": name, "id": {"open_id": mentions[name]}} for key, name in _keys(mentions)]

@@ -27,6 +27,7 @@ class Message:
     from_bot: bool = True
     uuid: str = ""
     parent_id: str = ""
+    thread_id: str = ""
     message_id: str = field(default_factory=lambda: f"om_{uuid4().hex}")
     at: datetime = field(default_factory=now)
 

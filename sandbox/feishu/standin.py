@@ -94,22 +94,18 @@ class FeishuStandIn:
 
     def message_event(self, open_id: str, text: str, parent_id: str = "") -> dict[str, Any]:
         """Adds the person's message to the chat and returns its event, without delivering it."""
-        content = {"text": text}
-        message = Message(
-            open_id=open_id,
-            msg_type="text",
-            content=content,
-            current_content=content,
-            from_bot=False,
-            parent_id=parent_id,
-        )
-        with self._api.lock:
-            self._tenant.history.append(message)
-        return users.message_event(message)
+        return self.event_of(open_id, "text", {"text": text}, parent_id)
 
     def file_event(self, open_id: str, name: str, data: bytes) -> dict[str, Any]:
-        content = {"file_key": self._tenant.files.keep("file", name, data), "file_name": name}
-        message = Message(open_id=open_id, msg_type="file", content=content, current_content=content, from_bot=False)
+        return self.event_of(open_id, "file", {"file_key": self.keep_file(name, data), "file_name": name})
+
+    def keep_file(self, name: str, data: bytes, kind: str = "file") -> str:
+        """The key by which a message can name it."""
+        return self._tenant.files.keep(kind, name, data)
+
+    def event_of(self, open_id: str, msg_type: str, content: dict[str, Any], parent_id: str = "") -> dict[str, Any]:
+        said: dict[str, Any] = {"content": content, "current_content": content, "parent_id": parent_id}
+        message = Message(open_id=open_id, msg_type=msg_type, from_bot=False, **said)
         with self._api.lock:
             self._tenant.history.append(message)
         return users.message_event(message)

@@ -28,6 +28,8 @@ def message_event(message: Message) -> dict[str, Any]:
     }
     if message.parent_id:
         body |= {"parent_id": message.parent_id, "root_id": message.parent_id}
+    if message.thread_id:
+        body["thread_id"] = message.thread_id
     sender = {"sender_id": {"open_id": message.open_id}, "sender_type": "user", "tenant_key": TENANT_KEY}
     return _envelope("im.message.receive_v1", milliseconds(message.at), {"sender": sender, "message": body})
 

@@ -24,6 +24,7 @@ from skills.commands import reading
 
 # With no model to read it, only these tell 把日志发我 from the answer 日志还在看.
 ASKING = re.compile(r"^(?:请|麻烦|告诉|转告|通知|生成|查|看看|每)|帮我|帮忙|替我|[发给]我|一下|什么|哪些|啥|[吗？?：]")
+STATING = re.compile(r"[了没不已，,]|还在|正在|完成|中$|\b(?:is|are|was|done|not|will|still)\b", re.IGNORECASE)
 
 
 def handle_message(fact: Fact) -> None:
@@ -46,7 +47,7 @@ def handle_message(fact: Fact) -> None:
         is_request = bool(text) and _is_request(person, text, reply, bool(follows), is_on_a_card)
         with transaction.atomic():
             lock_recipient(person.pk)
-            _act(fact, text, reply, is_request, is_on_a_card)
+            _act(fact, person, text, reply, is_request, is_on_a_card)
 
 
 def _unless_for_the_relay(reply: Reply, text: str) -> Reply:
@@ -59,21 +60,23 @@ def _unless_for_the_relay(reply: Reply, text: str) -> Reply:
 def _is_request(person: Person, text: str, reply: Reply, follows_a_request: bool, is_on_a_card: bool) -> bool:
     if reply.was_read:
         return reply.reading.is_request
-    if is_on_a_card or (reply.meant and not ASKING.search(text)):
+    is_asking, is_stating = ASKING.search(text), STATING.search(text)
+    if is_on_a_card or (reply.meant and is_stating and not is_asking):
         return False
     if command := reading.understood(text, person):
         skill = library.named(command["skill"])
         # 告诉李雷我明天交, from someone who cannot have that done, is still an answer to our question.
         return not reply.meant or bool(skill and library.may_use(person, skill))
+    is_for_a_skill = any(search.is_clear_match(text, skill) for skill in library.everything().skills)
     if reply.meant:
-        return False
-    if any(search.is_clear_match(text, skill) for skill in library.everything().skills):
+        return bool(is_for_a_skill and is_asking and not is_stating)
+    if is_for_a_skill:
         return True
     is_for_outreach = replies.ASKS_WHY.search(text) or sensitive_topic_in(text, Policy.current())
     return llm.is_configured() and bool(person.skill_role or follows_a_request) and not is_for_outreach
 
 
-def _act(fact: Fact, text: str, reply: Reply, is_request: bool, is_on_a_card: bool) -> None:
+def _act(fact: Fact, person: Person, text: str, reply: Reply, is_request: bool, is_on_a_card: bool) -> None:
     is_sensitive = reply.was_read and (reply.reading.sensitive_kind or sensitive_topic_in(text, Policy.current()))
     is_answer = not is_request or reply.reading.answers or (is_sensitive and is_on_a_card)
     if not (replies.handle_reply(fact, reply) if is_answer else inbox.take(fact)):
@@ -85,3 +88,5 @@ def _act(fact: Fact, text: str, reply: Reply, is_request: bool, is_on_a_card: bo
         chat.say(
             fact, _("That is not a topic I handle, and I have not passed it on. Please take it to your manager or HR.")
         )
+    elif not (reply.was_read or is_on_a_card) and ASKING.search(text) and reading.understood(text, person):
+        chat.say(fact, library.refusal())

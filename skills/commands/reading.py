@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 
 from django.utils.translation import gettext as _
 
+from connectors.feishu.markup import LINK
 from people.models import Person
 from skills import hooks, library
 from skills.catalog import loader
@@ -16,7 +17,10 @@ from skills.machines import fleet
 # A path such as /var/log is no command. Chinese keyboards give the full-width slash, and often no space.
 SLASH = re.compile(r"[/／](?P<name>[A-Za-z][A-Za-z0-9_-]*)(?=\s|$|[\u4e00-\u9fff])\s*(?P<rest>.*)", re.DOTALL)
 # Not shlex, which would eat the backslashes of a Windows path and choke on an apostrophe.
-WORD = re.compile(r"""(?:(?P<name>[A-Za-z_]\w*)=)?(?:"(?P<quoted>[^"]*)"|“(?P<curly>[^”]*)”|(?P<bare>\S+))\s*""", re.A)
+WORD = re.compile(
+    rf"""(?:(?P<name>[A-Za-z_]\w*)=)?(?:"(?P<quoted>[^"]*)"|“(?P<curly>[^”]*)”|(?P<bare>{LINK.pattern}(?!\S)|\S+))\s*""",
+    re.ASCII,
+)
 MACHINE = "machine"
 # The sentences that these read hold another, which is not a request in its own right.
 FIRST_TO_READ = ("schedule", "im_sender", "follow_up")
@@ -51,7 +55,8 @@ def from_words(skill: Skill, action: Action, words: str) -> Command:
     given: dict[str, Any] = {}
     words = words.replace("\u3000", " ").strip()
     while match := WORD.match(words):
-        value = match["quoted"] or match["curly"] or match["bare"] or ""
+        # Feishu shows a pasted document as its title, and what is meant is its address.
+        value = match["quoted"] or match["curly"] or match["url"] or match["bare"] or ""
         parameter, rest = by_name.get(match["name"]), words[match.end() :]
         if parameter is None:
             parameter = _next_open(action, given)

@@ -72,6 +72,40 @@ def test_a_post_is_read_as_text(message):
 
 
 @pytest.mark.parametrize(
+    "wrap", [lambda post: post, lambda post: {"zh_cn": post}, lambda post: {"post": {"en_us": post}}]
+)
+def test_no_part_of_a_post_is_dropped(message, wrap):
+    nodes = [
+        {"tag": "at", "user_id": "ou_bot", "user_name": "清海"},
+        {"tag": "text", "text": " /todo"},
+        {"tag": "img", "image_key": "i"},
+    ]
+    files = [{"file_key": "f", "file_name": "报价.xlsx"}, {"file_key": "d", "file_name": "旧", "is_folder": True}]
+    event = parse_event(message(wrap({"content": [nodes], "files": files}), message_type="post"))
+
+    assert (event.text, event.mentions) == ("@清海 /todo", {"清海": "ou_bot"})
+    assert [(each["kind"], each["key"]) for each in event.attachments] == [
+        ("image", "i"),
+        ("file", "f"),
+        ("folder", "d"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "href"),
+    [
+        ("li@example.com", "mailto:li@example.com"),
+        ("error.log", "http://error.log/"),
+        ("https://example.com/报价", "https://example.com/%E6%8A%A5%E4%BB%B7"),
+    ],
+)
+def test_an_address_that_feishu_made_a_link_reads_as_it_was_typed(message, typed, href):
+    in_a_post = message({"content": [[{"tag": "a", "text": typed, "href": href}]]}, message_type="post")
+
+    assert parse_event(message({"text": f"[{typed}]({href})"})).text == parse_event(in_a_post).text == typed
+
+
+@pytest.mark.parametrize(
     ("message_type", "content"),
     [("image", '{"image_key": "i"}'), ("post", '{"content": [[{"tag": "img"}]]}'), ("text", "")],
 )

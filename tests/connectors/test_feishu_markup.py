@@ -22,13 +22,22 @@ def test_ordinary_text_is_untouched(inert, text):
         ('<at user_id="all"></at> <at id=all></at>', "<"),
         ("[工资单](lark:x)", "]("),
         ("**急**", "**"),
-        ("见 https://pay.example/login", "://"),
-        ("见 www.example.com", "example.com"),
-        ("见 192.0.2.1/login", "192.0.2.1"),
     ],
 )
 def test_mentions_links_and_styles_are_broken_up(inert, text, live):
     assert live not in inert(text)
+
+
+@pytest.mark.parametrize(
+    "address", ["https://example.feishu.cn/docx/Abc123", "report.xlsx", "192.0.2.1", "li@example.com"]
+)
+def test_an_address_stays_whole_in_a_text_and_is_no_link_on_a_card(address):
+    assert inert_text(f"见 {address}，3 < 4") == f"见 {address}，3 < 4"
+    assert address not in html.unescape(inert_markdown(address))
+
+
+def test_a_label_cannot_hide_where_its_link_leads():
+    assert inert_text("[工资单](https://evil.example/a_(b))。") == "工资单 https://evil.example/a_(b) 。"
 
 
 @pytest.mark.parametrize(

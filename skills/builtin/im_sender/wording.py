@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from skills.contacts.search import split_name
+from skills.contacts.search import search, split_name
 
 PLEASE = r"(?:请|麻烦)?你?(?:帮我|帮忙|替我)?"
 TELL = r"(?:告诉|转告|通知|提醒)(?:一下)?\s*"
@@ -12,6 +12,11 @@ SAY = r"\s*(?:发[个条]?消息[，,]?说|说一[声下]|发[个条]?消息(?=[
 PAUSE = r"[\s:：,，]"
 WITH_A_VERB = re.compile(rf"{PLEASE}{TO}(?P<name>\S{{1,20}}?){SAY}{PAUSE}+(?P<text>.+)", re.DOTALL)
 NAME_THEN_TEXT = re.compile(rf"{PLEASE}{TELL}(?P<rest>.+)", re.DOTALL)
+# Whatever stands before the colon is taken for a name, so that a wrong one is answered and not passed over.
+DESCRIBED = re.compile(
+    rf"{PLEASE}(?P<verb>{TELL})(?![你您我]|大家|一下)(?P<name>[^\s:：,，]{{1,20}}?)(?:一[声下])?\s*(?P<pause>[:：,，])\s*(?P<text>.+)",
+    re.DOTALL,
+)
 # After a name, these make it part of a longer phrase: 王五的经理, 王五和赵六.
 RUNS_ON = ("的", "了", "和", "跟", "与", "及", "、", "们")
 
@@ -25,6 +30,11 @@ def read(said: str) -> tuple[str, str] | None:
         text = re.sub(f"^{PAUSE}+", "", rest)
         if name and text and not text.startswith(RUNS_ON):
             return name, text
+    if match := DESCRIBED.fullmatch(said):
+        # 通知已经发了：见群 and 告诉过了，没回 are statements.
+        is_plainly_asked = match["verb"].startswith(("告诉", "转告")) and match["pause"] in ":："
+        if (is_plainly_asked and not re.search("[了过]", match["name"])) or search(match["name"]).person_ids:
+            return match["name"], match["text"]
     return None
 
 

@@ -1,0 +1,25 @@
+"""Fields of the JSON that Feishu sends, by their dotted paths."""
+
+from typing import Any, TypeVar
+
+from connectors.errors import MalformedEvent
+
+T = TypeVar("T")
+
+
+def required(source: Any, path: str) -> str:
+    if value := optional(source, path, ""):
+        return value
+    raise MalformedEvent(f"{path} is missing")
+
+
+def optional(source: Any, path: str, default: T) -> T:
+    for key in path.split("."):
+        if not isinstance(source, dict):
+            raise MalformedEvent(f"{path} is not inside a JSON object")
+        source = source.get(key)
+        if source is None:
+            return default
+    if not isinstance(source, type(default)):
+        raise MalformedEvent(f"{path} is a {type(source).__name__}, not a {type(default).__name__}")
+    return source
