@@ -109,6 +109,11 @@ class WorkItem(models.Model):
     first_seen_at = models.DateTimeField(_("first seen"), default=timezone.now, editable=False)
     last_activity_at = models.DateTimeField(_("last activity"), null=True, editable=False)
     resumed_at = models.DateTimeField(_("last stopped waiting"), null=True, editable=False)
+    # Its source no longer shows it. It counts as cancelled, but nobody said so, and it may come back as it was.
+    missing_since = models.DateTimeField(_("missing from its source since"), null=True, editable=False)
+    # When, and in which group, a remark last put it at risk. Neither the speaker nor the words are kept.
+    flagged_at = models.DateTimeField(_("said to be at risk"), null=True, editable=False)
+    flagged_in = models.CharField(_("said to be at risk in"), max_length=200, blank=True, editable=False)
     revision = models.PositiveIntegerField(default=1, editable=False)
 
     objects = WorkItemQuerySet.as_manager()
