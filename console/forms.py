@@ -4,8 +4,9 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -15,6 +16,7 @@ from people.models.layers import Channel
 
 Meaning = Answer.Meaning
 LONGEST_HOLD = timedelta(days=366)
+MOST_LISTED = 100
 
 
 def is_valid(request: HttpRequest, form: forms.BaseForm) -> bool:
@@ -25,13 +27,39 @@ def is_valid(request: HttpRequest, form: forms.BaseForm) -> bool:
     return form.is_valid()
 
 
+def label_of(person: Person) -> str:
+    return f"{person} · {person.department}" if person.department else str(person)
+
+
 class PersonChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
     def __init__(self, people: QuerySet[Person], **kwargs: Any) -> None:
         active = people.filter(status=Person.Status.ACTIVE).select_related("department")
         super().__init__(active, empty_label=_("Choose a colleague"), **kwargs)
 
     def label_from_instance(self, person: Person) -> str:
-        return f"{person} · {person.department}" if person.department else str(person)
+        return label_of(person)
+
+    def list_nearest(self, person: Person, chosen: str | None = None) -> None:
+        """Anyone is still accepted. Those who are not listed are found through a search box."""
+        people: Any = self.queryset
+        circles = [
+            Q(pk=chosen),
+            Q(report_to=person) | Q(pk=person.report_to_id),
+            Q(report_to__in=[person.report_to_id]),
+            Q(department__in=[person.department_id]),
+        ]
+        nearness = Case(*(When(circle, then=rank) for rank, circle in enumerate(circles)), default=len(circles))
+        nearest = list(people.order_by(nearness, "display_name").values_list("pk", flat=True)[: MOST_LISTED + 1])
+        listed = people.in_bulk(nearest[:MOST_LISTED])
+        self.widget.choices = [("", self.empty_label), *((pk, label_of(listed[pk])) for pk in nearest if pk in listed)]
+        if len(nearest) > MOST_LISTED:
+            self.widget.attrs |= {"data-search": reverse("colleagues"), "data-hint": _("Find someone else by name")}
+
+
+def colleague_field(form: forms.Form, near: Person) -> forms.BoundField:
+    choice: Any = form.fields["colleague"]
+    choice.list_nearest(near)
+    return form["colleague"]
 
 
 class ChosenConcernsForm(forms.Form):

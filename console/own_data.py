@@ -30,7 +30,7 @@ def contacts(request: HttpRequest, person: Person) -> QuerySet[Message]:
 
 
 def others_told(request: HttpRequest, person: Person) -> QuerySet[Intent]:
-    about_them = Q(about=person) | Q(concern__owner=person)
+    about_them = Q(about=person) | Q(concern__in=Concern.objects.filter(owner=person))
     told = Intent.objects.filter(about_them, status=Intent.Status.SENT, concern__in=roles.visible_concerns(request))
     return told.exclude(recipient=person).select_related("recipient", "concern__item").order_by("-sent_at", "-pk")
 

@@ -47,6 +47,8 @@ class DelegateForm(forms.Form):
         super().__init__(data, initial={"delegate": person.delegate_id})
         self.fields["delegate"] = choice = PersonChoice(Person.objects.exclude(pk=person.pk), required=False)
         choice.empty_label = _("Nobody")
+        if not self.is_bound:
+            choice.list_nearest(person, person.delegate_id)
 
 
 class LeaveForm(forms.Form):

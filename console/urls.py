@@ -4,6 +4,7 @@ from django.views.i18n import set_language
 
 from console.views import (
     charts,
+    colleagues,
     gitlab,
     health,
     history,
@@ -41,6 +42,7 @@ urlpatterns = [
     path("people/", people.org_chart, name="org_chart"),
     path("people/<str:person_id>/", people.person, name="person"),
     path("people/<str:person_id>/reviewed/", people.reviewed, name="mark_reviewed"),
+    path("colleagues/", colleagues.search, name="colleagues"),
     path("me/", me.me, name="me"),
     path("me/work_state/", me.correct_work_state, name="my_work_state"),
     path("me/leave/", me.add_leave, name="my_leave"),

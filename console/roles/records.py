@@ -1,5 +1,7 @@
 """The concerns, facts and messages that each role may read. Rows are matched by subquery, so none comes twice."""
 
+import re
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.fields.json import KT
 from django.http import HttpRequest
@@ -10,7 +12,7 @@ from console.roles.who import is_admin, is_hr, person_of, self_and_team, team
 from facts.models import Fact, WorkItem
 from facts.phrases import has_sensitive_phrase
 from outreach.models import Answer, Message, Section
-from outreach.policy import sensitive_topic_in
+from outreach.policy import WORD_BREAKS, sensitive_topic_in
 from people.models import Person, Policy
 
 NOTHING = Q(pk__in=[])
@@ -24,7 +26,7 @@ def reads_history(request: HttpRequest) -> bool:
 
 def is_sensitive() -> Q:
     """For concerns. The title counts by itself: it may have changed since, and a backlog's is not read until later."""
-    return ~Q(sensitive_topic="") | Q(item__in=_sensitive_titles())
+    return ~Q(sensitive_topic="") | _has_sensitive_title()
 
 
 def visible_concerns(request: HttpRequest) -> QuerySet[Concern]:
@@ -32,15 +34,15 @@ def visible_concerns(request: HttpRequest) -> QuerySet[Concern]:
     concerns = Concern.objects.filter(~Q(topic=Reason.SILENCE) | (Q(owner=person) if person else NOTHING))
     if is_admin(request):
         return concerns
-    told = Q(pk__in=_notices_to(request).values("concern"))
+    told, is_ordinary = Q(pk__in=_notices_to(request).values("concern")), ~is_sensitive()
     if is_hr(request):
-        return concerns.filter(told | ~is_sensitive())
+        return concerns.filter(told | is_ordinary)
     circle = self_and_team(request)
     written_to = Intent.objects.filter(recipient=person, status=Intent.Status.SENT)
-    with_their_team = Turn.objects.filter(person__in=circle - {person and person.pk})
+    with_their_team = Turn.objects.filter(person__in=team(request))
     in_their_circle = Q(owner__in=circle) | Q(pk__in=with_their_team.values("concern"))
     theirs = (in_their_circle & ~Q(item__in=_only_overheard(person))) | Q(pk__in=written_to.values("concern"))
-    return concerns.filter(told | (theirs & ~is_sensitive()))
+    return concerns.filter(told | (theirs & is_ordinary))
 
 
 def visible_facts(request: HttpRequest) -> QuerySet[Fact]:
@@ -49,7 +51,7 @@ def visible_facts(request: HttpRequest) -> QuerySet[Fact]:
     facts = Fact.objects.filter(own | ~touches_on_silence())
     if is_admin(request):
         return facts
-    sensitive = Q(item__in=_sensitive_titles()) | Q(item__in=Concern.objects.exclude(sensitive_topic="").values("item"))
+    sensitive = _has_sensitive_title() | Q(item__in=Concern.objects.exclude(sensitive_topic="").values("item"))
     facts = facts.filter(~sensitive | (own & Q(item__in=_notices_to(request).values("concern__item"))))
     if is_hr(request):
         return facts.filter(own | ~Q(fact_type__in=RAW) | Q(pk__in=_ordinary_words()))
@@ -89,10 +91,12 @@ def _only_overheard(reader: Person | None) -> QuerySet[WorkItem]:
     return WorkItem.objects.filter(~stood_by, is_confirmed=False).exclude(owner=reader)
 
 
-def _sensitive_titles() -> list[str]:
+def _has_sensitive_title() -> Q:
+    """For rows that name an item. Only their own titles are read, and not the whole company's."""
     policy = Policy.current()
-    suspects = WorkItem.objects.filter(has_sensitive_phrase(policy)).values_list("pk", "title")
-    return [pk for pk, title in suspects if sensitive_topic_in(title, policy)]
+    unbroken = (f"(?!{WORD_BREAKS.pattern})".join(map(re.escape, each.strip())) for each in policy.sensitive_phrases)
+    suspects = WorkItem.objects.filter(has_sensitive_phrase(policy), pk=OuterRef("item"))
+    return Q(Exists(suspects.filter(title__iregex="|".join(unbroken))))
 
 
 def _ordinary_words() -> QuerySet[Fact]:

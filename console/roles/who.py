@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from outreach.managing import approvals_for
 from people.models import Person
-from people.org import team_of
+from people.org import people_under
 
 View = Callable[..., HttpResponse]
 
@@ -62,26 +62,26 @@ def sees_everyone(request: HttpRequest) -> bool:
     return is_hr(request) or request.user.has_perm("people.view_person")
 
 
-def team(request: HttpRequest) -> set[str]:
+def team(request: HttpRequest) -> QuerySet[Person]:
     person = person_of(request)
-    return team_of(person) if person else set()
+    return people_under(person) if person else Person.objects.none()
 
 
-def self_and_team(request: HttpRequest) -> set[str]:
+def self_and_team(request: HttpRequest) -> QuerySet[Person]:
     person = person_of(request)
-    return {person.pk, *team_of(person)} if person else set()
+    return team(request) | Person.objects.filter(pk=person and person.pk)
 
 
 def visible_people(request: HttpRequest) -> QuerySet[Person]:
-    return Person.objects.all() if sees_everyone(request) else Person.objects.filter(pk__in=self_and_team(request))
+    return Person.objects.all() if sees_everyone(request) else self_and_team(request)
 
 
 def editable_people(request: HttpRequest) -> QuerySet[Person]:
-    return Person.objects.all() if is_admin(request) else Person.objects.filter(pk__in=team(request))
+    return Person.objects.all() if is_admin(request) else team(request)
 
 
 def may_read_notes(request: HttpRequest, person: Person) -> bool:
-    return is_admin(request) or person.pk in team(request)
+    return editable_people(request).filter(pk=person.pk).exists()
 
 
 def only(is_allowed: Callable[[HttpRequest], bool]) -> Callable[[View], View]:

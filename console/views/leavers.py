@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from console import roles
-from console.forms import HandOverForm, is_valid
+from console.forms import HandOverForm, colleague_field, is_valid
 from console.open_work import described, open_work_of
 from console.paging import page_of
 from console.views.team import for_each, keeper
@@ -18,7 +18,12 @@ PAGE_SIZE = 200
 def leaver(request: HttpRequest, person_id: str) -> HttpResponse:
     person = get_object_or_404(leavers.leavers_under(keeper(request)), pk=person_id)
     page = page_of(request, "page", open_work_of(person), PAGE_SIZE)
-    context = {"person": person, "page": page, "items": described(page), "form": HandOverForm()}
+    context = {
+        "person": person,
+        "page": page,
+        "items": described(page),
+        "colleague_field": colleague_field(HandOverForm(), person),
+    }
     return render(request, "console/team_leaver.html", context)
 
 

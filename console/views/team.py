@@ -14,11 +14,11 @@ from django.views.decorators.http import require_POST
 
 from concerns.models import Concern, Intent, Turn
 from console import roles
-from console.forms import BacklogForm, DecisionForm, HoldForm, is_valid
+from console.forms import BacklogForm, DecisionForm, HoldForm, colleague_field, is_valid
 from console.paging import page_of
 from outreach import managing
 from outreach.answers import Refused
-from outreach.leavers import leavers_under, with_open_work
+from outreach.leavers import with_open_work
 from people.models import Person
 from people.reviewing import awaiting_review
 
@@ -30,19 +30,21 @@ Id = TypeVar("Id")
 
 @roles.only(roles.manages)
 def team(request: HttpRequest) -> HttpResponse:
-    visible = roles.visible_concerns(request)
-    backlog = managing.team_concerns(keeper(request)).filter(state=Concern.State.BACKLOG)
-    if not roles.is_admin(request):
-        backlog = backlog.filter(pk__in=visible).exclude(roles.is_sensitive())
     manager = roles.person_of(request)
-    followed = managing.team_concerns(manager).filter(pk__in=visible)
-    followed = followed.exclude(state=Concern.State.BACKLOG).exclude(roles.is_sensitive())
+    matters = managing.team_concerns(manager).filter(pk__in=roles.visible_concerns(request))
+    matters = matters.exclude(roles.is_sensitive())
+    if manager:
+        # Four lists are cut from these, and each is counted and then read.
+        matters = Concern.objects.filter(pk__in=list(matters.values_list("pk", flat=True)))
+    backlog = (managing.team_concerns(None) if roles.is_admin(request) else matters).filter(state=Concern.State.BACKLOG)
+    followed = matters.exclude(state=Concern.State.BACKLOG)
     others = followed.exclude(_is_troubled()) if manager else followed
+    leavers = roles.editable_people(request).filter(status=Person.Status.LEFT)
     context = {
         "backlog": page_of(request, "page", backlog.select_related("item", "owner"), BACKLOG_PAGE_SIZE),
         "others": page_of(request, "others", _theirs_first(others, manager), PAGE_SIZE),
         "followed_up": page_of(request, "people", _followed_up(request, followed), PEOPLE_PAGE_SIZE),
-        "leavers": page_of(request, "leavers", with_open_work(leavers_under(keeper(request))), PAGE_SIZE),
+        "leavers": page_of(request, "leavers", with_open_work(leavers), PAGE_SIZE),
         "reviews": page_of(request, "reviews", _reviews(request, manager), PAGE_SIZE),
     }
     if manager:
@@ -82,13 +84,15 @@ def _waiting_on(request: HttpRequest, manager: Person, followed: QuerySet[Concer
     matters = _theirs_first(followed.filter(_is_troubled()), manager).prefetch_related(
         Prefetch("intents", _escalations(), to_attr="escalations")
     )
-    approvals = managing.approvals_for(manager).exclude(concern__in=Concern.objects.filter(roles.is_sensitive()))
+    approvals = managing.approvals_for(manager).exclude(
+        Exists(Concern.objects.filter(roles.is_sensitive(), pk=OuterRef("concern")))
+    )
     return {
         "manager": manager,
         "has_team": manager.direct_reports.exists(),
         "approvals": approvals.select_related("concern__item", "concern__owner", "turn__person__department"),
         "matters": page_of(request, "matters", matters, PAGE_SIZE),
-        "colleague_field": DecisionForm()["colleague"],
+        "colleague_field": colleague_field(DecisionForm(), manager),
         "holds": manager.holds.all()[:10],
         "now": timezone.now(),
     }

@@ -48,6 +48,7 @@ PAGES = {
     "people/": Route(USERS),
     "people/<str:person_id>/": Route(SEE_HIM),
     "people/<str:person_id>/reviewed/": post(HIS_MANAGER),
+    "colleagues/": Route(PEOPLE | ADMIN),
     "me/": Route(USERS),
     "me/download/": Route(PEOPLE),
     **{f"me/{form}/": post(PEOPLE) for form in ("work_state", "leave", "delegate", "contact")},
