@@ -9,11 +9,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from connectors import llm
 from facts.log import storable_text
 from facts.models import Fact
 from outreach import chat
 from outreach.messages import lock_recipient
 from outreach.models import Message
+from skills.commands.reading import SLASH
 from skills.models import Choice, Request
 from stages.nudges import nudge
 
@@ -32,9 +34,10 @@ def start_request(fact: Fact, text: str, *, is_scheduled: bool = False) -> Reque
     person = lock_recipient(fact.person_id)
     # We put these into names such as error.log so that Feishu makes no link of them, and people paste them back.
     text = text.replace("\N{ZERO WIDTH SPACE}", "")
+    may_use_model = llm.is_configured() and not SLASH.fullmatch(text)
     said = {"text": text, "group": fact.content.get("group", ""), "mentions": fact.content.get("mentions", {})}
-    request = person.requests.create(fact=fact, is_scheduled=is_scheduled, **said)
-    _next_turn(request.person_id)
+    request = person.requests.create(fact=fact, is_scheduled=is_scheduled, may_use_model=may_use_model, **said)
+    _next_turn(request)
     return request
 
 
@@ -78,7 +81,7 @@ def resume(request: Request) -> None:
         nudge()
     elif request.status == Status.PAUSED:
         save(request, status=Status.QUEUED, due_at=None)
-        _next_turn(request.person_id)
+        _next_turn(request)
 
 
 def end(request: Request, text: str = "") -> None:
@@ -115,11 +118,11 @@ def _leave_turn(request: Request, status: Request.Status, due_at: datetime | Non
     if request.progress:
         chat.rewrite(request.progress, _("No longer in progress."))
     save(request, status=status, due_at=due_at, progress=None, progress_at=None)
-    _next_turn(request.person_id)
+    _next_turn(request)
 
 
-def _next_turn(person_id: str) -> None:
-    theirs = Request.objects.filter(person=person_id)
+def _next_turn(beside: Request) -> None:
+    theirs = Request.objects.filter(person=beside.person_id, may_use_model=beside.may_use_model)
     if not theirs.filter(status=Status.ACTIVE).exists() and (request := theirs.filter(status=Status.QUEUED).first()):
         now = timezone.now()
         save(request, status=Status.ACTIVE, due_at=now, progress_at=progress_time(request))

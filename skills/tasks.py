@@ -1,6 +1,6 @@
 """Reading what people type, and carrying out their requests."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from facts import inbox
 from facts.models import Fact, InboxEntry
@@ -17,10 +17,28 @@ from stages.registry import stage
 __all__ = ["run_schedule", "take_reports"]
 
 
+# A plain form of commands.reading.SLASH, which both databases can match.
+COMMAND = Q(fact__content__text__regex=r"^\s*[/／][A-Za-z][A-Za-z0-9_-]*(\s|$|[一-鿿])")
+STOP = Q(fact__content__text__iregex=r"^\s*[/／]stop\s*$")
+
+
+def _unread() -> QuerySet[InboxEntry]:
+    return InboxEntry.objects.filter(fact__fact_type=Fact.Type.MESSAGE, due_at__isnull=False)
+
+
+def _is_behind(entries: QuerySet[InboxEntry]) -> Exists:
+    return Exists(entries.filter(fact__person=OuterRef("fact__person"), pk__lt=OuterRef("pk")))
+
+
 def _typed_messages() -> QuerySet[InboxEntry]:
     """Each person's oldest, because their next message may correct it."""
-    unread = InboxEntry.objects.filter(fact__fact_type=Fact.Type.MESSAGE, due_at__isnull=False)
-    return unread.exclude(Exists(unread.filter(fact__person=OuterRef("fact__person"), pk__lt=OuterRef("pk"))))
+    return _unread().exclude(_is_behind(_unread())).exclude(Exists(_unread().filter(COMMAND, pk=OuterRef("pk"))))
+
+
+def _commands() -> QuerySet[InboxEntry]:
+    """They pass a message that waits for the model, but for /stop, which is meant to end what that message starts."""
+    commands = _unread().filter(COMMAND)
+    return commands.exclude(_is_behind(commands)).exclude(STOP & _is_behind(_unread()))
 
 
 @stage("replies", _typed_messages, threads=3, is_urgent=True)
@@ -33,13 +51,23 @@ def read_messages(entries: list[InboxEntry]) -> None:
             inbox.take(fact)
 
 
+@stage("commands", _commands, is_urgent=True)
+def read_commands(entries: list[InboxEntry]) -> None:
+    read_messages(entries)
+
+
 @stage("schedules", Schedule.objects.all)
 def fire_schedules(schedules: list[Schedule]) -> None:
     fire(schedules[0].pk)
 
 
-@stage("requests", Request.objects.all, threads=4)
+@stage("requests", lambda: Request.objects.filter(may_use_model=False), threads=2)
 def advance_requests(requests: list[Request]) -> None:
+    turns.advance(*requests)
+
+
+@stage("agent", lambda: Request.objects.filter(may_use_model=True), threads=4)
+def advance_with_the_model(requests: list[Request]) -> None:
     turns.advance(*requests)
 
 

@@ -3,7 +3,7 @@
 from connectors.llm.budget import tokens_today
 from connectors.llm.client import ask, converse, describe, is_configured
 from connectors.llm.errors import BadAnswer, ModelDown, ModelError, Moderated, OverBudget, Rejected
-from connectors.llm.providers import back_at, failures
+from connectors.llm.providers import failures, worth_waiting_until
 
 __all__ = [
     "BadAnswer",
@@ -13,10 +13,10 @@ __all__ = [
     "OverBudget",
     "Rejected",
     "ask",
-    "back_at",
     "converse",
     "describe",
     "failures",
     "is_configured",
     "tokens_today",
+    "worth_waiting_until",
 ]

@@ -1,13 +1,15 @@
 """The models that may be asked, and what their latest calls say of them."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
 
 from connectors.models import ModelCall
+
+PATIENCE = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,10 @@ def for_pictures() -> list[Provider]:
     return [_at_home(settings.QINGHAI_VISION_MODEL)] if settings.QINGHAI_VISION_MODEL else providers()[:1]
 
 
-def back_at() -> datetime | None:
-    """When a model can next be asked, if it has asked for a wait."""
-    return min(filter(None, (each.rests_until() for each in providers())), default=None)
+def worth_waiting_until(asked_at: datetime) -> datetime | None:
+    """The end of a wait that the model has asked for, unless that is too long for someone who wrote at `asked_at`."""
+    waits = filter(None, (each.rests_until() for each in providers()))
+    return min((until for until in waits if until <= asked_at + PATIENCE), default=None)
 
 
 def failures() -> list[ModelCall]:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 from connectors import llm
 from facts.log import storable
 from skills import library, requests
-from skills.agent import prompt, tools
+from skills.agent import closing, prompt, tools
 from skills.agent.tools import Json, WrongCall
 from skills.calls import checking, runs
 from skills.catalog.actions import Action, WrongArguments
@@ -53,11 +54,12 @@ def _open_call(transcript: list[Json]) -> Json | None:
 def _ask_model(request: Request) -> None:
     system = prompt.system_prompt(request, library.usable_by(request.person))
     messages = [*prompt.memory(request), {"role": "user", "content": request.text}, *request.transcript]
+    check = partial(closing.require_true, request, read="")
     try:
-        turn = storable(llm.converse("agent", system, messages, tools.TOOLS))
+        turn = storable(llm.converse("agent", system, messages, tools.TOOLS, check))
     except llm.ModelError as error:
         log.warning("Request %s got no answer from the model: %s", request.pk, error)
-        _do_without(request)
+        _do_without(request, error)
         return
     with stepping(request):
         request.transcript.append(turn)
@@ -65,10 +67,15 @@ def _ask_model(request: Request) -> None:
             requests.end(request, turn["content"])
 
 
-def _do_without(request: Request) -> None:
-    if not request.runs.exists() and (command := reading.understood(request.text, request.person)):
+def _do_without(request: Request, error: llm.ModelError) -> None:
+    if again := llm.worth_waiting_until(request.created_at):
+        with stepping(request):
+            request.due_at = again
+    elif not request.runs.exists() and (command := reading.understood(request.text, request.person)):
         with stepping(request):
             request.command = command
+    elif isinstance(error, llm.BadAnswer):
+        give_up(request, _("The language model gave no answer that I can trust, so I have done nothing further."))
     else:
         give_up(request, _("The language model did not answer, so I cannot go on. The commands in /help still work."))
 

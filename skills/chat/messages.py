@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from connectors import llm
 from facts import inbox
-from facts.models import Fact
+from facts.models import Fact, InboxEntry
 from outreach import chat, replies
 from outreach.language.reading import names_one_of
 from outreach.messages import lock_recipient
@@ -41,6 +41,9 @@ def handle_message(fact: Fact) -> None:
                 return
         follows = recent.request_answer(fact, person, quoted)
         reply = replies.read(fact, follows)
+        if text and reply.meant and not reply.was_read and (again := llm.worth_waiting_until(fact.recorded_at)):
+            InboxEntry.objects.filter(fact=fact).update(due_at=again)
+            return
         if quoted is None and recent.follows_a_relay(person):
             reply = _unless_for_the_relay(reply, text)
         is_on_a_card = quoted is not None and quoted.sections.exists()

@@ -29,6 +29,8 @@ class Request(models.Model):
     group = models.CharField(max_length=100, blank=True)
     is_private = models.BooleanField(default=False)
     is_scheduled = models.BooleanField(default=False)
+    # Commands take their turns apart from the rest, so that none waits for a model.
+    may_use_model = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     created_at = models.DateTimeField(default=timezone.now)
     # When its next step is to be taken or, while it is paused, when its list of colleagues lapses.
@@ -36,6 +38,8 @@ class Request(models.Model):
 
     # The one call of a request that needs no model, with names where its contacts are still to be resolved.
     command: "models.JSONField[Any]" = models.JSONField(null=True)
+    # What was read of the files, pictures and messages that came with it; see skills.material. Null until it is read.
+    material: "models.JSONField[Any]" = models.JSONField(null=True)
     # The model's messages and the tools' answers, as they are sent back to it.
     transcript = models.JSONField(default=list)
     loaded_skills = models.JSONField(default=list)
@@ -51,7 +55,9 @@ class Request(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [
-            models.UniqueConstraint(fields=["person"], condition=models.Q(status="active"), name="one_turn_at_a_time")
+            models.UniqueConstraint(
+                fields=["person", "may_use_model"], condition=models.Q(status="active"), name="one_turn_at_a_time"
+            )
         ]
 
     def __str__(self) -> str:

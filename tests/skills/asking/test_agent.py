@@ -103,7 +103,7 @@ def test_a_plain_sentence_still_works_when_the_model_is_down(world, model):
 
 def test_memory_is_each_persons_own_and_fades(world, model):
     allow(world, "wang")
-    model.script = agent("记住了")
+    model.script = agent("好")
     ask(world, "lead", "我的暗号是芝麻")
 
     ask(world, "lead", "暗号是什么")

@@ -1,0 +1,55 @@
+"""The model's last words may not say that something was done unless a run did it."""
+
+import re
+
+from skills.models import Request, Run
+from skills.trust import conversation
+
+# These change nothing and send nothing but files, so they bear out no other claim.
+ONLY_READ = [
+    "contact_resolver",
+    "my_work",
+    "team_stuck",
+    "read_document",
+    "read_file",
+    "find_files",
+    "tail_log",
+    "system_status",
+    "recall",
+]
+DEED = (
+    "发送|发出|发给|发到|发过去|发了|转告|转达|转发|告诉|通知|提醒|催|创建|新建|建好|安排|预约|预[订定]|[约订]好|取消|删除|删掉"
+    "|重启|执行|上传|保存|添加|更新|修改|改好|设置|设好|提交|登记|记住|记下|忘掉"
+)
+CHINESE_CLAIM = (
+    r"(?:我|[那您你]?的?(?:消息|邮件|会议|日程|任务|提醒|文件|服务|记录|请假))?"
+    rf"(?:都?已经?(?:成功)?(?:[帮为替给][你您])?(?:[把将给向][^，。,\n]{{1,20}}?)?(?:{DEED})(?![^，。,\n]{{0,4}}的)"
+    rf"|(?:[帮为替][你您])(?:{DEED})[^，。,\n]{{0,12}}了|(?:{DEED})(?:好了|成功)|记[住下]了|发过去了)"
+)
+ENGLISH_DEED = (
+    "sent|e-?mailed|forwarded|passed|told|notified|messaged|created|booked|scheduled|cancell?ed|deleted|removed"
+    "|restarted|uploaded|saved|added|updated|set"
+)
+ENGLISH_CLAIM = (
+    rf"(?:I(?: have|['’]ve)?(?: just| now| already| successfully)?"
+    r"|(?:(?:the|your) )?(?:message|e-?mail|meeting|task|reminder|file|service)"
+    rf"(?: has been| was)?(?: successfully)?) (?:{ENGLISH_DEED})\b"
+)
+# At the start of a clause, so that 张三已发送方案 and 还没有发送 are no claims.
+CLAIM = re.compile(rf"(?:^|(?<=[，。！；,.!;—]))[ *✅]*({CHINESE_CLAIM}|{ENGLISH_CLAIM})", re.IGNORECASE | re.MULTILINE)
+ASKS_WHETHER = re.compile(r"了[吗么没嘛]|有没有|刚才|\b(?:did|have) you\b", re.IGNORECASE)
+
+
+def require_true(request: Request, answer: str, read: str) -> None:
+    """Raises ValueError, in words for the model. It may repeat what stands in `read` or in a result."""
+    if not (claims := CLAIM.findall(answer)):
+        return
+    asked = conversation(request) if ASKS_WHETHER.search(request.text) else [request]
+    done = list(Run.objects.filter(request__in=asked, status=Run.Status.DONE))
+    quotable = "\n".join([read, *(run.result for run in done)])
+    if any(run.file_names or run.skill not in ONLY_READ for run in done) or all(each in quotable for each in claims):
+        return
+    raise ValueError(
+        "It said that something was done, but no shortcut has done it. "
+        "Run the shortcut, or say that it has not been done."
+    )
