@@ -38,6 +38,7 @@ class Entry:
     @property
     def origin(self) -> str:
         names = {"builtin": _("Built in"), "folder": _("Installed on the server"), "machine": _("On an office machine")}
+        names["mcp"] = _("MCP server")
         return names.get(self.skill.origin if self.skill else "", _("From the store"))
 
     @property

@@ -77,6 +77,7 @@ QINGHAI_FALLBACK_API_KEY = text("QINGHAI_FALLBACK_API_KEY")
 QINGHAI_SKILL_PATHS = [
     Path(each).expanduser().resolve() for each in text("QINGHAI_SKILL_PATHS").split(os.pathsep) if each
 ]
+QINGHAI_MCP_CONFIG = Path(text("QINGHAI_MCP_CONFIG")).expanduser().resolve() if text("QINGHAI_MCP_CONFIG") else None
 QINGHAI_SEARCH_MODEL = Path(text("QINGHAI_SEARCH_MODEL") or QINGHAI_HOME / "search-model").expanduser().resolve()
 EMAIL_URL = text("EMAIL_URL")
 EMAIL_FROM = text("EMAIL_FROM")
@@ -124,6 +125,7 @@ CELERY_BEAT_SCHEDULE = {
     "scan": {"task": "qinghai.scan", "schedule": 30 * 60, "options": {"expire_seconds": 30 * 60}},
     "audit": {"task": "qinghai.audit", "schedule": 15 * 60, "options": {"expire_seconds": 15 * 60}},
     "machines": {"task": "skills.take_reports", "schedule": 60, "options": {"expire_seconds": 60}},
+    "mcp": {"task": "skills.list_mcp_tools", "schedule": 60, "options": {"expire_seconds": 60}},
     # By the clock, because an interval starts anew with each restart.
     "retention": {"task": "qinghai.retention", "schedule": crontab(hour=3, minute=30)},
     "sweep": {"task": "qinghai.sweep", "schedule": 5, "kwargs": {"scheduled": True}, "options": {"expire_seconds": 60}},

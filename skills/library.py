@@ -7,27 +7,41 @@ from django.utils.translation import gettext as _
 
 from people.models import Person
 from people.org import departments_of
-from skills.catalog import loader, registry
 from skills.catalog.actions import Action
 from skills.catalog.header import plain_name
 from skills.catalog.loader import Loaded
 from skills.catalog.skill import BrokenSkill, Index, Problem, Skill
 from skills.machines import fleet
-from skills.store import shelf
+from skills.providers import folders, mcp
+from skills.providers.base import Provider
 
 RANKS = {"everyone": 0, "": 0, "user": 1, "admin": 2}
+PROVIDERS: tuple[Provider, ...] = (folders, mcp)
 
 
 def everything(about_to_run: str = "") -> Index:
-    """Of two skills with one name, the one from the more trusted place counts."""
-    installed = registry.index()
-    skills, problems = {skill.name: skill for skill in installed.skills}, list(installed.problems)
-    for skill in shelf.approved_skills(about_to_run):
-        if skills.setdefault(skill.name, skill) is not skill:
-            problems.append(Problem(skill.file, _("Another skill is called %(name)s.") % {"name": skill.name}))
-    for skill in fleet.reported_skills():
-        skills.setdefault(skill.name, skill)
+    """Of two skills with one name, the first provider's counts."""
+    skills: dict[str, Skill] = {}
+    problems: list[Problem] = []
+    for provider in PROVIDERS:
+        index = provider.index(about_to_run)
+        problems += index.problems
+        for skill in index.skills:
+            if skills.setdefault(skill.name, skill) is not skill:
+                problems.append(Problem(skill.file, _("Another skill is called %(name)s.") % {"name": skill.name}))
     return Index(list(skills.values()), problems)
+
+
+def provider_of(skill: Skill) -> Provider:
+    return mcp if skill.origin == "mcp" else folders
+
+
+def load(skill: Skill) -> Loaded:
+    return provider_of(skill).load(skill)
+
+
+def read_reference(skill: Skill, name: str) -> str:
+    return provider_of(skill).read_reference(skill, name)
 
 
 def named(name: str) -> Skill | None:
@@ -50,11 +64,11 @@ def may_use(person: Person, skill: Skill) -> bool:
 
 
 def offering(shortcut: str, skills: Iterable[Skill]) -> Iterator[tuple[Loaded, Action]]:
-    """The skills that have this shortcut. One that cannot be loaded offers nothing."""
+    """The skills that have this shortcut. One that cannot be loaded at once offers nothing."""
     for skill in skills:
         with suppress(BrokenSkill):
-            loaded = loader.load(skill)
-            if action := loaded.actions.get(shortcut):
+            loaded = load(skill) if provider_of(skill).is_at_hand(skill) else None
+            if loaded and (action := loaded.actions.get(shortcut) or loaded.actions.get(plain_name(shortcut))):
                 yield loaded, action
 
 

@@ -35,7 +35,7 @@ def update(request: Request) -> None:
 def _face(request: Request) -> tuple[str, list[chat.Button]]:
     text = _("I am working on it…")
     if run := request.runs.filter(status=Run.Status.RUNNING).first():
-        text = _("I am running %(shortcut)s…") % {"shortcut": run.shortcut}
+        text = _("I am running %(shortcut)s…") % {"shortcut": run.in_words}
     return text, [chat.Button(_("Stop this"), STOP, request.pk)]
 
 

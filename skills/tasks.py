@@ -10,11 +10,12 @@ from skills.chat.messages import handle_message
 from skills.machines.tasks import take_reports
 from skills.models import Request, Run
 from skills.models.schedules import Schedule
+from skills.providers.mcp.tasks import list_mcp_tools
 from skills.schedules.firing import fire
 from skills.schedules.tasks import run_schedule
 from stages.registry import stage
 
-__all__ = ["run_schedule", "take_reports"]
+__all__ = ["list_mcp_tools", "run_schedule", "take_reports"]
 
 
 # A plain form of commands.reading.SLASH, which both databases can match.

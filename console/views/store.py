@@ -15,7 +15,6 @@ from console.forms import is_valid
 from console.paging import page_of
 from people.models import Department
 from skills import library
-from skills.catalog import loader
 from skills.catalog.skill import BrokenSkill
 from skills.models.store import Listing, Version
 from skills.store import archives, examining, listings
@@ -58,7 +57,7 @@ def skill(request: HttpRequest, name: str) -> HttpResponse:
     context: dict[str, Any] = {"entry": entry, "listing": entry.listing, "may_use": may_use}
     try:
         live = entry.listing and entry.listing.live
-        loaded = loader.load(entry.skill) if entry.skill else examining.examine(live) if live else None
+        loaded = library.load(entry.skill) if entry.skill else examining.examine(live) if live else None
     except BrokenSkill as error:
         context["fault"], loaded = str(error), None
     if loaded:

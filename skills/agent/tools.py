@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from skills import library
 from skills.agent.prompt import listing
-from skills.catalog import loader, search
+from skills.catalog import search
 from skills.catalog.actions import Action
 from skills.catalog.header import plain_name
 from skills.catalog.skill import BrokenSkill, Skill
@@ -53,7 +54,10 @@ def look_up(tool: str, arguments: Json, usable: list[Skill]) -> Json:
                 return _instructions(_named(name, usable))
             case "read_reference", {"skill": str(name), "file": str(file)}:
                 skill = _named(name, usable)
-                return {"skill": skill.name, "text": _clipped(loader.read_reference(skill, file), LONGEST_INSTRUCTIONS)}
+                return {
+                    "skill": skill.name,
+                    "text": _clipped(library.read_reference(skill, file), LONGEST_INSTRUCTIONS),
+                }
     except BrokenSkill as error:
         raise WrongCall(str(error)) from error
     raise misused(tool)
@@ -76,11 +80,16 @@ def _named(name: str, usable: list[Skill]) -> Skill:
 
 
 def _instructions(skill: Skill) -> Json:
-    loaded = loader.load(skill)
+    loaded = library.load(skill)
+    shortcuts: Json = {name: {"does": each.summary, **signature(each)} for name, each in loaded.actions.items()}
+    if len(str(shortcuts)) > LONGEST_INSTRUCTIONS:
+        # A server may have hundreds. The answer to a wrong call gives the arguments.
+        room = LONGEST_INSTRUCTIONS // len(shortcuts)
+        shortcuts = {name: each.summary[: max(room - len(name), 0)] for name, each in loaded.actions.items()}
     return {
         "skill": skill.name,
         "instructions": _clipped(loaded.body, LONGEST_INSTRUCTIONS),
-        "shortcuts": {name: {"does": each.summary, **signature(each)} for name, each in loaded.actions.items()},
+        "shortcuts": shortcuts,
         "references": loaded.references[:50],
     }
 

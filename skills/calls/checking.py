@@ -6,15 +6,14 @@ from django.utils.translation import gettext as _
 
 from connectors.errors import ServiceError
 from facts.log import storable
-from skills import hooks, library
+from skills import library
 from skills.calls import confirmations
-from skills.catalog import loader
+from skills.calls.titles import title_of
 from skills.catalog.actions import Action, WrongArguments
 from skills.catalog.loader import Loaded
 from skills.catalog.skill import Skill
 from skills.contacts import resolved
 from skills.kit import SkillError
-from skills.machines import fleet
 from skills.models import Request, Run
 
 Status = Run.Status
@@ -27,10 +26,12 @@ def prepare(request: Request, loaded: Loaded, action: Action, args: Any, machine
         return refused(request, skill.name, action.name, args, call_id)
     run = Run(request=request, person=request.person, call_id=call_id, skill=skill.name, shortcut=action.name)
     run.args, run.digest = storable(action.validate(args)), loaded.digest
+    run.title = storable(title_of(skill, action))
     _require_resolved_contacts(run, action)
     try:
-        run.machine = "" if skill.runs_in_server else fleet.find(machine or skill.only_on).name
-        review = _review(skill, run)
+        provider = library.provider_of(skill)
+        run.machine = provider.machine_for(skill, machine)
+        review = provider.review(skill, run)
         run.details = storable(review.details)
         run.status = Status.PROPOSED if skill.is_dangerous or review.needs_confirmation else Status.QUEUED
         if run.status == Status.PROPOSED:
@@ -50,23 +51,14 @@ def check_again(run: Run) -> tuple[Skill, Action]:
     skill = library.named(run.skill)
     if skill is None or not library.may_use(run.person, skill):
         raise SkillError(library.refusal())
-    loaded = loader.load(skill)
+    loaded = library.load(skill)
     if loaded.digest != run.digest:
         raise SkillError(_("The skill has changed since you asked, so I have not run it. Please ask again."))
-    machine, review = run.machine, _review(skill, run)
+    machine, review = run.machine, library.provider_of(skill).review(skill, run)
     is_as_shown = (storable(review.details), run.machine) == (run.details, machine)
     if not is_as_shown if run.confirmed_at else review.needs_confirmation:
         raise SkillError(_("Things have changed since you asked, so I have not run it. Please ask again."))
     return skill, loaded.actions[run.shortcut]
-
-
-def _review(skill: Skill, run: Run) -> hooks.Review:
-    review = hooks.review(skill, run)
-    if review.machine:
-        run.machine = fleet.find(review.machine).name
-    if run.machine and (obstacle := fleet.why_unavailable(skill, run.machine)):
-        raise SkillError(obstacle)
-    return review
 
 
 def _require_resolved_contacts(run: Run, action: Action) -> None:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from outreach import chat
 from people.models import Person
 from skills import requests
-from skills.catalog.actions import Action
+from skills.catalog.actions import Action, Parameter
 from skills.contacts.search import label
 from skills.kit import SkillError
 from skills.models import Run
@@ -50,14 +50,15 @@ def show_status(run: Run) -> None:
 
 
 def _describe(run: Run, action: Action) -> str:
-    lines = [_("Please confirm: %(shortcut)s") % {"shortcut": run.shortcut}]
+    lines = [_("Please confirm: %(shortcut)s") % {"shortcut": _visible(run.title)[0]}]
     if run.machine:
         lines.append(_("Machine: %(name)s") % {"name": run.machine})
-    for parameter in action.parameters:
-        value = run.args[parameter.name]
+    known = {parameter.name: parameter for parameter in action.parameters}
+    for name, value in run.args.items():
+        parameter = known.get(name) or Parameter(name)
         if value not in (None, "", []) or value != parameter.default:
-            name = f"{parameter.label} {parameter.name}".lstrip()
-            lines += _argument(name, _contacts(value) if parameter.is_contact and value else value)
+            shown = _contacts(value) if parameter.is_contact and value else value
+            lines += _argument(" ".join(_visible(parameter.in_words)), shown)
     return "\n".join([*lines, *_visible(run.details)])
 
 
@@ -69,6 +70,8 @@ def _contacts(value: str | list[str]) -> str:
 
 def _argument(name: str, value: Any) -> list[str]:
     """Each line of a longer value is marked, so that none can pass for a line of the card."""
+    if isinstance(value, bool):
+        value = _("Yes") if value else _("No")
     lines = _visible(value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False))
     return [f"{name}: {lines[0]}"] if len(lines) == 1 else [f"{name}:", *(f"│ {line}" for line in lines)]
 

@@ -1,25 +1,19 @@
 """Running a call. It is marked as running first, so one that falls due again in that state was cut short."""
 
-import logging
 from datetime import timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from connectors.errors import MaybeTaken, ServiceError
+from connectors.errors import ServiceError
 from people.models import Policy
 from people.speaking import as_for
-from skills import hooks, progress, requests
+from skills import library, progress, requests
 from skills.calls import checking, confirmations, runs
-from skills.catalog.actions import Action
-from skills.catalog.skill import BrokenSkill, Skill
-from skills.kit import OutcomeUnknown, Result, SkillError
-from skills.machines import fleet
+from skills.catalog.skill import BrokenSkill
+from skills.kit import SkillError
 from skills.models import Run
-from skills.running import calling
-from skills.running.job import Job, Outcome
-
-log = logging.getLogger(__name__)
+from skills.running.job import Outcome
 
 Status = Run.Status
 
@@ -42,7 +36,7 @@ def attend_to(run: Run) -> None:
 
 def expire(run: Run) -> None:
     """The card shows it, which spares them a message."""
-    text = _("%(shortcut)s was not confirmed within 10 minutes, so I have not run it.") % {"shortcut": run.shortcut}
+    text = _("%(shortcut)s was not confirmed within 10 minutes, so I have not run it.") % {"shortcut": run.in_words}
     runs.close(run, Status.EXPIRED, text)
     run.request.answer = text
     requests.end(run.request)
@@ -52,7 +46,7 @@ def _start(run: Run) -> None:
     try:
         _require_good_time(run)
         skill, action = checking.check_again(run)
-        job = None if skill.runs_in_server else _job(run, skill, action)
+        work = library.provider_of(skill).prepare(skill, action, run)
     except (SkillError, BrokenSkill, ServiceError) as error:
         with runs.locked(run):
             if run.status == Status.QUEUED:
@@ -66,10 +60,7 @@ def _start(run: Run) -> None:
         confirmations.show_status(run)
         progress.update(run.request)
     told_to_stop = Run.objects.filter(pk=run.pk, is_told_to_stop=True)
-    if job:
-        outcome = fleet.execute(run.machine, job, run.key, lambda: told_to_stop.exists())
-    else:
-        outcome = _in_server(run, skill, action)
+    outcome = work(lambda: told_to_stop.exists())
     with runs.locked(run):
         if run.status == Status.RUNNING:
             runs.record(run, outcome)
@@ -78,27 +69,7 @@ def _start(run: Run) -> None:
 def _require_good_time(run: Run) -> None:
     if timezone.now() - (run.confirmed_at or run.created_at) > TOO_LATE:
         raise SkillError(
-            _("I could not start %(shortcut)s in time, so I have not run it.") % {"shortcut": run.shortcut}
+            _("I could not start %(shortcut)s in time, so I have not run it.") % {"shortcut": run.in_words}
         )
     if Policy.current().mode == Policy.Mode.PAUSED:
         raise SkillError(_("Qinghai was paused when you asked, so I have not done this."))
-
-
-def _job(run: Run, skill: Skill, action: Action) -> Job:
-    who = run.person
-    person = {"person_id": who.pk, "name": who.display_name, "language": who.language, "timezone": who.timezone}
-    return Job(skill.folder, action.function, run.args, person, skill.seconds, hooks.supply(skill, run))
-
-
-def _in_server(run: Run, skill: Skill, action: Action) -> Outcome:
-    function = getattr(hooks.builtin_module(skill, "implementation"), action.function)
-    try:
-        result = calling.call(function, run, run.args, run.person.timezone)
-    except (OutcomeUnknown, MaybeTaken) as error:
-        return Outcome("unknown", str(error))
-    except (SkillError, ServiceError) as error:
-        return Outcome("failed", str(error))
-    except Exception:
-        log.exception("Run %s failed", run.pk)
-        return Outcome("unknown", _("It ended with an error, which is in the server's log."))
-    return Outcome("done", result.text, result.data) if isinstance(result, Result) else Outcome("done", result)

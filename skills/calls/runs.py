@@ -74,7 +74,7 @@ def with_what_was_done(request: Request, text: str) -> str:
 
 def lose(run: Run, cause: str) -> None:
     message = _("I cannot tell whether %(shortcut)s took effect, and will not run it again. Please check. %(cause)s")
-    abandon(run, Status.UNKNOWN, message % {"shortcut": run.shortcut, "cause": cause})
+    abandon(run, Status.UNKNOWN, message % {"shortcut": run.in_words, "cause": cause})
 
 
 def record(run: Run, outcome: Outcome) -> None:
@@ -92,5 +92,5 @@ def record(run: Run, outcome: Outcome) -> None:
         if not Choice.objects.filter(request=request).exists():
             requests.resume(request)
     elif outcome.status == "done":
-        late = _("%(shortcut)s had finished before I could stop it.") % {"shortcut": run.shortcut}
+        late = _("%(shortcut)s had finished before I could stop it.") % {"shortcut": run.in_words}
         requests.tell(request, f"{late}\n{run.result}")

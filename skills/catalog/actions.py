@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from skills.catalog.kinds import adapter, kind_of
@@ -44,6 +45,13 @@ class Parameter:
         start = re.split("[，。；（,;(]", self.description)[0]
         return start if len(start) <= LONGEST_LABEL else ""
 
+    @property
+    def in_words(self) -> str:
+        """For cards and help. The built-in skills' descriptions are in Chinese."""
+        if self.label and (self.label.isascii() or get_language() != "en"):
+            return self.label
+        return _("colleague") if self.is_contact and self.name.endswith("_id") else self.name.replace("_", " ")
+
     def accept(self, value: Any) -> Any:
         """The value as JSON has it. Raises ValueError."""
         reader = adapter(self.type)
@@ -57,6 +65,7 @@ class Action:
     parameters: tuple[Parameter, ...]
     # Its name in implementation.py. A function called `run` is offered under the skill's name.
     function: str = ""
+    title: str = ""
 
     def validate(self, args: Any) -> dict[str, Any]:
         if not isinstance(args, Mapping):

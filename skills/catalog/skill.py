@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-Origin = Literal["builtin", "folder", "store", "machine"]
+Origin = Literal["builtin", "folder", "store", "machine", "mcp"]
 Role = Literal["everyone", "user", "admin"]
 
 
@@ -44,6 +44,9 @@ class Skill:
     departments: frozenset[int] | None = None
     # The machine that reported it, and so the only one that runs it.
     only_on: str = ""
+    # An MCP server's name as the admin wrote it, and why it failed when it was last asked.
+    own_name: str = ""
+    fault: str = ""
 
     @property
     def folder(self) -> Path:

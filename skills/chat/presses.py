@@ -46,7 +46,7 @@ def _decide(run: Run, do: str, fact: Fact) -> str:
         raise Refused(run.result)
     if do == confirmations.CANCEL:
         runs.abandon(
-            run, Run.Status.CANCELLED, _("All right, I have not run %(shortcut)s.") % {"shortcut": run.shortcut}
+            run, Run.Status.CANCELLED, _("All right, I have not run %(shortcut)s.") % {"shortcut": run.in_words}
         )
         return run.result
     runs.confirm(run)

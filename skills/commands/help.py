@@ -8,12 +8,14 @@ from django.utils.translation import gettext as _
 from connectors import llm
 from people.models import Person
 from skills import library
-from skills.catalog import loader, search
+from skills.catalog import search
+from skills.catalog.actions import Action
 from skills.catalog.skill import BrokenSkill, Skill
 from skills.commands import reading
 
 MOST_SKILLS = 30
 LONGEST_SUMMARY = 40
+FOR_THE_MODEL = ("resolve_candidate_selection",)
 
 
 def help_for(person: Person, topic: str) -> str:
@@ -32,19 +34,29 @@ def help_for(person: Person, topic: str) -> str:
 
 
 def _lines(skill: Skill) -> list[str]:
+    summary = Truncator(skill.description.partition("。")[0]).chars(LONGEST_SUMMARY)
+    if skill.origin == "mcp":
+        return [f"• {summary}", f"    /help {skill.name}"]
     # Those with a short command come first, as the header lists them.
     order = {shortcut: place for place, (_short, shortcut) in enumerate(skill.commands)}
-    actions = sorted(loader.load(skill).actions.values(), key=lambda action: order.get(action.name, len(order)))
-    summary = Truncator(skill.description.partition("。")[0]).chars(LONGEST_SUMMARY)
+    actions = sorted(_for_people(skill), key=lambda action: order.get(action.name, len(order)))
     return [f"• {summary}", *(f"    {reading.usage(skill, action)}" for action in actions)] if actions else []
 
 
+def _for_people(skill: Skill) -> list[Action]:
+    return [action for action in library.load(skill).actions.values() if action.name not in FOR_THE_MODEL]
+
+
 def about(skill: Skill) -> str:
-    actions = loader.load(skill).actions.values()
+    actions = _for_people(skill)
     lines = [skill.description]
     for action in actions:
         lines += ["", reading.usage(skill, action)]
-        lines += [f"  {each.name}: {each.description or each.type}" for each in action.parameters]
+        for each in action.parameters:
+            if each.is_contact:
+                lines.append(f"  {each.in_words if each.is_required else each.name}: " + _("a colleague's name"))
+            else:
+                lines.append(f"  {each.name}: {each.description or each.type}")
     if not actions:
         lines.append(_("This skill is only instructions for the model, so it has no command."))
     elif not skill.runs_in_server:

@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from connectors.feishu.markup import LINK
 from people.models import Person
 from skills import hooks, library
-from skills.catalog import loader
 from skills.catalog.actions import Action, Parameter, WrongArguments
 from skills.catalog.header import plain_name
 from skills.catalog.skill import Skill
@@ -39,10 +38,10 @@ def find(name: str, skills: list[Skill]) -> tuple[Skill, Action | None] | None:
     name = plain_name(name)
     for skill in skills:
         if shortcut := dict(skill.commands).get(name):
-            return skill, loader.load(skill).actions.get(shortcut)
+            return skill, library.load(skill).actions.get(shortcut)
     for skill in skills:
         if skill.name == name:
-            actions = loader.load(skill).actions
+            actions = library.load(skill).actions
             return skill, actions.get(name) or (next(iter(actions.values())) if len(actions) == 1 else None)
     return next(((loaded.skill, action) for loaded, action in library.offering(name, skills)), None)
 
@@ -105,4 +104,4 @@ def usage(skill: Skill, action: Action) -> str:
 
 
 def _blank(parameter: Parameter) -> str:
-    return f"‹{parameter.label or parameter.name}›" if parameter.is_required else f"[{parameter.name}=…]"
+    return f"‹{parameter.in_words}›" if parameter.is_required else f"[{parameter.name}=…]"

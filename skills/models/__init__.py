@@ -1,4 +1,4 @@
-from skills.models import machines, office, schedules, store
+from skills.models import machines, mcp, office, schedules, store
 from skills.models.requests import Choice, Contact, Request, Run
 
-__all__ = ["Choice", "Contact", "Request", "Run", "machines", "office", "schedules", "store"]
+__all__ = ["Choice", "Contact", "Request", "Run", "machines", "mcp", "office", "schedules", "store"]

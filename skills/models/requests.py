@@ -93,6 +93,8 @@ class Run(models.Model):
     call_id = models.CharField(max_length=200, blank=True, editable=False)
     skill = models.CharField(_("skill"), max_length=100, db_index=True)
     shortcut = models.CharField(_("shortcut"), max_length=100, blank=True)
+    # What its person is shown instead of the shortcut's name.
+    title = models.CharField(max_length=200, blank=True, editable=False)
     args = models.JSONField(_("arguments"), default=dict)
     # Empty for a skill that runs in the server.
     machine = models.CharField(_("machine"), max_length=100, blank=True)
@@ -120,6 +122,10 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"#{self.pk} {self.shortcut or self.skill}"
+
+    @property
+    def in_words(self) -> str:
+        return f"“{self.title}”" if self.title else self.shortcut
 
 
 class Choice(models.Model):

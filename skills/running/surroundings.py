@@ -36,6 +36,7 @@ def own_places() -> dict[str, list[str]]:
 def protected_paths() -> list[str]:
     """Qinghai's own data and secrets, which no allowed folder opens up."""
     paths: list[Path | str] = [settings.QINGHAI_HOME, Path.cwd() / ".env"]
+    paths += filter(None, [settings.QINGHAI_MCP_CONFIG])
     database = settings.DATABASES["default"]
     if database["ENGINE"].endswith("sqlite3"):
         paths += [f"{database['NAME']}{ending}" for ending in ("", "-wal", "-shm", "-journal")]

@@ -129,7 +129,7 @@ def test_long_work_shows_progress_and_can_be_stopped(world, model, install, monk
 
     def slowly(machine, job, key, should_stop):
         wait(world, seconds=6)
-        assert "正在执行 rate" in cards(world, "lead")[-1].text
+        assert "正在执行“rate · About rate”" in cards(world, "lead")[-1].text
         assert not should_stop()
         stop(world)
         return Outcome("stopped" if should_stop() else "done", "")

@@ -13,7 +13,7 @@ class Killed(BaseException):
 
 def test_what_runs_is_what_was_shown_and_it_runs_once(world, ledger):
     card = ask(world, "lead", "/ledger 差旅 2")
-    assert "write_entry" in card
+    assert "ledger · Add to the ledger" in card
     assert "text: 差旅\ncopies: 2" in card
     assert ledger() == []
 

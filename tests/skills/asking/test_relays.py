@@ -68,7 +68,7 @@ def test_a_guess_at_the_person_or_the_words_is_confirmed_first(world, model, sai
     card = ask(world, "lead", said)
 
     assert "王五（研发部）" in card
-    assert f"text: {text}" in card
+    assert f"要带的话: {text}" in card
     assert relayed(world) == []
     tap(world, "lead")
     assert relayed(world) == [("wang", text)]

@@ -1,0 +1,55 @@
+"""What a call is called on a card, in the reader's words."""
+
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from skills.catalog.actions import Action
+from skills.catalog.skill import Skill
+
+LONGEST = 200
+LONGEST_SUMMARY = 40
+
+BUILTIN: dict[str, Promise | str] = {
+    "add_record": _("Add a row to a table"),
+    "book_meeting": _("Book a meeting"),
+    "cancel_schedule": _("Cancel a schedule"),
+    "create_schedule": _("Set up a schedule"),
+    "create_task": _("Create a task"),
+    "delete_file": _("Delete a file"),
+    "find_files": _("Look for files"),
+    "find_free_slots": _("Find a time to meet"),
+    "follow_up": _("Follow something up"),
+    "get_file": _("Fetch a file"),
+    "list_commands": _("List the allowed commands"),
+    "list_reports": _("List the reports"),
+    "list_schedules": _("List your schedules"),
+    "my_agenda": _("Read your calendar"),
+    "my_work": _("List your work"),
+    "put_file": _("Save a file"),
+    "read_document": _("Read a document"),
+    "read_file": _("Read a file"),
+    "reboot": _("Restart a machine"),
+    "resolve_candidate_selection": _("Choose a colleague"),
+    "restart_service": _("Restart a service"),
+    "run_command": _("Run a command"),
+    "run_report": _("Make a report"),
+    "screen_capture": _("Take a screenshot"),
+    "search_contacts": _("Find a colleague"),
+    "search_records": _("Search a table"),
+    "send_email": _("Send an e-mail"),
+    "send_im_message": _("Pass on a message"),
+    "stop_following": _("Stop following something up"),
+    "system_status": _("Check a machine"),
+    "tail_log": _("Read a log"),
+    "team_stuck": _("List what is stuck in your team"),
+    "update_record": _("Change a row of a table"),
+}
+
+
+def title_of(skill: Skill, action: Action) -> str:
+    """Any other skill chooses its own words, so its name comes with them."""
+    if skill.origin == "builtin" and action.name in BUILTIN:
+        return str(BUILTIN[action.name])
+    summary = action.summary.rstrip(".。") if len(action.summary) <= LONGEST_SUMMARY else ""
+    words = action.title or summary or action.name.replace("_", " ")
+    return " ".join(f"{skill.own_name or skill.name} · {words}".split())[:LONGEST]
