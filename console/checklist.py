@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from console.checkup import has_feishu
 from facts.models import WorkItem
+from operations.checkup import has_feishu
 from people.models import ChannelBinding, Person, Policy
 
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from console import roles
-from console.retention.admin import Erasing
+from console.erasing_admin import Erasing
 from people.admin.person import (
     PROFILE,
     BindingInline,

@@ -11,13 +11,14 @@ from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
-from console.checkup import admins
+from operations.checkup import admins
+from operations.naming import people_called, which_of
 from people.identity import bootstrap_person
 from people.models import Person, Policy
 from people.models.layers import Channel
 from people.org import sensitive_recipient
 from qinghai import environment
-from qinghai.asking import ask, ask_secret, people_called, which_of
+from qinghai.asking import ask, ask_secret
 
 T = TypeVar("T")
 

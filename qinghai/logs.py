@@ -20,6 +20,7 @@ OUR_PACKAGES = (
     "concerns",
     "outreach",
     "skills",
+    "operations",
     "console",
     "qinghai",
     "sandbox",

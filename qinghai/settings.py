@@ -154,6 +154,7 @@ INSTALLED_APPS = [
     "concerns",
     "outreach",
     "skills",
+    "operations",
     "qinghai",
     "sandbox",
 ]

@@ -2,9 +2,9 @@
 
 from django.db.models import Q
 
-from console import findings
 from facts import inbox
 from facts.models import Fact, InboxEntry
+from operations import findings
 from qinghai.router import route
 from stages.registry import stage
 from stages.stage import ON_FAILURE

@@ -13,8 +13,8 @@ from django.db import close_old_connections
 
 from concerns.tasks import scan
 from connectors import llm
-from console.checkup import has_feishu
-from qinghai import audit
+from operations import audit
+from operations.checkup import has_feishu
 from qinghai.celery import app
 from stages import leases, runner
 from stages.tasks import sweep

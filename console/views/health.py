@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from concerns.models import Concern
 from connectors import llm
 from connectors.feishu.usage import calls_this_month
-from console import checkup, findings, roles
+from console import roles
 from console.checklist import checklist
 from console.forms import BindingForm, is_valid
 from console.spending import spending
@@ -22,6 +22,7 @@ from facts import inbox
 from facts.awareness.tiers import counts_since
 from facts.models import InboxEntry, Source
 from facts.models.gitlab import GitLabUser
+from operations import checkup, findings
 from outreach.admin import Remedy, repair_each
 from outreach.managing import team_concerns
 from outreach.models import Message

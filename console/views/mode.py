@@ -8,8 +8,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from console import checkup, roles
+from console import roles
 from console.paging import page_of
+from operations import checkup
 from outreach.models import Message
 from people.models import Policy
 

@@ -7,10 +7,10 @@ from rest_framework.authtoken.models import Token
 
 from concerns.models import Concern
 from facts.models import InboxEntry
+from operations.stuck import without_a_next_step
 from outreach.models import Message
 from people.directory import remember_chat
 from people.models import Policy
-from qinghai.stuck import without_a_next_step
 from sandbox.cast import cast, open_id
 from sandbox.faults.company import PROBER, SPACING_SECONDS, Habit, zone_where_it_is
 from sandbox.scenario import Colleague

@@ -5,12 +5,12 @@ import pytest
 from django.utils import timezone
 
 from concerns.models import Concern, Intent
-from console.models import Finding
 from facts.log import write_fact
 from facts.models import Fact, InboxEntry, Source
+from operations import audit, stuck
+from operations.models import Finding
 from outreach.models import Message
 from people.models import Change, Person
-from qinghai import audit, stuck
 from skills.models import Request, Run
 from stages.heartbeats import beat
 from stages.registry import stages

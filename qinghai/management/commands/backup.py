@@ -7,8 +7,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DEFAULT_DB_ALIAS, DatabaseError
 from django.utils import timezone
 
+from operations.backups import archive, schema
 from people.models import Person
-from qinghai.backups import archive, schema
 from qinghai.database import prepare_database
 
 

@@ -8,8 +8,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import translation
 
-from qinghai.doctor import card, records, services
-from qinghai.doctor.verdicts import Verdict, fault, note
+from operations.doctor import card, records, services
+from operations.doctor.verdicts import Verdict, fault, note
+from qinghai.database import prepare_database
 from qinghai.logs import describe, redact
 
 Check = Callable[[], Iterator[Verdict]]
@@ -36,7 +37,7 @@ class Command(BaseCommand):
 
     @translation.override("en")
     def handle(self, *args: Any, **options: Any) -> None:
-        database_faults = self._run("Database", services.database)
+        database_faults = self._run("Database", partial(services.database, prepare_database))
         faults = database_faults + self._run("Broker", services.broker)
         if database_faults:
             self._say("The rest", note("Not checked, as it needs the database."))

@@ -4,9 +4,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import translation
 
-from console.retention.admin import STILL_OPEN
-from console.retention.erasure import CannotErase, check_erasure, erase
-from qinghai.asking import ask, find_person
+from console.erasing_admin import STILL_OPEN
+from operations.erasure import CannotErase, check_erasure, erase
+from operations.naming import find_person
+from qinghai.asking import ask
 from qinghai.database import prepare_database
 
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DEFAULT_DB_ALIAS, connection
 
-from qinghai.backups import moving, restoring
+from operations.backups import moving, restoring
 from qinghai.database import prepare_database
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from console.retention.expiry import remove_expired
+from operations.retention import remove_expired
 from qinghai.database import prepare_database
 
 

@@ -7,8 +7,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DEFAULT_DB_ALIAS, DatabaseError
 from django.utils import timezone
 
+from operations.backups import archive, restoring
 from qinghai import environment
-from qinghai.backups import archive, restoring
 from qinghai.database import prepare_database
 
 PAUSED = """Qinghai is paused, because it knows nothing of what was sent or answered since then.

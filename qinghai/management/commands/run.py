@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from console.checkup import admins, has_feishu
+from operations.checkup import admins, has_feishu
 from people.identity import bootstrap_boss
 from qinghai import server
 from qinghai.database import prepare_database

@@ -15,10 +15,10 @@ from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
 from facts.models import Fact, Source, WorkItem
+from operations.backups import schema, tables
+from operations.backups.archive import SECRET_KEY, SKILLS, Manifest, rows_of
+from operations.backups.caution import hold_back
 from people.models import Department, Person
-from qinghai.backups import schema, tables
-from qinghai.backups.archive import SECRET_KEY, SKILLS, Manifest, rows_of
-from qinghai.backups.caution import hold_back
 from stages.heartbeats import REST
 from stages.models import Heartbeat, Lease
 

@@ -10,9 +10,9 @@ from django.utils import timezone, translation
 
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
-from console.checkup import pulses
-from console.models import Finding
 from facts.models import InboxEntry, Source
+from operations.checkup import pulses
+from operations.models import Finding
 from outreach.models import Message
 from skills.models import Run
 from stages.registry import stages

@@ -7,8 +7,8 @@ from django.core.management import CommandError, call_command
 
 from connectors.feishu.scopes import ESSENTIAL
 from facts.models import Source
+from operations.doctor import card
 from people.models import Person, Policy
-from qinghai.doctor import card, services
 from stages.heartbeats import beat
 from tests.factories import UserFactory
 from tests.story import cards
@@ -31,7 +31,7 @@ def doctor(*arguments):
 @pytest.fixture(autouse=True)
 def migrated(monkeypatch):
     """Migrating takes longer than all the checks. The test of an empty install does it."""
-    monkeypatch.setattr(services, "prepare_database", lambda: None)
+    monkeypatch.setattr("qinghai.management.commands.doctor.prepare_database", lambda: None)
 
 
 @pytest.fixture

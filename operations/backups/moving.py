@@ -11,7 +11,7 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.utils import timezone
 
-from qinghai.backups import archive, restoring
+from operations.backups import archive, restoring
 
 SOURCE = "sqlite"
 

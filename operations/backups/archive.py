@@ -16,7 +16,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.utils import timezone
 from pydantic import BaseModel
 
-from qinghai.backups import schema, tables
+from operations.backups import schema, tables
 
 MANIFEST, SECRET_KEY, SKILLS = "manifest.json", "secret_key", "skills"
 

@@ -6,14 +6,14 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from console import checkup
 from facts.models import Source
 from facts.sources.org_chart import climb
+from operations import checkup
+from operations.doctor.verdicts import Verdict, fault, note, ok
 from people.calendar import is_published
 from people.directory import channels_of
 from people.models import CalendarDay, Person, Policy
 from people.org import sensitive_recipient
-from qinghai.doctor.verdicts import Verdict, fault, note, ok
 
 MOST_NAMED = 5
 START = "Start `qinghai run`. If the parts run apart, start this one and a worker, and read their logs."

@@ -18,10 +18,10 @@ from django.utils import timezone
 
 from connectors.models import ModelCall
 from facts.models import Fact
+from operations.backups import restoring, tables
 from outreach import chat
 from outreach.models import Message
 from people.models import Department, Person, Policy
-from qinghai.backups import restoring, tables
 from sandbox.servers import Install
 from skills.models import Request, Run
 from skills.schedules import keeping

@@ -1,6 +1,6 @@
 """Trying each service that is configured, and no other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import redis
 from django.conf import settings
@@ -12,10 +12,9 @@ from connectors import llm
 from connectors.errors import ServiceError
 from connectors.feishu import scopes
 from connectors.feishu.transport import call_bare
-from console.checkup import has_feishu
 from facts.models import Source
-from qinghai.database import prepare_database
-from qinghai.doctor.verdicts import Verdict, fault, note, ok
+from operations.checkup import has_feishu
+from operations.doctor.verdicts import Verdict, fault, note, ok
 
 REDIS_SECONDS = 3
 MODEL_SECONDS = 30
@@ -27,10 +26,10 @@ class Ready(BaseModel):
     ready: bool
 
 
-def database() -> Iterator[Verdict]:
+def database(prepare: Callable[[], None]) -> Iterator[Verdict]:
     is_sqlite = connection.vendor == "sqlite"
     try:
-        prepare_database()
+        prepare()
     except (CommandError, DatabaseError) as error:
         for_sqlite = (
             "Check the data folder's disk and owner. If the file is damaged, move it away and restore a backup."

@@ -8,17 +8,15 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from concerns.lifecycle import lock, look_again
-from console import findings
-from console.checkup import admins
-from console.models import Finding
 from facts.log import write_fact
 from facts.models import Fact
+from operations import findings, stuck
+from operations.checkup import admins
+from operations.models import Finding
 from outreach import chat
 from outreach.policy import why_unreachable
 from people.models import Person, Policy
 from people.worktime import working_time
-from qinghai import stuck
-from qinghai.celery import app
 from stages.heartbeats import beat
 from stages.models import Heartbeat
 
@@ -30,7 +28,6 @@ BETWEEN_NOTICES = timedelta(hours=4)
 STILL_FAILING = timedelta(minutes=5)
 
 
-@app.task(name="qinghai.audit")
 def self_review() -> None:
     found = {kind: list(ask()) for kind, ask in stuck.QUESTIONS.items()}
     beat(NAME)

@@ -8,7 +8,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from qinghai.backups.tables import Table
+from operations.backups.tables import Table
 
 Migrations = Collection[tuple[str, str]]
 

@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from console.models import Finding
+from operations.models import Finding
 
 Kind = Finding.Kind
 

@@ -5,7 +5,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action
 
-from console.retention.erasure import CannotErase, check_erasure, erase
+from operations.erasure import CannotErase, check_erasure, erase
 from people.admin.merging import Merging
 from people.models import Person
 

@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from connectors.errors import ServiceError
 from connectors.feishu import client, elements
 from facts.models import Fact
+from operations.doctor.verdicts import Verdict, fault, ok
+from operations.naming import people_called, which_of
 from outreach.models import new_key
 from outreach.presses import TEST_BUTTON
 from people.models.layers import Channel
-from qinghai.asking import people_called, which_of
-from qinghai.doctor.verdicts import Verdict, fault, ok
 
 NO_PRESS = (
     "Qinghai must be running. In Feishu's developer console, subscribe to the callback card.action.trigger, "

@@ -1,0 +1,1 @@
+"""Keeping an install well: the audit, the doctor, backups, retention and erasure."""
