@@ -61,6 +61,7 @@ def everything(request: HttpRequest, person: Person) -> dict[str, Any]:
         "answers": list(answers.values("given_at", "concern__item", "meaning", "until", "is_retracted")),
         "words": [{"at": fact.occurred_at, "text": fact.content.get("text")} for fact in words(request, person)],
         "skill_runs": list(person.runs.values("created_at", "skill", "shortcut", "args", "status", "result")),
+        "memories": list(person.memories.values("created_at", "text")),
         "schedules": [each.summary for each in keeping.in_force(person)],
         "silence_checks": list(silence_checks(request, person).values("opened_at", "closed_at", "state", "reason")),
         "others_told": [

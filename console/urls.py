@@ -50,6 +50,7 @@ urlpatterns = [
     path("me/delegate/", me.set_delegate, name="my_delegate"),
     path("me/contact/", me.set_contact, name="my_contact"),
     path("me/download/", me.download, name="my_data"),
+    path("me/memories/<int:memory_id>/forget/", me.forget, name="forget_my_memory"),
     path("me/schedules/<int:schedule_id>/cancel/", me.cancel_schedule, name="cancel_my_schedule"),
     path("store/", store.store, name="store"),
     path("store/upload/", store.upload, name="upload_skill"),

@@ -9,7 +9,7 @@ from skills.models import Request, Run
 
 CONVERSATION = timedelta(hours=1)
 # All that these return is the person's own words and colleagues' names.
-NO_OUTSIDE_TEXT = ("contact_resolver", "im_sender", "follow_up", "schedule")
+NO_OUTSIDE_TEXT = ("contact_resolver", "im_sender", "follow_up", "schedule", "memory", "my_time")
 
 
 def conversation(request: Request) -> QuerySet[Request]:

@@ -15,10 +15,12 @@ from django.views.decorators.http import require_POST
 from console import own_data, roles
 from console.forms import is_valid
 from console.open_work import described, open_work_of
-from console.own_forms import ContactForm, DelegateForm, LeaveForm, WorkStateForm, coming_leave, leave_days_left
+from console.own_forms import DelegateForm, WorkStateForm
 from console.paging import page_of
 from console.person_layers import layers_of
+from people import own_time
 from people.models import Person, Policy
+from people.own_time import ContactForm, LeaveForm, coming_leave, leave_days_left
 from people.writing import update_work_state
 from skills.models.schedules import Schedule
 from skills.schedules import keeping
@@ -48,6 +50,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "policy": policy,
         "items": described(pages["work"]),
         "schedules": keeping.coming(person),
+        "memories": person.memories.select_related("request"),
         "layers": layers_of(record),
         "leaves": coming_leave(person),
         "leave_days_left": leave_days_left(person, policy),
@@ -65,6 +68,14 @@ def cancel_schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
     schedule = get_object_or_404(Schedule, pk=schedule_id, person=roles.person_of(request))
     keeping.end(schedule, Schedule.Ending.CANCELLED)
     messages.success(request, _("Cancelled: %(schedule)s") % {"schedule": schedule.summary})
+    return redirect("me")
+
+
+@require_POST
+@roles.only(roles.is_employee)
+def forget(request: HttpRequest, memory_id: int) -> HttpResponse:
+    get_object_or_404(roles.require_person(request).memories, pk=memory_id).delete()
+    messages.success(request, _("Qinghai has forgotten that."))
     return redirect("me")
 
 
@@ -95,13 +106,7 @@ def add_leave(request: HttpRequest) -> HttpResponse:
 @roles.only(roles.is_employee)
 @transaction.atomic
 def cancel_leave(request: HttpRequest, leave_id: int) -> HttpResponse:
-    leave, now = get_object_or_404(coming_leave(_locked(request)), pk=leave_id), timezone.now()
-    if leave.starts_at < now:
-        # The part that was taken has already stopped clocks, and still counts.
-        leave.ends_at = now
-        leave.save()
-    else:
-        leave.delete()
+    own_time.cancel_leave(get_object_or_404(coming_leave(_locked(request)), pk=leave_id))
     messages.success(request, _("The leave is cancelled."))
     return redirect("me")
 

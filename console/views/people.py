@@ -12,11 +12,11 @@ from concerns.models import Turn
 from concerns.reasons import Reason
 from console import org_chart as chart
 from console import roles
-from console.own_forms import coming_leave
 from console.paging import page_of
 from console.person_layers import layers_of, record_of
 from facts.log import storable_text
 from people.models import Person
+from people.own_time import coming_leave
 from people.reviewing import awaiting_review, mark_reviewed
 
 MOST_BRANCHES = 24

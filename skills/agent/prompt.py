@@ -12,6 +12,7 @@ from skills.catalog import loader, search
 from skills.catalog.skill import BrokenSkill, Skill
 from skills.contacts import resolved
 from skills.machines import fleet
+from skills.memory import lasting
 from skills.models import Request
 from skills.trust import conversation
 
@@ -47,6 +48,8 @@ def system_prompt(request: Request, usable: list[Skill]) -> str:
     }
     if contacts := resolved.just_before(request):
         facts["contacts_already_resolved"] = contacts
+    if not request.group and (kept := lasting.bearing_on(request.text, request.person)):
+        facts["they_asked_you_to_remember"] = kept
     if request.is_scheduled:
         facts["note"] = "They scheduled this request earlier, and it is due now. Do it, and do not schedule it again."
     return "\n\n".join([RULES, json.dumps(facts, ensure_ascii=False), *_always_loaded(usable)])

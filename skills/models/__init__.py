@@ -1,4 +1,5 @@
 from skills.models import machines, mcp, office, schedules, store
+from skills.models.memory import Memory
 from skills.models.requests import Choice, Contact, Request, Run
 
-__all__ = ["Choice", "Contact", "Request", "Run", "machines", "mcp", "office", "schedules", "store"]
+__all__ = ["Choice", "Contact", "Memory", "Request", "Run", "machines", "mcp", "office", "schedules", "store"]

@@ -53,6 +53,7 @@ PAGES = {
     "me/download/": Route(PEOPLE),
     **{f"me/{form}/": post(PEOPLE) for form in ("work_state", "leave", "delegate", "contact")},
     "me/leave/<int:leave_id>/cancel/": post(frozenset({"employee"})),
+    "me/memories/<int:memory_id>/forget/": post(frozenset({"employee"})),
     "me/schedules/<int:schedule_id>/cancel/": post(frozenset({"employee"})),
     # Of the people here, only the employee has a skill role.
     **{f"store/{page}": Route(ADMIN | {"employee"}) for page in ("", "upload/", "skills/<str:name>/")},

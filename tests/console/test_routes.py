@@ -20,6 +20,7 @@ from outreach.models import Message, TeamHold
 from people.models import CalendarDay, Leave
 from skills.models.machines import Machine
 from skills.models.office import DataSource
+from skills.models import Memory
 from skills.models.schedules import Schedule
 from skills.store import listings
 from tests.console.routes import ROUTES
@@ -95,6 +96,7 @@ def rows(world):
         "concerns/decision": concern("T2").decisions.first().pk,
         "hold_id": TeamHold.objects.create(manager_id="lead", until=at("30 09:00")).pk,
         "leave_id": leave.pk,
+        "memory_id": Memory.objects.create(person_id="zhang", text="secret-request").pk,
         "schedule_id": Schedule.objects.get().pk,
         "name": "schedule",
         "listing_id": upload.listing_id,

@@ -1,0 +1,108 @@
+"""The leave and hours that people set for themselves. The policy bounds each, so that none amounts to opting out."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from people.models import Leave, Person, Policy
+from people.worktime import DAY, WorkingTime, working_time
+
+YEAR = timedelta(days=365)
+# Sick leave is often entered after it began.
+LATEST_ENTRY = timedelta(days=7)
+
+
+class LeaveForm(forms.Form):
+    first_day = forms.DateField(error_messages={"required": _("Choose the first and the last day of your leave.")})
+    last_day = forms.DateField(required=False)
+
+    def __init__(self, data: Any, person: Person, policy: Policy) -> None:
+        super().__init__(data)
+        self.person, self.policy = person, policy
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors:
+            return {}
+        zone = ZoneInfo(self.person.timezone)
+        first, today = self.cleaned_data["first_day"], timezone.localdate(timezone=zone)
+        last = self.cleaned_data["last_day"] or first
+        if last < first:
+            raise forms.ValidationError(_("Leave must end after it starts."))
+        if first < today - LATEST_ENTRY or last > today + YEAR:
+            raise forms.ValidationError(_("Choose days from a week ago to a year ahead."))
+        starts_at, ends_at = (datetime.combine(day, time(), zone) for day in (first, last + DAY))
+        if self.person.leaves.filter(starts_at__lt=ends_at, ends_at__gt=starts_at).exists():
+            raise forms.ValidationError(_("You already have leave on some of those days."))
+        if (last - first).days + 1 > (left := leave_days_left(self.person, self.policy)):
+            message = _("Days of leave you can still enter yourself: %(days)d. For more, ask your manager.")
+            raise forms.ValidationError(message % {"days": left})
+        return {"starts_at": starts_at, "ends_at": ends_at}
+
+
+def leave_days_left(person: Person, policy: Policy) -> int:
+    """Calendar days. What they entered counts until a year after it ends."""
+    entered = person.leaves.filter(is_self_entered=True, ends_at__gt=timezone.now() - YEAR)
+    used = sum((leave.ends_at - leave.starts_at for leave in entered), timedelta())
+    return max(policy.own_leave_days - round(used / DAY), 0)
+
+
+def coming_leave(person: Person) -> QuerySet[Leave]:
+    return person.leaves.filter(ends_at__gt=timezone.now())
+
+
+def cancel_leave(leave: Leave) -> None:
+    if leave.starts_at < timezone.now():
+        # The part that was taken has already stopped clocks, and still counts.
+        leave.ends_at = timezone.now()
+        leave.save()
+    else:
+        leave.delete()
+
+
+class ContactForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Only what is changed is held to the bounds: a manager may have set something outside them."""
+
+    class Meta:
+        model = Person
+        fields = ["work_hours_start", "work_hours_end", "max_proactive_contacts_per_day"]
+        widgets = {name: forms.TimeInput({"type": "time"}, "%H:%M") for name in fields[:2]}
+
+    def __init__(self, data: Any, person: Person, policy: Policy) -> None:
+        super().__init__(data, instance=person)
+        self.policy, self.company = policy, working_time(None, policy)
+        self.fewest_hours = min(
+            policy.own_hours_minimum, _hours_a_day(self.company.start, self.company.end, self.company)
+        )
+        self.lowest_limit = min(policy.own_limit_minimum, policy.daily_outreach_limit)
+        if not policy.own_hours_allowed:
+            del self.fields["work_hours_start"], self.fields["work_hours_end"]
+
+    def clean_max_proactive_contacts_per_day(self) -> int | None:
+        limit: int | None = self.cleaned_data["max_proactive_contacts_per_day"]
+        bounds = {"lowest": self.lowest_limit, "highest": self.policy.daily_outreach_limit}
+        is_new = limit != self.instance.max_proactive_contacts_per_day
+        if is_new and limit is not None and not bounds["lowest"] <= limit <= bounds["highest"]:
+            raise forms.ValidationError(_("Choose a daily limit from %(lowest)d to %(highest)d.") % bounds)
+        return limit
+
+    def clean(self) -> None:
+        start, end = self.cleaned_data.get("work_hours_start"), self.cleaned_data.get("work_hours_end")
+        is_new = (start, end) != (self.instance.work_hours_start, self.instance.work_hours_end)
+        if is_new and start and end and _hours_a_day(start, end, self.company) < self.fewest_hours:
+            message = _("Your hours must add up to at least %(hours)g a day, not counting the lunch break.")
+            raise forms.ValidationError(message % {"hours": self.fewest_hours})
+
+
+def _hours_a_day(start: time, end: time, company: WorkingTime) -> float:
+    begins, ends = datetime.combine(date.min, start), datetime.combine(date.min if start < end else date.min + DAY, end)
+    length = ends - begins
+    if company.lunch_break:
+        for day in (date.min, date.min + DAY):
+            lunch_begins, lunch_ends = (datetime.combine(day, clock) for clock in company.lunch_break)
+            length -= max(min(ends, lunch_ends) - max(begins, lunch_begins), timedelta())
+    return length / timedelta(hours=1)
