@@ -18,9 +18,9 @@ from facts.models.awareness import MeetingNote, TierCount
 from facts.models.gitlab import GitLabUser
 from outreach.models import Message, TeamHold
 from people.models import CalendarDay, Leave
+from skills.models import Memory
 from skills.models.machines import Machine
 from skills.models.office import DataSource
-from skills.models import Memory
 from skills.models.schedules import Schedule
 from skills.store import listings
 from tests.console.routes import ROUTES
