@@ -12,7 +12,12 @@ from people.models.org import upwards
 from people.writing import WORK_STATE_FIELDS, add_person_event, fill_gaps
 
 NOTES = ("summary", "long_term_observations", "collaboration_guidance")
-SETTLED_APART = ("person_id", "display_name", "aliases", "external_ids", "status", "report_to", "delegate")
+# Here a blank means that nothing is known. Anywhere else it is a choice: no skill role, or the company's hours.
+FILLED_IF_BLANK = (
+    *("user_id", "department_id", "team", "title", "company_role", "tone_hint"),
+    *("work_style", "communication_style", "preferences", "strengths", "risks"),
+    *("responsibilities", "owned_projects", "decision_scope"),
+)
 
 
 class CannotMerge(Exception):
@@ -85,8 +90,7 @@ def _outsider(link: str, *both: Person) -> Person | None:
 
 
 def _merge_columns(kept: Person, duplicate: Person) -> None:
-    columns = [field.attname for field in Person._meta.concrete_fields if field.name not in SETTLED_APART]
-    fill_gaps(kept, {name: getattr(duplicate, name) for name in columns})
+    fill_gaps(kept, {name: getattr(duplicate, name) for name in FILLED_IF_BLANK})
     kept.report_to, kept.delegate = _outsider("report_to", kept, duplicate), _outsider("delegate", kept, duplicate)
     names = [*kept.aliases.splitlines(), duplicate.display_name, *duplicate.aliases.splitlines()]
     kept.aliases = _joined(name for name in names if name != kept.display_name)

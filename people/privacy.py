@@ -36,6 +36,9 @@ class Leaver:
     # What their login is called from now on.
     new_username: str
 
+    def cut_from(self, mentions: Mapping[str, str]) -> dict[str, str]:
+        return {name: open_id for name, open_id in mentions.items() if open_id not in self.open_ids}
+
 
 @dataclass(frozen=True)
 class Scrubber:

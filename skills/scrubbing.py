@@ -39,6 +39,9 @@ def _objection(person: Person) -> str | None:
 def _erase(leaver: Leaver) -> None:
     person = leaver.person
     _scrub_requests(Request.objects.filter(person=person))
+    for open_id in leaver.open_ids:
+        for pk, mentions in list(Request.objects.filter(mentions__icontains=open_id).values_list("pk", "mentions")):
+            Request.objects.filter(pk=pk).update(mentions=leaver.cut_from(mentions))
     person.schedules.all().delete()
     if person.user:
         has_namesake = Person.objects.filter(display_name=person.display_name).count() > 1

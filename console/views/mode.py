@@ -21,6 +21,10 @@ def _drafts(request: HttpRequest) -> QuerySet[Message]:
     return roles.visible_messages(request).filter(status=Message.Status.DRAFT, is_private=False)
 
 
+def _pilot() -> str:
+    return " ".join(str(each.pk) for each in Policy.current().live_departments.all())
+
+
 @roles.only(roles.is_admin)
 def drafts(request: HttpRequest) -> HttpResponse:
     rows = _drafts(request).select_related("recipient").prefetch_related("sections").order_by("-pk")
@@ -32,6 +36,7 @@ def drafts(request: HttpRequest) -> HttpResponse:
 def go_live(request: HttpRequest) -> HttpResponse:
     context = {
         "policy": Policy.current(),
+        "pilot": _pilot(),
         "drafts": _drafts(request).count(),
         "readers": _drafts(request).values("recipient").distinct().count(),
         "has_feishu": checkup.has_feishu(),
@@ -46,6 +51,9 @@ def set_mode(request: HttpRequest) -> HttpResponse:
     if mode not in Policy.Mode.values:
         return HttpResponseBadRequest()
     if mode == Policy.Mode.LIVE and not request.POST.get("confirmed"):
+        return redirect("go_live")
+    if mode == Policy.Mode.LIVE and request.POST.get("pilot", _pilot()) != _pilot():
+        messages.error(request, _("The pilot has changed meanwhile. Please read this again."))
         return redirect("go_live")
     with transaction.atomic():
         policy = Policy.current()

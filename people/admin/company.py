@@ -6,8 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminTextareaWidget
+from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldBooleanWidget
 
+from people import pilot
 from people.admin.base import WatchedAdmin, layer
 from people.models import (
     CalendarDay,
@@ -16,12 +17,49 @@ from people.models import (
 )
 
 
+class MayGoLiveForm(forms.ModelForm):  # type: ignore[type-arg]
+    is_confirmed = forms.BooleanField(
+        label=_("Yes, go live"),
+        required=False,
+        widget=UnfoldBooleanWidget,
+        help_text=_("Needed only for a change that makes Qinghai write to more people."),
+    )
+
+    def require_yes(self, departments: list[Department]) -> None:
+        if not self.cleaned_data["is_confirmed"]:
+            who = " · ".join(map(str, departments)) or _("the whole company")
+            message = _("Qinghai will then write to real people in %(who)s. Tick this box if you mean that.")
+            self.add_error("is_confirmed", message % {"who": who})
+
+
+class DepartmentForm(MayGoLiveForm):
+    def clean(self) -> None:
+        super().clean()
+        if self.instance.pk and pilot.would_join(self.instance, self.cleaned_data.get("parent")):
+            self.require_yes([self.instance])
+
+
+class PolicyForm(MayGoLiveForm):
+    def clean(self) -> None:
+        super().clean()
+        departments = list(self.cleaned_data.get("live_departments", []))
+        if pilot.goes_further(self.instance, self.cleaned_data.get("mode", ""), departments):
+            self.require_yes(departments)
+
+
 @admin.register(Department)
 class DepartmentAdmin(WatchedAdmin):
+    form = DepartmentForm
     list_display = ["name", "parent"]
     list_select_related = ["parent"]
     search_fields = ["name"]
     autocomplete_fields = ["parent"]
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        deleted, counts, permissions, protected = super().get_deleted_objects(objs, request)
+        refusal = _("%(department)s is in the pilot. Take it out of the company policy first.")
+        protected += [refusal % {"department": each} for each in objs if each.is_in_the_pilot]
+        return deleted, counts, permissions, protected
 
 
 class LinesField(forms.CharField):
@@ -36,9 +74,10 @@ class LinesField(forms.CharField):
 
 @admin.register(Policy)
 class PolicyAdmin(WatchedAdmin):
+    form = PolicyForm
     autocomplete_fields = ["live_departments", "sensitive_recipient"]
     fieldsets = [
-        layer(_("Sending"), "mode", "live_departments"),
+        layer(_("Sending"), "mode", "live_departments", "is_confirmed"),
         layer(
             _("Working time"),
             *("calendar", "work_hours_start", "work_hours_end", "lunch_break_start", "lunch_break_end"),

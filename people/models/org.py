@@ -1,6 +1,7 @@
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -35,6 +36,16 @@ class Department(Watched):
 
     def __str__(self) -> str:
         return self.name
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        # Without its last department, a pilot would be the whole company.
+        if self.is_in_the_pilot:
+            raise models.ProtectedError("The department is named in the company policy's pilot.", {self})
+        return super().delete(*args, **kwargs)
+
+    @property
+    def is_in_the_pilot(self) -> bool:
+        return bool(apps.get_model("people.Policy").objects.filter(live_departments=self).exists())
 
     def clean(self) -> None:
         if self in upwards(self.parent, "parent"):

@@ -34,3 +34,14 @@ def queries_for(client, url):
     with CaptureQueriesContext(connection) as queries:
         assert client.get(url).status_code == 200
     return len(queries)
+
+
+def submit(client, url, **changes):
+    """Send the page's form back as a browser would, with some fields changed."""
+    context = client.get(url).context
+    forms = [context["adminform"].form]
+    for inline in context["inline_admin_formsets"]:
+        forms += [inline.formset.management_form, *inline.formset.forms]
+    values = {field.html_name: field.value() for form in forms for field in form}
+    given = {name: value for name, value in (values | changes).items() if value is not None and value is not False}
+    return client.post(url, given)

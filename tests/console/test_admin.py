@@ -7,6 +7,7 @@ from django.contrib.auth.models import Permission, User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django_celery_beat.models import IntervalSchedule, PeriodicTask
 from rest_framework.authtoken.models import Token
 
 from console.models import ApiToken
@@ -20,7 +21,7 @@ from sandbox.scenario import Colleague
 from skills.models.machines import Machine
 from skills.models.office import DataSource
 from tests.console.api_clients import api_of, send
-from tests.console.helpers import asked, overdue, text_of
+from tests.console.helpers import asked, overdue, submit, text_of
 from tests.factories import DepartmentFactory, UserFactory
 from tests.skills.chatting import allow
 from tests.story import at
@@ -40,17 +41,6 @@ def address(model, page, *args):
     return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=map(quote, args))
 
 
-def submit(client, url, **changes):
-    """Send the page's form back as a browser would, with some fields changed."""
-    context = client.get(url).context
-    forms = [context["adminform"].form]
-    for inline in context["inline_admin_formsets"]:
-        forms += [inline.formset.management_form, *inline.formset.forms]
-    values = {field.html_name: field.value() for form in forms for field in form}
-    given = {name: value for name, value in (values | changes).items() if value is not None and value is not False}
-    return client.post(url, given)
-
-
 def pages_of(client, model):
     listing = client.get(address(model, "changelist"), follow=True)
     return [listing, *(client.get(address(model, "change", row.pk), follow=True) for row in model.objects.all())]
@@ -68,6 +58,7 @@ def test_every_page_opens_from_the_sidebar_and_loads_nothing_from_elsewhere(worl
     MeetingNote.objects.create(name="周会", held_at=at("16 10:00"), text="张三：周五前提交方案")
     TierCount.objects.create(day="2026-03-16")
     Token.objects.create(user=UserFactory())
+    PeriodicTask.objects.create(name="scan", interval=IntervalSchedule.objects.create(every=30, period="minutes"))
     Machine.server()
     DataSource.objects.create(name="ERP", host="erp").reports.create(name="销售报表")
     sidebar = admin.get("/admin/").text.split('id="nav-sidebar-apps"')[1].split('id="main"')[0]

@@ -1,10 +1,12 @@
 """Old text and leavers' data go, and everything else carries on."""
 
 import io
+import json
 from datetime import timedelta
 
 import pytest
 from django.apps import apps
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.utils import timezone
@@ -17,6 +19,7 @@ from outreach.models import Attachment, Message
 from people.models import Person
 from qinghai.celery import app
 from qinghai.intake import receive_feishu_event
+from sandbox.scenario import Colleague
 from skills.models import Request, Run
 from skills.models.schedules import Schedule
 from tests.factories import UserFactory
@@ -171,3 +174,35 @@ def test_a_leavers_requests_and_schedules_are_erased(world, client):
     call_command("erase_person", "zhang", "--yes", stdout=io.StringIO())
 
     assert (tables_with("own-words"), tables_with("张三"), PeriodicTask.objects.count()) == (set(), set(), 0)
+
+
+def test_a_name_is_not_cut_out_of_a_longer_one_or_a_namesakes(world):
+    names = {"feng": "张三丰", "twin": "张三", "li": "Li"}
+    world.people(*(Colleague(id=pk, name=name) for pk, name in names.items()))
+    root = UserFactory()
+    LogEntry.objects.log_actions(root.pk, Person.objects.filter(pk__in=["feng", "twin"]).order_by("pk"), CHANGE)
+    for label in ("#1 张三", "#2 张三丰", "#3 Li", "#4 Lisa"):
+        message = json.dumps([{"added": {"name": "stop", "object": label}}])
+        LogEntry.objects.create(user=root, object_repr=label, action_flag=CHANGE, change_message=message)
+
+    for leaver in ("zhang", "li"):
+        change(world, leaver, status="left")
+        call_command("erase_person", leaver, "--yes", stdout=io.StringIO())
+
+    entries, labels = list(LogEntry.objects.order_by("pk")), ["#1 […]", "#2 张三丰", "#3 […]", "#4 Lisa"]
+    assert [each.object_repr for each in entries] == ["张三丰", "张三", *labels]
+    assert [json.loads(each.change_message)[0]["added"]["object"] for each in entries[2:]] == labels
+
+
+def test_a_leavers_account_goes_from_colleagues_mentions(world):
+    world.say("wang", "问 @张三 和 @李雷")
+    mentions = {"张三": "ou_zhang", "李雷": "ou_lead"}
+    fact = Fact.objects.get(fact_type="message")
+    Fact.objects.filter(pk=fact.pk).update(content=fact.content | {"mentions": mentions})
+    request = Request.objects.create(person_id="wang", fact=fact, status="ended", mentions=mentions)
+    change(world, "zhang", status="left")
+
+    call_command("erase_person", "zhang", "--yes", stdout=io.StringIO())
+
+    assert Fact.objects.get(pk=fact.pk).content == fact.content | {"mentions": {"李雷": "ou_lead"}}
+    assert Request.objects.get(pk=request.pk).mentions == {"李雷": "ou_lead"}

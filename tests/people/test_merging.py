@@ -80,3 +80,20 @@ def test_an_admin_merges_a_stranger_after_seeing_both(admin_client):
     assert identify_user("feishu", "ou_new").person is None
     assert admin_client.post(page, {"into": kept.pk}).url == f"/admin/people/person/{kept.pk}/change/"
     assert identify_user("feishu", "ou_new").person == Person.objects.get() == kept
+
+
+def test_a_default_of_the_kept_record_is_a_value_and_only_blanks_are_filled():
+    settings = {
+        "org_level": "team_lead",
+        "allow_proactive_ping": False,
+        "skill_role": "admin",
+        "language": "en",
+        "timezone": "Asia/Tokyo",
+        "is_key_person": True,
+        "max_proactive_contacts_per_day": 1,
+    }
+    kept, duplicate = PersonFactory(title=""), PersonFactory(title="工程师", **settings)
+    before = Person.objects.values(*settings).get(pk=kept.pk)
+
+    assert merge_people(kept.pk, duplicate.pk, by="root").title == "工程师"
+    assert Person.objects.values(*settings).get(pk=kept.pk) == before
