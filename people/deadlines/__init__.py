@@ -1,5 +1,5 @@
 """Days and times as people say them."""
 
-from people.deadlines.resolver import resolve_deadline
+from people.deadlines.resolver import length_of, resolve_deadline
 
-__all__ = ["resolve_deadline"]
+__all__ = ["length_of", "resolve_deadline"]

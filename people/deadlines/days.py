@@ -19,6 +19,8 @@ WHICH = r"(?P<which>这|本|下{1,2})个?"
 COUNT = rf"(?P<count>{NUMBER}|{'|'.join(ENGLISH)}|an?)"
 FROM_NOW = r"(?:再给我|还要|再过|再|过|in |within )?"
 LATER = r"(?:[之以]?[后内]| later| from now)?"
+# Only then may a time of day follow: 三天后下午三点.
+LATER_OR_END = rf"(?:[之以]?后|{LATER}$)"
 ENGLISH_WEEKDAY = r"(?P<weekday>mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|r|rs|rsday|urday)?\b"
 ORDINAL = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)"
 HOLIDAY = r"(?P<name>元旦|春节|过年|年(?=后)|清明|五一|劳动|端午|中秋|国庆|十一)?(?:节|假期|长假)*(?<=.)"
@@ -175,9 +177,9 @@ RULES: list[tuple[str, DayRule]] = [
     (rf"(?P<month>{MONTH}) (?P<day>[0-9]{{1,2}})(?:st|nd|rd|th)?\b", _date),
     (rf"(?:the )?{ORDINAL}? (?:of )?(?P<month>{MONTH})\b", _date),
     # 过两天 is "one of these days", and a bare 3日 is the third of the month.
-    (rf"(?!过两天){FROM_NOW}{COUNT}(?:天|日(?=[之以]?[后内])| days?){LATER}$", _counted(1)),
-    (rf"{FROM_NOW}{COUNT}(?:个?{WEEK}| weeks?){LATER}$", _counted(7)),
-    (rf"{FROM_NOW}{COUNT}(?:个?工作日| (?:working|business|work) days?){LATER}$", _working_days),
+    (rf"(?!过两天){FROM_NOW}{COUNT}(?:天|日(?=[之以]?[后内])| days?){LATER_OR_END}", _counted(1)),
+    (rf"{FROM_NOW}{COUNT}(?:个?{WEEK}| weeks?){LATER_OR_END}", _counted(7)),
+    (rf"{FROM_NOW}{COUNT}(?:个?工作日| (?:working|business|work) days?){LATER_OR_END}", _working_days),
     (r"下一?个工作日|(?:the )?next (?:working|business) day", _working_days),
     (rf"{HOLIDAY}[之以]?(?P<side>[前后])(?:上班)?(?:第一天|第一个工作日)?", _around_holiday),
     (r"(?P<side>after) the holidays?", _around_holiday),

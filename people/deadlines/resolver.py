@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from people.deadlines.clock import END_OF_WORK, time_on
 from people.deadlines.days import COUNT, FROM_NOW, LATER, count_of, named_days
+from people.deadlines.numerals import NUMBER, number
 from people.worktime import WorkingTime
 
 FURTHEST = timedelta(days=366)
@@ -15,11 +16,13 @@ LEAD_IN = (
 )
 TRAIL_OFF = r"(?:左右|为止|的时候|吧|哈|哦|啊|呀| at the latest|[ .,!~。])+$"
 BY = r"[之以]?前$"
-HOUR = r"(?:小时|钟头)"
+HOUR = r"(?:小时|钟头|(?<=[个半])钟)"
+MINUTES = rf"(?P<minutes>{NUMBER})(?:分钟?| ?(?:minutes?|mins?))"
 # Words, minutes for each one counted, and minutes besides.
 SPANS = (
-    (rf"{COUNT}(?:个?{HOUR}| ?(?:hours?|hrs?|h))", 60, 0),
-    (rf"{COUNT}个半{HOUR}", 60, 30),
+    (rf"{COUNT}(?:[.点](?P<fraction>[0-9]{{1,2}}|五))?(?:个?{HOUR}| ?(?:hours?|hrs?|h))", 60, 0),
+    (rf"{COUNT}(?:个?{HOUR}[零又]?| ?(?:hours?|hrs?|h) ?(?:and )?){MINUTES}", 60, 0),
+    (rf"{COUNT}(?:个半{HOUR}|个?{HOUR}半| hours? and a half| and a half hours)", 60, 30),
     (rf"{COUNT}(?:分钟| ?(?:minutes?|mins?))", 1, 0),
     (rf"{COUNT}刻钟", 15, 0),
     (rf"(?:半个?{HOUR}|half an hour)", 0, 30),
@@ -32,7 +35,8 @@ def resolve_deadline(phrase: str, said_at: datetime, hours: WorkingTime) -> date
     """The moment meant, always after `said_at`. None when it is vague, past, or not understood in full."""
     said_at = said_at.astimezone(UTC)
     phrase = _tidy(phrase)
-    moment = _span(phrase, said_at) or _moment(phrase, said_at, hours)
+    length = length_of(phrase)
+    moment = said_at + length if length else _moment(phrase, said_at, hours)
     return moment if moment and said_at < moment <= said_at + FURTHEST else None
 
 
@@ -44,10 +48,13 @@ def _tidy(phrase: str) -> str:
     return re.sub(rf"^{TIME_FIRST}$", r"\g<day> \g<time>", phrase)
 
 
-def _span(phrase: str, said_at: datetime) -> datetime | None:
+def length_of(phrase: str) -> timedelta | None:
+    """Of hours and minutes, such as 1小时50分钟."""
     for pattern, each, besides in SPANS:
         if match := re.fullmatch(FROM_NOW + pattern + LATER, phrase):
-            return said_at + timedelta(minutes=besides + (each * count_of(match) if each else 0))
+            said = match.groupdict()
+            count = count_of(match) + float(f"0.{said.get('fraction') or 0}".replace("五", "5")) if each else 0
+            return timedelta(minutes=round(each * count) + besides + number(said.get("minutes") or "0"))
     return None
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from facts.log import storable
 from outreach import chat
 from outreach.messages import lock_recipient
-from skills import requests
+from skills import requests, sending
 from skills.calls import confirmations
 from skills.catalog.actions import Action
 from skills.models import Choice, Request, Run
@@ -31,7 +31,7 @@ def locked(run: Run) -> Iterator[None]:
 
 def submit(run: Run, action: Action | None, is_shareable: bool) -> None:
     """Record a prepared run, in a step of its request. The request's next step is due when the run has ended."""
-    if not is_shareable:
+    if not (is_shareable or (_is_a_post(run) and run.status == Status.QUEUED)):
         requests.keep_private(run.request)
     if run.status == Status.QUEUED:
         run.due_at, run.request.due_at = timezone.now(), None
@@ -73,6 +73,8 @@ def with_what_was_done(request: Request, text: str) -> str:
 
 
 def lose(run: Run, cause: str) -> None:
+    if _is_a_post(run):
+        requests.keep_private(run.request)
     message = _("I cannot tell whether %(shortcut)s took effect, and will not run it again. Please check. %(cause)s")
     abandon(run, Status.UNKNOWN, message % {"shortcut": run.in_words, "cause": cause})
 
@@ -83,14 +85,29 @@ def record(run: Run, outcome: Outcome) -> None:
         lose(run, outcome.text)
         return
     run.data, run.file_names = storable(outcome.data), storable(list(outcome.files))
-    close(run, Status(outcome.status), outcome.text)
-    if outcome.files:
-        requests.keep_private(request)
-    for name, data in outcome.files.items():
-        chat.send_file(request.fact, name, data)
+    if _is_a_post(run) and outcome.status == "done":
+        _post(run, outcome)
+    else:
+        close(run, Status(outcome.status), outcome.text)
+        if outcome.files or _is_a_post(run):
+            requests.keep_private(request)
+        for name, data in outcome.files.items():
+            chat.send_file(request.fact, name, data)
     if request.status != Request.Status.ENDED:
         if not Choice.objects.filter(request=request).exists():
             requests.resume(request)
     elif outcome.status == "done":
         late = _("%(shortcut)s had finished before I could stop it.") % {"shortcut": run.in_words}
         requests.tell(request, f"{late}\n{run.result}")
+
+
+def _is_a_post(run: Run) -> bool:
+    """Its owner has confirmed that the group may read what this command gives."""
+    request = run.request
+    return bool(request.is_scheduled and request.group and request.command) and not request.is_private
+
+
+def _post(run: Run, outcome: Outcome) -> None:
+    close(run, Status.DONE, _("On a schedule set by %(name)s:") % {"name": run.person} + f"\n{outcome.text}")
+    for name, data in outcome.files.items():
+        sending.post_file(run.request.fact, run.request.group, name, data)

@@ -23,7 +23,9 @@ from skills.chat import forms, recent
 from skills.commands import reading
 
 # With no model to read it, only these tell 把日志发我 from the answer 日志还在看.
-ASKING = re.compile(r"^(?:请|麻烦|告诉|转告|通知|生成|查|看看|每)|帮我|帮忙|替我|[发给]我|一下|什么|哪些|啥|[吗？?：]")
+ASKING = re.compile(
+    r"^(?:请|麻烦|告诉|转告|通知|生成|查|看看|每)|帮我|帮忙|替我|提醒我|[发给]我|一下|什么|哪些|啥|[吗？?：]"
+)
 STATING = re.compile(r"[了没不已，,]|还在|正在|完成|中$|\b(?:is|are|was|done|not|will|still)\b", re.IGNORECASE)
 
 

@@ -30,6 +30,8 @@ class Schedule(models.Model):
     only_on = models.DateField(null=True)
     at = models.TimeField()
     skips_days_off = models.BooleanField(default=False)
+    # The chat_id of the group that it posts to.
+    group = models.CharField(max_length=100, blank=True)
 
     created_at = models.DateTimeField(_("set up"), default=timezone.now)
     # Empty once it has ended.
@@ -52,4 +54,4 @@ class Schedule(models.Model):
 
     @property
     def summary(self) -> str:
-        return f"#{self.pk} {self.rhythm} · {self.text}"
+        return f"#{self.pk} {self.rhythm} · {self.text}" + (f" · {_('posted to a group')}" if self.group else "")

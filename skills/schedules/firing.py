@@ -9,18 +9,22 @@ from django.utils.translation import gettext as _
 from facts.models import Fact
 from outreach import chat
 from outreach.statements import when
-from people.models import Policy
+from people.models import Person, Policy
+from people.models.layers import Channel
 from people.speaking import as_for
 from people.worktime import WorkingTime
+from skills import library
+from skills.commands import reading
 from skills.models.schedules import Schedule
-from skills.requests import start_request
-from skills.schedules import keeping
+from skills.requests import save, start_request
+from skills.schedules import keeping, reminders
 from skills.schedules.obstacles import obstacle_to
 
 Outcome = Schedule.Outcome
 
 # Any later, and it would come at an hour that nobody chose.
 GRACE = timedelta(hours=1)
+LISTS = ("my_agenda", "my_work", "team_stuck")
 
 
 @transaction.atomic
@@ -47,10 +51,11 @@ def _claim(schedule: Schedule, occurrence: datetime, hours: WorkingTime) -> Fact
         key=f"schedule:{schedule.pk}:{hours.day_of(occurrence)}",
         defaults={
             "fact_type": Fact.Type.SCHEDULE_DUE,
-            "source": "schedule",
+            # The answer goes by this channel, and groups are Feishu's.
+            "source": Channel.FEISHU if schedule.group else "schedule",
             "person": schedule.person,
             # HR can read this fact, so the words stay in the schedule.
-            "content": {"schedule": schedule.pk},
+            "content": {"schedule": schedule.pk} | ({"group": schedule.group} if schedule.group else {}),
             "occurred_at": timezone.now(),
         },
     )
@@ -73,8 +78,34 @@ def _handle(schedule: Schedule, fact: Fact, occurrence: datetime, hours: Working
         message = _("I am skipping your schedule %(schedule)s, and will not say so each time. %(why)s")
         chat.say(fact, message % {"schedule": schedule.summary, "why": obstacle})
         return Outcome.REFUSED
-    start_request(fact, schedule.text, is_scheduled=True)
+    _carry_out(schedule, fact)
     return Outcome.STARTED
+
+
+def _carry_out(schedule: Schedule, fact: Fact) -> None:
+    person, subject = schedule.person, reminders.subject_of(schedule.text)
+    if subject is None:
+        request = start_request(fact, schedule.text, is_scheduled=True)
+        if schedule.group and not reading.SLASH.fullmatch(schedule.text):
+            request.refresh_from_db()
+            command = reading.understood(schedule.text, person)
+            save(request, command=command, is_private=command is None)
+    elif schedule.group:
+        text = _("A reminder from %(name)s: %(subject)s") % {"name": person, "subject": subject}
+        chat.say(fact, text, group=schedule.group)
+    elif _asks_for_a_list(subject, person):
+        start_request(fact, subject, is_scheduled=True)
+    elif subject:
+        chat.say(fact, _("A reminder: %(subject)s") % {"subject": subject})
+    else:
+        chat.say(fact, _("You asked me to remind you at this time."))
+
+
+def _asks_for_a_list(subject: str, person: Person) -> bool:
+    """提醒我今天有什么会 wants the meetings, and not those words back."""
+    command = reading.understood(subject, person)
+    skill = library.named(command["skill"]) if command and command["shortcut"] in LISTS else None
+    return skill is not None and library.may_use(person, skill)
 
 
 def _own_up(schedule: Schedule, fact: Fact, occurrence: datetime) -> None:

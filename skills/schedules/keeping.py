@@ -67,16 +67,16 @@ def plan(person: Person, text: str, said_at: datetime) -> tuple[Rhythm, str]:
 
 
 @transaction.atomic
-def create(person: Person, rhythm: Rhythm, text: str) -> tuple[Schedule, bool]:
+def create(person: Person, rhythm: Rhythm, text: str, group: str = "") -> tuple[Schedule, bool]:
     """Also says whether it is new: asking twice for the same thing must not bring it twice."""
     Person.objects.select_for_update(no_key=True).get(pk=person.pk)
     others = list(in_force(person))
-    if same := next((each for each in others if (each.rhythm, each.text) == (rhythm, text)), None):
+    if same := next((each for each in others if (each.rhythm, each.text, each.group) == (rhythm, text, group)), None):
         return same, False
     if len(others) >= MOST_FOR_ONE_PERSON:
         message = _("You have %(n)d schedules, which is the limit. Cancel one first: /schedules lists them.")
         raise SkillError(message % {"n": len(others)})
-    schedule = Schedule.objects.create(person=person, text=text, **vars(rhythm))
+    schedule = Schedule.objects.create(person=person, text=text, group=group, **vars(rhythm))
     wind_up(schedule, schedule.created_at, hours_of(person))
     return schedule, True
 

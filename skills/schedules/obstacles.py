@@ -7,10 +7,13 @@ from people.models import Person
 from skills import library
 from skills.catalog.skill import BrokenSkill
 from skills.commands import reading
+from skills.schedules import reminders
 
 
 def obstacle_to(request: str, person: Person) -> str:
     """In words for the person, or "" if there is none. What the model would make of a sentence cannot be foreseen."""
+    if reminders.subject_of(request) is not None:
+        return ""
     if not person.skill_role:
         return _("You may no longer use skills.")
     if slash := reading.SLASH.fullmatch(request):

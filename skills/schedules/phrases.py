@@ -1,6 +1,7 @@
 """Reads "每周五 17 点发我销售报表" as a rhythm and a request. No model has a say in the time."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
@@ -11,7 +12,7 @@ from people.deadlines.clock import time_on
 from people.deadlines.numerals import NUMBER, number, weekday
 from people.worktime import DAY, WorkingTime
 from skills.kit import SkillError
-from skills.schedules import words
+from skills.schedules import reminders, words
 from skills.schedules.rhythm import LAST_DAY, Kind, Rhythm
 from skills.schedules.words import folded, pattern
 
@@ -24,7 +25,9 @@ HOW_OFTEN = pattern(rf"{words.LEAD_IN}(?:每|隔|every|each|hourly|weekly|monthl
 WITHOUT_A_DAY = pattern(
     rf"{words.LEAD_IN}(?:{words.EVERY} (?:{words.WEEK}|月|week|month)(?! {NUMBER} 次)|weekly|monthly)"
 )
-ONCE = pattern(rf"{words.LEAD_IN}(?P<phrase>.{{0,30}}?{words.END_OF_ONCE}){words.SOFTENER}")
+LEAD_IN, SOFTENER = pattern(words.LEAD_IN), pattern(words.SOFTENER)
+END_OF_ONCE = pattern(rf"(?=({words.END_OF_ONCE}(?: (?:today|tonight|tomorrow|(?:on )?{words.ENGLISH_WEEKDAY})\b)?))")
+LONGEST_TIME = 40
 SECOND_TIME = pattern(rf" (?:{words.AND}|{words.THROUGH}|或者?) {words.TIME}")
 MORE_OF_THE_TIME = pattern(words.MORE_OF_THE_TIME)
 LOOSE_HOUR = pattern(words.LOOSE_HOUR)
@@ -40,7 +43,31 @@ ENGLISH_PART = re.compile(r"^in\s*the\s*")
 
 def read(text: str, now: datetime, hours: WorkingTime) -> tuple[Rhythm, str]:
     """The time comes first, and the rest is the request as it was written. SkillError asks about what is unclear."""
-    text = text.strip()
+    *others, last = reminders.time_first(text.strip()) or [(text.strip(), "")]
+    for timed, asking in others:
+        with suppress(SkillError):
+            return _brought_forward(*_read(timed, asking, now, hours), now, hours)
+    return _brought_forward(*_read(*last, now, hours), now, hours)
+
+
+def _brought_forward(rhythm: Rhythm, request: str, now: datetime, hours: WorkingTime) -> tuple[Rhythm, str]:
+    ahead, rest = reminders.how_far_ahead(request)
+    if not ahead:
+        return rhythm, request
+    event = datetime.combine(rhythm.only_on or hours.day_of(now), rhythm.at)
+    moment = event - ahead
+    is_that_day = moment.date() == event.date()
+    if (subject := reminders.subject_of(rest)) is None or not (is_that_day or rhythm.only_on):
+        raise _cannot_keep()
+    if rhythm.only_on and hours.at(moment.date(), moment.time()) <= now:
+        raise SkillError(_("That time has passed meanwhile. Which day and time?"))
+    asking = next(reminders.MARK.finditer(folded(rest)))[0]
+    request = f"{asking} {event:{'%H:%M' if is_that_day else '%m-%d %H:%M'}} {subject}".strip()
+    return replace(rhythm, at=moment.time(), only_on=rhythm.only_on and moment.date()), request
+
+
+def _read(text: str, asking: str, now: datetime, hours: WorkingTime) -> tuple[Rhythm, str]:
+    """`asking` is the "remind me" that stood before the time."""
     plain = folded(text)
     if match := RECURRING.match(plain):
         rhythm = _recurring(match, now, hours)
@@ -48,8 +75,10 @@ def read(text: str, now: datetime, hours: WorkingTime) -> tuple[Rhythm, str]:
         raise _which_time()
     elif WITHOUT_A_DAY.match(plain):
         raise _which_day()
-    elif not HOW_OFTEN.match(plain) and (match := ONCE.match(plain)):
-        rhythm = _once(match["phrase"], now, hours)
+    elif not HOW_OFTEN.match(plain) and (ends := {each.end(1) for each in END_OF_ONCE.finditer(plain[:LONGEST_TIME])}):
+        rhythm, match = _longest_once(plain, sorted(ends), now, hours)
+    elif asking or reminders.MARK.search(plain):
+        raise reminders.which_time()
     else:
         raise _not_understood()
     _require_the_whole_time(match)
@@ -59,7 +88,7 @@ def read(text: str, now: datetime, hours: WorkingTime) -> tuple[Rhythm, str]:
         request = request[: skipping.start()] + request[skipping.end() :]
     if CONDITION.search(folded(request)):
         raise _cannot_keep()
-    request = request.strip().lstrip(",，:：、").strip()
+    request = (asking + request.strip().lstrip(",，:：、").strip()).strip()
     if not request:
         raise SkillError(_("What shall I do then? Say the time first, and the request after it."))
     return rhythm, request
@@ -132,9 +161,23 @@ def _time_words(match: re.Match[str], hours: WorkingTime) -> str:
     return part + (clock if part else EARLY_CLOCK.sub("0", clock))
 
 
+def _longest_once(plain: str, ends: list[int], now: datetime, hours: WorkingTime) -> tuple[Rhythm, re.Match[str]]:
+    """The longest, or 一点五小时后 would be one o'clock. The match ends where the request begins."""
+    lead_in = LEAD_IN.match(plain)
+    assert lead_in
+    readable = (end for end in reversed(ends) if _moment(plain[lead_in.end() : end], now, hours))
+    end = next(readable, ends[0])
+    softener = SOFTENER.match(plain, end)
+    assert softener
+    return _once(plain[lead_in.end() : end], now, hours), softener
+
+
+def _moment(phrase: str, now: datetime, hours: WorkingTime) -> datetime | None:
+    return resolve_deadline(phrase, now, hours) or resolve_deadline(EARLY_CLOCK.sub("0", phrase), now, hours)
+
+
 def _once(phrase: str, now: datetime, hours: WorkingTime) -> Rhythm:
-    moment = resolve_deadline(phrase, now, hours) or resolve_deadline(EARLY_CLOCK.sub("0", phrase), now, hours)
-    if moment is None:
+    if (moment := _moment(phrase, now, hours)) is None:
         raise SkillError(_("“%(when)s” is past, or I cannot tell when it is. Which day and time?") % {"when": phrase})
     local = (moment + timedelta(seconds=59)).astimezone(hours.zone)
     bare = BARE_HOUR_ON_A_WEEKDAY.search(phrase)

@@ -51,7 +51,7 @@ TIME = (
 )
 SOFTENER = r"(?: (?:左右|的时候|准时|定时|[之以]?前(?![一两三0-9天端台])))*"
 # What ends the words for a single time: "明天下午 3 点", "半小时后".
-END_OF_ONCE = rf"(?:{CLOCK}|上班|下班|(?:小时|分钟|钟头) [之以]?后|(?:hours?|minutes?)\b)"
+END_OF_ONCE = rf"(?:{CLOCK}|上班|下班|(?:小时|分钟?|钟头?|半) [之以]?后|(?:hours?|minutes?|mins?|a half)\b)"
 DAY_OFF = r"(?:(?:法定)?(?:节假日|假期|假日)|休息日|非工作日|周末|放假|请假)"
 DAYS_OFF = rf"{DAY_OFF}(?:{AND}?{DAY_OFF}){{0,3}}"
 LEFT_OUT = r"(?:的时候|时|期间)?就?(?:除外|跳过|(?:不[用要]?|别)(?:发送?|执行|提醒)|不用)了?"
@@ -64,6 +64,9 @@ SKIPPING = (
 MORE_OF_THE_TIME = (
     rf" [差过零] {NUMBER}|(?<=[前后]) (?:半|{NUMBER}) 个?(?:小时|分|刻)| 提前|:[0-9]"
     r"| [ap]\.?m\b| in the (?:morning|afternoon|evening)| at night| 每(?:隔|半?个?小时)"
+    rf"| (?:半|{NUMBER})? 个?(?:小时|钟头|分钟)| (?:多钟?|[之以]?后) (?=再|提醒|叫)"
+    r"| \(?(?:(?:next|tomorrow|on (?:the )?[0-9]\w*|utc|gmt|cet|[pec][sd]?t)\b"
+    r"|(?:北京|纽约|伦敦|东京|美[国东西]|当地)时间)"
 )
 # An hour that is no CLOCK, after a part of the day: "早上 7.30", "早上六七点", "morning at 8".
 LOOSE_HOUR = rf" (?:(?:at|around|about) [0-9]|[0-9]{{1,2}}(?:\.[0-9]{{2}}| 发| 告诉| 提醒)|{NUMBER} 到? {NUMBER} 点)"

@@ -203,8 +203,8 @@ def test_schedules_are_ones_own_never_doubled_and_limited(world, monkeypatch):
 
 
 def test_a_scheduled_request_cannot_schedule(world, model):
-    ask(world, "lead", "/schedule 每天 10 点 每天 11 点提醒我喝水")
-    model.script = agent(shortcut("create_schedule", text="每天 11 点提醒我喝水"), "没有办成。")
+    ask(world, "lead", "/schedule 每天 10 点 每天 11 点发我报表")
+    model.script = agent(shortcut("create_schedule", text="每天 11 点发我报表"), "没有办成。")
 
     world.run_until(at("16 10:00"))
 

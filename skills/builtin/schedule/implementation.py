@@ -3,17 +3,32 @@ from django.utils import dateformat, timezone
 from django.utils.translation import gettext as _
 
 from people.worktime import WorkingTime
+from skills.builtin.schedule.rules import planned
 from skills.models import Run
 from skills.models.schedules import Schedule
 from skills.schedules import keeping
 from skills.schedules.rhythm import Kind
 
-__all__ = ["cancel_schedule", "create_schedule", "list_schedules"]
+__all__ = ["cancel_schedule", "create_schedule", "list_schedules", "schedule_for_group", "set_reminder"]
 
 
 def create_schedule(run: Run, text: str) -> str:
     """Have a request made at a set time, or again and again. The time comes first in `text`."""
-    schedule, is_new = keeping.create(run.person, *keeping.plan(run.person, text, run.request.created_at))
+    return _set_up(run)
+
+
+def set_reminder(run: Run, text: str) -> str:
+    """Remind the person of something. `text` is the time, and then what of."""
+    return _set_up(run)
+
+
+def schedule_for_group(run: Run, text: str) -> str:
+    """Post a reminder or a command's result, at set times, to the group in which this was asked."""
+    return _set_up(run)
+
+
+def _set_up(run: Run) -> str:
+    schedule, is_new = keeping.create(run.person, *planned(run))
     lines = [
         _("The schedule is set up.") if is_new else _("You have this schedule already."),
         _described(schedule, keeping.hours_of(run.person)),

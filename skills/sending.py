@@ -1,0 +1,37 @@
+"""Messages that `outreach.chat` has no word for. Each is finished in the transaction that queues it."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from connectors.feishu import files
+from facts.models import Fact
+from outreach import cards, chat
+from outreach.models import Attachment, Message
+from people.models import Person
+from people.models.layers import Channel
+
+
+@transaction.atomic
+def post_file(fact: Fact, group: str, name: str, data: bytes) -> None:
+    message = chat.send_file(fact, name, data)
+    message.group = group
+    message.save(update_fields=["group"])
+
+
+@transaction.atomic
+def relay_file(fact: Fact, recipient: Person, name: str, data: bytes) -> None:
+    message = chat.relay(fact, recipient, name)
+    # Files go only by Feishu.
+    message.refused_by = [each for each in Channel.values if each != Channel.FEISHU]
+    message.save(update_fields=["refused_by"])
+    Attachment.objects.create(message=message, name=name, data=data, is_image=files.shows_as_image(name, data))
+
+
+@transaction.atomic
+def relay_card(fact: Fact, recipient: Person, text: str, buttons: Sequence[chat.Button]) -> Message:
+    message = chat.relay(fact, recipient, text)
+    message.buttons = [vars(each) for each in buttons]
+    message.card = cards.draw(message)
+    message.save(update_fields=["buttons", "card"])
+    return message
