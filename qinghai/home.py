@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def secret_key(home: Path) -> str:
-    """This install's own secret key, made on first use."""
-    path = home / "secret_key"
+def secret_key(home: Path, name: str = "secret_key") -> str:
+    """A key of this install's own, made on first use."""
+    path = home / name
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=home, encoding="ascii") as new:
             new.write(secrets.token_urlsafe(50))

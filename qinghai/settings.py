@@ -22,6 +22,8 @@ QINGHAI_HOME = Path(text("QINGHAI_HOME", "~/.qinghai")).expanduser().resolve()
 QINGHAI_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 SECRET_KEY = text("QINGHAI_SECRET_KEY") or secret_key(QINGHAI_HOME)
+# Apart from the secret key, because backups hold that one.
+QINGHAI_DATA_KEY = text("QINGHAI_DATA_KEY") or secret_key(QINGHAI_HOME, "data_key")
 QINGHAI_HOSTS = text("QINGHAI_HOSTS").replace(",", " ").split()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *QINGHAI_HOSTS]
 CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in ALLOWED_HOSTS]

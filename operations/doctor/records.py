@@ -14,6 +14,7 @@ from people.calendar import is_published
 from people.directory import channels_of
 from people.models import CalendarDay, Person, Policy
 from people.org import sensitive_recipient
+from skills.models.office import DataSource
 
 MOST_NAMED = 5
 START = "Start `qinghai run`. If the parts run apart, start this one and a worker, and read their logs."
@@ -96,6 +97,15 @@ def _named(people: QuerySet[Person]) -> str:
 def sources() -> Iterator[Verdict]:
     for source in Source.objects.filter(is_enabled=True, working_since=None).exclude(last_error=""):
         yield fault(f"{source}: {source.last_error}", "Mend that, or switch the source off in /admin/.")
+
+
+def passwords() -> Iterator[Verdict]:
+    for source in DataSource.objects.all():
+        if source.has_lost_its_key:
+            yield fault(
+                f"The password of the report database {source} cannot be read: it was stored under another data key.",
+                "Put back the data folder's data_key, or QINGHAI_DATA_KEY, or type the password again in /admin/.",
+            )
 
 
 def calendar() -> Iterator[Verdict]:

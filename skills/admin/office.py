@@ -29,9 +29,11 @@ class DataSourceForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_new_password(self) -> str:
         password = str(self.cleaned_data["new_password"])
-        needs_one = self.cleaned_data.get("kind") != DataSource.Kind.SQLITE
-        if needs_one and self.instance.password and not password and DESTINATION.intersection(self.changed_data):
-            raise forms.ValidationError(_("The connection has changed, so type the password again."))
+        if not password and self.instance.sealed_password and self.cleaned_data.get("kind") != DataSource.Kind.SQLITE:
+            if DESTINATION.intersection(self.changed_data):
+                raise forms.ValidationError(_("The connection has changed, so type the password again."))
+            if self.instance.has_lost_its_key:
+                raise forms.ValidationError(_("The stored password is under another data key, so type it again."))
         return password
 
 
@@ -43,7 +45,10 @@ class DataSourceAdmin(AdminsOnly, ModelAdmin):
     fields = ["name", "kind", "database", "host", "port", "username", "new_password", "machine"]
 
     def save_model(self, request: HttpRequest, obj: DataSource, form: Any, change: bool) -> None:
-        obj.password = "" if obj.kind == obj.Kind.SQLITE else form.cleaned_data["new_password"] or obj.password
+        if obj.kind == obj.Kind.SQLITE:
+            obj.password = ""
+        elif form.cleaned_data["new_password"]:
+            obj.password = form.cleaned_data["new_password"]
         obj.save()
 
 

@@ -1,13 +1,13 @@
 """An office machine's heartbeat, and keeping its report fresh."""
 
 import logging
-import secrets
 import threading
 from contextlib import suppress
 
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
+from skills import sealing
 from skills.catalog.skill import Problem
 from skills.machines import link, reports
 
@@ -32,7 +32,8 @@ class NameTaken(Exception):
 
 class Presence:
     def __init__(self, name: str) -> None:
-        self.name, self.worker = name, secrets.token_hex(8)
+        self.addressee = sealing.Addressee()
+        self.name, self.worker = name, self.addressee.address
         self.should_report = threading.Event()
         self._keys = [link.machine_key(name, "worker"), link.machine_key(name, "report")]
         self._reported = ""

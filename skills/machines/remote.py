@@ -11,6 +11,7 @@ from kombu.exceptions import OperationalError
 from pydantic import ValidationError
 from redis import RedisError
 
+from skills import sealing
 from skills.catalog.skill import BrokenSkill
 from skills.kit import SkillError
 from skills.machines import link, packing
@@ -53,9 +54,12 @@ def execute(machine: str, job: Job, key: str, should_stop: Callable[[], bool]) -
     if should_stop():
         return stopped_unstarted()
     try:
-        order = packing.pack(job).model_dump_json()
+        order = packing.pack(job).model_dump_json().encode()
         offer = Offer(machine, reach(machine), key)
-        is_first = _make(offer, order)
+        # It may hold a password.
+        is_first = _make(offer, sealing.seal_for(offer.worker, order))
+    except sealing.WrongKey:
+        return Outcome("failed", _("That machine cannot read the job. Update it to the server's version."))
     except (SkillError, BrokenSkill) as error:
         return Outcome("failed", str(error))
     except (OSError, ValueError) as error:
@@ -72,7 +76,7 @@ def execute(machine: str, job: Job, key: str, should_stop: Callable[[], bool]) -
             link.redis().delete(link.job_key(key, "reply"))
 
 
-def _make(offer: Offer, order: str) -> bool:
+def _make(offer: Offer, order: bytes) -> bool:
     try:
         if not link.redis().set(link.job_key(offer.key, "offered"), 1, nx=True, ex=link.REMEMBER_SECONDS):
             return False

@@ -22,6 +22,7 @@ from skills.machines.presence import NameTaken, Presence
 from skills.machines.wire import Order, Reply
 from skills.running import process
 from skills.running.job import Outcome
+from skills.sealing import WrongKey
 
 log = logging.getLogger(__name__)
 
@@ -103,8 +104,8 @@ class Worker:
 
     def _outcome_of(self, key: str, written: bytes) -> Outcome:
         try:
-            order = Order.model_validate_json(written)
-        except ValidationError:
+            order = Order.model_validate_json(self.presence.addressee.open(written))
+        except (ValidationError, WrongKey):
             return Outcome("failed", _("That machine cannot read the job. Update it to the server's version."))
         with (
             translation.override(order.person["language"]),

@@ -11,6 +11,7 @@ from django.utils.translation import pgettext_lazy
 
 from people.models import Department, Person
 from people.org import departments_of
+from skills import sealing
 from skills.models.machines import Machine
 
 
@@ -28,7 +29,7 @@ class DataSource(models.Model):
     username = models.CharField(
         _("database account"), max_length=100, blank=True, help_text=_("Use one that can only read.")
     )
-    password = models.CharField(_("password"), max_length=255, blank=True)
+    sealed_password = models.TextField(db_column="password", blank=True, editable=False)
     machine = models.ForeignKey(
         Machine,
         models.PROTECT,
@@ -46,6 +47,23 @@ class DataSource(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def password(self) -> str:
+        """Raises WrongKey if it was stored under another data key."""
+        return sealing.unseal(self.sealed_password)
+
+    @password.setter
+    def password(self, clear: str) -> None:
+        self.sealed_password = sealing.seal(clear)
+
+    @property
+    def has_lost_its_key(self) -> bool:
+        try:
+            sealing.unseal(self.sealed_password)
+        except sealing.WrongKey:
+            return True
+        return False
 
     def clean(self) -> None:
         if self.kind != self.Kind.SQLITE:

@@ -116,6 +116,29 @@ def test_a_skill_of_the_servers_is_sent_along_with_its_files(b, tmp_path):
     assert not outcome.data["script"].startswith(str(tmp_path))
 
 
+def test_a_password_reaches_the_machine_and_redis_never_sees_it(b, tmp_path):
+    code = "from skills.kit import Context\ndef work(context: Context):\n    return context.settings['password'][::-1]"
+    with link.redis().monitor() as monitor:
+        outcome = run(job_in(tmp_path, code, supplies=Supplies({"password": "s3cret"})))
+        link.redis().echo("the end")
+        seen = b""
+        while b"the end" not in seen:
+            seen += monitor.connection.read_response(disable_decoding=True)
+
+    assert outcome.text == "terc3s"
+    assert (b":offer:" in seen, b"s3cret" in seen) == (True, False)
+
+
+def test_a_worker_of_an_earlier_version_is_sent_nothing(b, tmp_path):
+    Machine.objects.create(name="old")
+    link.redis().set(link.machine_key("old", "worker"), "0123456789abcdef", ex=10)
+
+    outcome = remote.execute("old", job_in(tmp_path, COUNTING), "for-the-old", never)
+
+    assert (outcome.status, "版本" in outcome.text) == ("failed", True)
+    assert link.redis().keys("*for-the-old*") == []
+
+
 def test_a_built_in_skill_keeps_out_of_that_machines_own_data(b):
     supplies = Supplies({"folders": [str(b.home.parent)], "commands": [], "protected": []})
     (b.home.parent / "open.log").write_text("ERROR")

@@ -82,6 +82,7 @@ def the_api_answers_as_it_did(client):
     everything = [row for model in apps.get_models() for row in model._base_manager.values_list()]
     assert any("wang-gitlab" in row and "wang" in row for row in everything)
     assert DataSource.objects.get(name="销售库").password == "old-password"
+    assert "old-password" not in str(everything)
 
 
 def every_page_opens(client):

@@ -24,6 +24,7 @@ NEED_THE_DATABASE: dict[str, Check] = {
     "Console": records.console,
     "Org chart": records.org_chart,
     "Sources": records.sources,
+    "Passwords": records.passwords,
     "Calendar": records.calendar,
 }
 

@@ -8,6 +8,7 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError
 from django.utils import timezone
 
 from operations.backups import archive, restoring
+from operations.doctor import records
 from qinghai import environment
 from qinghai.database import prepare_database
 
@@ -42,5 +43,7 @@ class Command(BaseCommand):
         self.stdout.write(f"Restored {manifest.rows} rows, as of {timezone.localtime(manifest.taken_at):%F %T %Z}.")
         if has_other_key and environment.text("QINGHAI_SECRET_KEY"):
             self.stdout.write("QINGHAI_SECRET_KEY is not the backup's key. Unset it to use the one that was restored.")
+        for lost in records.passwords():
+            self.stdout.write(f"{lost.finding} {lost.remedy}")
         if not resume:
             self.stdout.write(PAUSED)

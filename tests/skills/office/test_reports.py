@@ -128,7 +128,8 @@ def test_a_password_is_kept_but_never_shown_or_sent_elsewhere(admin_client):
 
     admin_client.post(page, form | {"name": "新 ERP"})
     assert "请重新输入密码" in admin_client.post(page, form | {"host": "other.example.com"}).text
-    assert list(DataSource.objects.values_list("name", "host", "password")) == [("新 ERP", "erp.example.com", "s3cret")]
+    source = DataSource.objects.get()
+    assert (source.name, source.host, source.password) == ("新 ERP", "erp.example.com", "s3cret")
 
 
 def test_no_permission_short_of_an_admins_opens_the_pages(client, db):

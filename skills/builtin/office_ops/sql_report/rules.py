@@ -46,6 +46,9 @@ def supply(run: Run) -> Supplies:
         return Supplies({"reports": [[each.name, each.description, _asked_for(each)] for each in reports]})
     report = _report(run)
     period = _period(run, report)
+    if report.source.has_lost_its_key:
+        message = _("I cannot read the password of %(database)s: its key is missing. Ask an admin to type it again.")
+        raise SkillError(message % {"database": report.source})
     return Supplies(
         {
             "source": {name: getattr(report.source, name) for name in CONNECTION},
