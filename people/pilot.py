@@ -14,7 +14,8 @@ def goes_further(now: Policy, mode: str, pilot: Collection[Department]) -> bool:
     if mode != Policy.Mode.LIVE:
         return False
     present = list(now.live_departments.all())
-    return now.mode != Policy.Mode.LIVE or not all(reaches(present, each) for each in pilot or [None])
+    is_within = all(reaches(present, each) for each in pilot) if pilot else not present
+    return now.mode != Policy.Mode.LIVE or not is_within
 
 
 def would_join(department: Department, parent: Department | None) -> bool:

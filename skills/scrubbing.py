@@ -50,7 +50,7 @@ def _erase(leaver: Leaver) -> None:
 
 
 SCRUBBER = Scrubber(
-    covers=["Request", "Run", "Schedule", "Choice", "Contact", "StoreEvent"],
+    covers=["Request", "Run", "Schedule", "Choice", "Contact", "Memory", "StoreEvent"],
     harmless={
         **dict.fromkeys(["Machine", "DataSource", "Report", "ToolList"], "The company's settings."),
         **dict.fromkeys(["Listing", "Version", "StoredFile"], "Skills belong to the company."),
