@@ -12,7 +12,7 @@ def seal(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("skills", "0005_memory")]
+    dependencies = [("skills", "0006_schedules_for_groups")]
 
     operations = [
         migrations.AlterField(
