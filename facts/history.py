@@ -10,7 +10,8 @@ from typing import NamedTuple
 from facts.models import ItemEvent, WorkItem
 from people.models import Person
 
-Type, State = ItemEvent.Type, WorkItem.State
+Type = ItemEvent.Type
+State = WorkItem.State
 
 TERMS = ("kind", "due_at", "due_on", "priority", "project")
 

@@ -74,8 +74,8 @@ def _erase(leaver: Leaver) -> None:
     for fact in list(Fact.objects.filter(item__in=promises_of(person), content__has_key="title")):
         Fact.objects.filter(pk=fact.pk).update(content=fact.content | {"title": REMOVED})
     promises_of(person).update(title=REMOVED)
-    forget_edits(GitLabUser, person.gitlab_users.values_list("pk", flat=True))
-    person.gitlab_users.update(username="", name="")
+    forget_edits(GitLabUser, person.accounts.values_list("pk", flat=True))
+    person.accounts.update(username="", name="", is_erased=True)
 
 
 SCRUBBER = Scrubber(
@@ -88,7 +88,8 @@ SCRUBBER = Scrubber(
         "Remark",
         "PersonEntry",
         "ApprovedLeave",
-        "GitLabUser",
+        "Account",
+        "Write",
     ],
     harmless={
         **dict.fromkeys(["Source", "TrackerColumns", "DepartmentEntry"], "The company's settings."),

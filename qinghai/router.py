@@ -5,7 +5,8 @@ from django.db import transaction
 from connectors.feishu.events import parse_event
 from facts import inbox
 from facts.models import Fact
-from facts.sources import feishu_events, gitlab
+from facts.sources import feishu_events
+from facts.trackers import gitlab
 from outreach.follow_up import attend_to
 from outreach.work_state import note_fact
 from qinghai.intake import receive_feishu_event

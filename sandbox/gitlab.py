@@ -38,6 +38,16 @@ class GitLabStandIn:
         self.pipelines: dict[int, Json] = {}
         self.requests: list[Request] = []
         self.largest_page = 100
+        # The free edition counts no approvals.
+        self.approvals_required: int | None = None
+        # Pairs of an issue and one that blocks it.
+        self.blocked_by: list[tuple[int, int]] = []
+        # The token's user, what has been written with it, and the webhooks that this would have caused.
+        self.token_user = "root"
+        self.issue_notes: dict[int, list[Json]] = {}
+        self.hooks_of_writes: list[Json] = []
+        # How many of the next writes are made, but answered with HTTP 502.
+        self.answers_to_lose = 0
         self._users: dict[str, Json] = {}
         self._reviews: dict[int, dict[str, Json]] = {}
         self._notes: dict[int, list[Json]] = {}
@@ -118,7 +128,8 @@ class GitLabStandIn:
     def review(self, iid: int, reviewer: str, state: str = "approved") -> Json:
         self._reviews[iid][reviewer]["state"] = state
         self.merge_requests[iid]["updated_at"] = _iso()
-        return self._merge_request_hook(iid, reviewer, "approval" if state == "approved" else "update")
+        approval = "approved" if self._approvals(iid).get("approvals_left") == 0 else "approval"
+        return self._merge_request_hook(iid, reviewer, approval if state == "approved" else "update")
 
     def pipeline(self, number: int, status: str, user: str, at: datetime | None = None, **fields: Any) -> Json:
         """On the default branch unless `ref` says otherwise. The same number again is a retry."""
@@ -215,10 +226,27 @@ class GitLabStandIn:
         route = re.fullmatch(r"/api/v4/projects/([^/]+)/?(.*)", request.path)
         if not route or route[1].lower() not in (str(PROJECT_ID), quote(self.path, safe="").lower()):
             return NOT_FOUND
+        if request.method != "GET":
+            return self._write(request.method, route[2].split("/"), json.loads(request.body))
         found = self._find(route[2].split("/"), request.query)
         if found is None:
             return NOT_FOUND
         return self._page(request, found) if isinstance(found, list) else Reply(found)
+
+    def _write(self, method: str, parts: list[str], body: Json) -> Reply:
+        match method, parts:
+            case "POST", ["issues", iid, "notes"] if int(iid) in self.issues:
+                self.issue_notes.setdefault(int(iid), []).insert(0, body)
+                self.hooks_of_writes.append(self.comment(self.token_user, f"#{iid}", body["body"]))
+            case "PUT", ["issues", iid] if int(iid) in self.issues:
+                closing: Json = {"state": "closed"} if body.pop("state_event", "") == "close" else {}
+                self.hooks_of_writes.append(self.issue(int(iid), **body, **closing))
+            case _:
+                return NOT_FOUND
+        if self.answers_to_lose:
+            self.answers_to_lose -= 1
+            return Reply("", 502)
+        return Reply(body)
 
     def _find(self, parts: list[str], query: dict[str, str]) -> Json | list[Json] | None:
         tables = {"issues": self.issues, "merge_requests": self.merge_requests, "pipelines": self.pipelines}
@@ -234,6 +262,11 @@ class GitLabStandIn:
                 return tables[name].get(int(number))
             case ["merge_requests", iid, part]:
                 return self._part_of_merge_request(int(iid), part)
+            case ["issues", iid, "notes"]:
+                return self.issue_notes.get(int(iid), [])
+            case ["issues", iid, "links"]:
+                others = [f"{self.path}#{blocker}" for blocked, blocker in self.blocked_by if blocked == int(iid)]
+                return [{"link_type": "is_blocked_by", "references": {"full": each}} for each in others]
             case ["events"]:
                 events = [each for each in self._events if each["created_at"][:10] > query.get("after", "")]
                 return sorted(events, key=lambda each: (each["created_at"], each["id"]), reverse=True)
@@ -245,10 +278,15 @@ class GitLabStandIn:
         reviews = list(self._reviews.get(iid, {}).values())
         parts: dict[str, Json | list[Json]] = {
             "reviewers": reviews,
-            "approvals": {"approved_by": [{"user": each["user"]} for each in reviews if each["state"] == "approved"]},
+            "approvals": self._approvals(iid),
             "notes": self._notes.get(iid, []),
         }
         return parts.get(part)
+
+    def _approvals(self, iid: int) -> Json:
+        given = [{"user": each["user"]} for each in self._reviews.get(iid, {}).values() if each["state"] == "approved"]
+        required = self.approvals_required
+        return {"approved_by": given} | ({} if required is None else {"approvals_left": max(required - len(given), 0)})
 
     def _page(self, request: Request, rows: list[Json]) -> Reply:
         size, page = min(int(request.query.get("per_page", 20)), self.largest_page), int(request.query.get("page", 1))

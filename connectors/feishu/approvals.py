@@ -9,10 +9,11 @@ from typing import Annotated, Any
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
-from pydantic import AliasPath, AwareDatetime, BaseModel, Field, ValidationError
+from pydantic import AliasPath, AwareDatetime, BaseModel, BeforeValidator, Field, ValidationError
 
 from connectors.errors import MalformedEvent, ServiceError
 from connectors.feishu.reading import read, read_all
+from connectors.feishu.times import from_milliseconds
 
 READ_SCOPE = "approval:approval:readonly"
 SUBSCRIBE_SCOPE = "approval:definition"
@@ -42,6 +43,7 @@ class Task(BaseModel):
     status: str
     approver_id: str | None = Field(None, validation_alias="open_id")
     started_at: AwareDatetime = Field(validation_alias="start_time")
+    ended_at: Annotated[datetime | None, BeforeValidator(from_milliseconds)] = Field(None, validation_alias="end_time")
 
     @property
     def is_with_someone(self) -> bool:

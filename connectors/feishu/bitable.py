@@ -3,12 +3,14 @@
 import logging
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
-from datetime import datetime
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from enum import IntEnum
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from connectors.feishu.reading import read_all
@@ -17,6 +19,10 @@ from connectors.feishu.times import from_milliseconds
 log = logging.getLogger(__name__)
 
 ID = re.compile(r"[A-Za-z0-9]{1,50}")
+TABLE_ID = re.compile(r"\btbl[A-Za-z0-9]{1,47}\b")
+# A formula with no date format gives a spreadsheet's count of days. These are the years 2000 to 2099.
+DAY_ZERO, DAY_NUMBERS = datetime(1899, 12, 30), range(36526, 73051)  # noqa: DTZ001
+WRITTEN_DATE = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?(?:[ T](\d{1,2}):(\d\d)(?::\d\d)?)?")
 
 
 class Type(IntEnum):
@@ -29,8 +35,10 @@ class Type(IntEnum):
     PEOPLE = 11
     PHONE = 13
     URL = 15
+    LINK = 18
     LOOKUP = 19
     FORMULA = 20
+    TWO_WAY_LINK = 21
     CREATED_AT = 1001
     CHANGED_AT = 1002
     CREATED_BY = 1003
@@ -41,6 +49,7 @@ class Type(IntEnum):
 COMPUTED = {Type.LOOKUP, Type.FORMULA}
 WORDS = {Type.TEXT, Type.NUMBER, Type.SELECT, Type.MULTI_SELECT, Type.PHONE, Type.URL, Type.SERIAL, *COMPUTED}
 DATES = {Type.DATE, Type.CREATED_AT, Type.CHANGED_AT, *COMPUTED}
+LINKS = {Type.LINK, Type.TWO_WAY_LINK}
 PEOPLE = {Type.PEOPLE, Type.CREATED_BY, Type.CHANGED_BY, *COMPUTED}
 
 
@@ -64,6 +73,9 @@ class TableLink:
 class Column:
     type: int
     choices: tuple[str, ...]
+    names_by_id: dict[str, str] = field(default_factory=dict)
+    # Those that a link points at, or that a formula or a lookup draws on.
+    tables: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,10 +86,11 @@ class Record:
     cells: dict[str, Any]
     changed_by: str | None
     changed_at: datetime | None
+    created_at: datetime | None = None
 
     def words(self, column: str) -> list[str]:
         """One entry for each choice or number. The segments of a text make one entry."""
-        values = self._values(column)
+        values = self.values(column)
         text = "".join(str(value.get("text") or "") for value in values if isinstance(value, dict))
         plain = [str(value) for value in values if type(value) in (str, int, float)]
         return [word.strip() for word in (text, *plain) if word.strip()]
@@ -86,22 +99,26 @@ class Record:
         return ", ".join(self.words(column))
 
     def people(self, column: str) -> list[str]:
-        return [str(value["id"]) for value in self._values(column) if isinstance(value, dict) and "id" in value]
+        return [str(value["id"]) for value in self.values(column) if isinstance(value, dict) and "id" in value]
 
     def names(self, column: str) -> list[str]:
         """Of the people, groups or files in a cell."""
-        return [str(value["name"]) for value in self._values(column) if isinstance(value, dict) and "name" in value]
+        return [str(value["name"]) for value in self.values(column) if isinstance(value, dict) and "name" in value]
 
     def moment(self, column: str) -> datetime | None:
         """The latest, if a lookup brings several."""
-        numbers = [value for value in self._values(column) if not isinstance(value, str)]
-        return max(filter(None, map(from_milliseconds, numbers)), default=None)
+        return max(filter(None, map(_moment, [*self.values(column), self.text(column)])), default=None)
+
+    def links(self, column: str) -> list[str]:
+        """The ids of the rows that it links to."""
+        cells = [value.get("link_record_ids") for value in self.values(column) if isinstance(value, dict)]
+        return [each for each in _flat(cells) if isinstance(each, str) and ID.fullmatch(each)]
 
     def is_ticked(self, column: str) -> bool:
-        values = self._values(column)
+        values = self.values(column)
         return bool(values) and all(value is True for value in values)
 
-    def _values(self, column: str) -> list[Any]:
+    def values(self, column: str) -> list[Any]:
         return _flat(self.cells.get(column))
 
 
@@ -124,11 +141,8 @@ def columns(base: str, table_id: str, is_polling: bool = True) -> dict[str, Colu
     found = {}
     for row in read_all(f"/bitable/v1/apps/{base}/tables/{table_id}/fields", 100, is_polling=is_polling):
         match row:
-            case {"field_name": str(name), "type": int(kind), "property": {"options": list(options)}}:
-                names = (str(option.get("name", "")) for option in options if isinstance(option, dict))
-                found[name] = Column(kind, tuple(names))
             case {"field_name": str(name), "type": int(kind)}:
-                found[name] = Column(kind, ())
+                found[name] = _column(kind, row.get("property"))
     return found
 
 
@@ -145,10 +159,37 @@ def as_records(rows: Iterable[Any], table_id: str) -> list[Record]:
             case {"record_id": str(record_id), "fields": dict(cells)} if ID.fullmatch(record_id):
                 editor = row.get("last_modified_by")
                 changed_by = str(editor.get("id")) if isinstance(editor, dict) else None
-                found.append(Record(record_id, cells, changed_by, from_milliseconds(row.get("last_modified_time"))))
+                times = (from_milliseconds(row.get(name)) for name in ("last_modified_time", "created_time"))
+                found.append(Record(record_id, cells, changed_by, *times))
             case _:
                 log.warning("Feishu sent a row of table %s with no usable id or cells", table_id)
     return found
+
+
+def _column(kind: int, settings: Any) -> Column:
+    match settings:
+        case {"options": list(listed)} | {"type": {"ui_property": {"options": list(listed)}}}:
+            options = [each for each in listed if isinstance(each, dict)]
+        case _:
+            options = []
+    names = tuple(str(each.get("name", "")) for each in options)
+    by_id = {str(each["id"]): name for each, name in zip(options, names, strict=True) if "id" in each}
+    tables = tuple(dict.fromkeys(TABLE_ID.findall(str(settings)))) if kind in LINKS | COMPUTED else ()
+    return Column(kind, () if kind in COMPUTED else names, by_id, tables)
+
+
+def _moment(value: Any) -> datetime | None:
+    zone = timezone.get_default_timezone()
+    if isinstance(value, str):
+        with suppress(ValueError):
+            if written := WRITTEN_DATE.fullmatch(value.strip()):
+                year, month, day, hour, minute = map(int, written.groups("0"))
+                return datetime(year, month, day, hour, minute, tzinfo=zone)
+        return None
+    if type(value) in (int, float) and DAY_NUMBERS.start <= value < DAY_NUMBERS.stop:
+        return (DAY_ZERO + timedelta(minutes=round(value * 24 * 60))).replace(tzinfo=zone)
+    moment = from_milliseconds(value)
+    return moment if moment and moment.year >= 2000 else None
 
 
 def _flat(cell: Any) -> list[Any]:

@@ -28,7 +28,8 @@ def search(base: str, table_id: str, conditions: list[dict[str, Any]], limit: in
 def find(base: str, table_id: str, record_id: str) -> Record | None:
     if not ID.fullmatch(record_id):
         return None
-    page = read(f"{_rows(base, table_id)}/batch_get", body={"record_ids": [record_id]}, is_polling=False)
+    body = {"record_ids": [record_id], "automatic_fields": True}
+    page = read(f"{_rows(base, table_id)}/batch_get", body=body, is_polling=False)
     return next(iter(as_records(page.get("records") or [], table_id)), None)
 
 

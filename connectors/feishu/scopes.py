@@ -51,6 +51,8 @@ FEATURES = [
     DIRECTORY,
     _feature("Task lists", "task:tasklist:read task:task:read task:comment:read", source="task_list"),
     _feature("Bitable trackers", "bitable:app:readonly", source="bitable"),
+    _feature("Writing answers back to task lists", "task:task:write task:comment:write"),
+    _feature("Writing answers back to Bitable", "bitable:app"),
     _feature("Approvals", "approval:approval:readonly", source="approval"),
     _feature("Approvals as they happen", "approval:definition", events="approval_instance approval_task"),
     _feature("Approved leave", "attendance:task:readonly", events="leave_approval", source="leave"),

@@ -23,6 +23,7 @@ from connectors.gitlab.values import (
     parse_time,
     push_key,
 )
+from connectors.signature import is_ours
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -50,6 +51,13 @@ class ProjectReader:
 
     def issue(self, iid: int) -> Issue | None:
         return next(_read(Issue.model_validate, [self._api.get(f"{self._root}/issues/{iid}")]), None)
+
+    def blockers(self, iid: int) -> list[str]:
+        with suppress(NotFound):
+            links = self._api.rows(f"{self._root}/issues/{iid}/links")
+            blocking = (link for link in links if link.get("link_type") == "is_blocked_by")
+            return list(_read(lambda link: str(link["references"]["full"]), blocking))
+        return []
 
     def open_merge_requests(self) -> Iterator[MergeRequest]:
         return _read(self._merge_request, list(self._api.rows(f"{self._root}/merge_requests", **OPEN)))
@@ -101,13 +109,18 @@ class ProjectReader:
         reviewers = [{"user": user} for user in row["reviewers"]]
         with suppress(NotFound):
             reviewers = list(self._api.rows(f"{path}/reviewers"))
+        is_approved = None
         # Old servers leave someone who has approved as unreviewed.
         with suppress(NotFound):
-            approvers = {each["user"]["id"] for each in self._api.get(f"{path}/approvals").get("approved_by") or []}
+            approvals = self._api.get(f"{path}/approvals")
+            approvers = {each["user"]["id"] for each in approvals.get("approved_by") or []}
+            # None are left where none are required, too, and the free edition does not count them.
+            if "approvals_left" in approvals or not approvers:
+                is_approved = bool(approvers) and approvals["approvals_left"] == 0
             reviewers = [
                 each | {"state": "approved"} if each["user"]["id"] in approvers else each for each in reviewers
             ]
-        return MergeRequest.model_validate(row | {"reviewers": reviewers})
+        return MergeRequest.model_validate(row | {"reviewers": reviewers, "is_approved": is_approved})
 
     def _pipeline(self, listed: dict[str, Any]) -> Pipeline | None:
         row = self._api.get(f"{self._root}/pipelines/{listed['id']}")
@@ -127,9 +140,9 @@ class ProjectReader:
 
 def _summary(event: dict[str, Any]) -> Activity | None:
     common = {"user": event.get("author") or {"id": event["author_id"]}, "at": event["created_at"]}
-    if (note := event.get("note")) and not note.get("system"):
-        references = note_target(note["noteable_type"], note.get("noteable_iid")) + named_in(note.get("body"))
-        return Activity(key=f"note:{note['id']}", references=references, **common)
+    if (note := event.get("note")) and not (note.get("system") or is_ours(note.get("body"))):
+        on = note_target(note["noteable_type"], note.get("noteable_iid"))
+        return Activity(key=f"note:{note['id']}", on=on, references=on + named_in(note.get("body")), **common)
     push = event.get("push_data")
     if not push or push["ref_type"] != "branch" or push["action"] == "removed":
         return None

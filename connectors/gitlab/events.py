@@ -68,6 +68,9 @@ def _merge_request(event: dict[str, Any]) -> MergeRequest:
     # When GitLab itself resets approvals, the user is whoever pushed.
     if request.get("action") in VERDICTS and not request.get("system"):
         read["verdict"] = {"user": actor, "state": VERDICTS[request["action"]]}
+    # These two tell of the merge request as a whole, where "approval" and "unapproval" tell of one person.
+    if request.get("action") in ("approved", "unapproved"):
+        read["is_approved"] = request["action"] == "approved"
     if request.get("oldrev"):
         read["pushed_by"] = actor
     if _previous(changes, "draft") is True or DRAFT_TITLE.match(str(_previous(changes, "title"))):
@@ -92,12 +95,14 @@ def _note(event: dict[str, Any]) -> Activity | None:
     if note.get("system"):
         return None
     target = event.get("issue") or event.get("merge_request") or {}
+    on = note_target(note["noteable_type"], target.get("iid"))
     # An edit keeps the id and the time of writing, so it is no new activity.
     return Activity(
         key=f"note:{note['id']}",
         user=event["user"],
         at=note["created_at"],
-        references=note_target(note["noteable_type"], target.get("iid")) + event["references"],
+        on=on,
+        references=on + event["references"],
     )
 
 

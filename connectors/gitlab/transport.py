@@ -46,6 +46,10 @@ class Transport:
             raise GitLabError("the answer is not a JSON object")
         return found
 
+    def send(self, method: str, path: str, body: dict[str, Any]) -> None:
+        with _typed_errors():
+            self._sdk.http_request(method, path, post_data=body, obey_rate_limit=False)
+
     def rows(self, path: str, **query: Any) -> Iterator[dict[str, Any]]:
         """Pages are fetched as they are reached."""
         with _typed_errors():

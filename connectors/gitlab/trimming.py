@@ -4,6 +4,7 @@ from typing import Any
 
 from connectors.gitlab.references import named_in
 from connectors.gitlab.values import judges_branch
+from connectors.signature import is_ours
 
 LONGEST_TEXT = 1000
 LONGEST_LIST = 200
@@ -65,6 +66,8 @@ def trim(body: dict[str, Any]) -> dict[str, Any] | None:
     attributes = _part(event, "object_attributes")
     if kind == "work_item" and "project" not in event:
         return None  # An epic, which belongs to a group.
+    if kind == "note" and is_ours(_part(body, "object_attributes").get("note")):
+        return None
     if kind == "pipeline" and "status" in attributes:
         return event if judges_branch(attributes, _part(event, "project").get("default_branch")) else None
     if attributes.get("confidential") or body.get("event_type") == "confidential_issue":

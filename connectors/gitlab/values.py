@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 from typing import Annotated, Any, Literal
 
 from dateutil import parser
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
 
 
 def parse_time(value: Any) -> datetime:
@@ -81,6 +81,27 @@ class Issue(Issuable):
     severity: Text = ""
     assignees: list[User] = []
     moved_to_id: int | None = None
+    closed_at: Moment | None = None
+    # Only the API tells the rest.
+    description: Text = ""
+    milestone: Text = Field("", validation_alias=AliasPath("milestone", "title"))
+    # None on a server that has no blocking links.
+    blocking_issues_count: int | None = None
+    # Full references, such as shop/backend#12.
+    blockers: list[str] = []
+
+    @property
+    def users(self) -> list[User | None]:
+        return [*self.assignees]
+
+    @property
+    def may_be_blocked(self) -> bool:
+        """In a way that matters. Links cost a call, and endanger only what has a date or blocks something in turn."""
+        return (
+            self.is_open
+            and self.blocking_issues_count is not None
+            and bool(self.due_date or self.blocking_issues_count)
+        )
 
     @property
     def is_incident(self) -> bool:
@@ -95,12 +116,18 @@ class MergeRequest(Issuable):
     reviewers: list[Reviewer] | None = None
     # What the event itself says of one reviewer, for servers whose list has no states.
     verdict: Reviewer | None = None
+    # Whether it has all the approvals that it needs. None if GitLab did not say.
+    is_approved: bool | None = None
     source_branch: Text = ""
     source_project_id: int | None = None
     target_project_id: int | None = None
     sha: Text = ""
     # Set only by an event that announces new commits.
     pushed_by: User | None = None
+
+    @property
+    def users(self) -> list[User | None]:
+        return [self.author, *(each.user for each in self.reviewers or [])]
 
     @property
     def is_from_fork(self) -> bool:
@@ -144,6 +171,8 @@ class Activity(Value):
     at: Moment
     references: list[str] = []
     branch: str = ""
+    # What a comment is on, as one reference or none.
+    on: list[str] = []
 
 
 def push_key(branch: str, sha: str) -> str:

@@ -3,7 +3,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from connectors.gitlab.authentication import delivery_id, is_authentic
-from facts.sources.gitlab import accept
+from facts.trackers.gitlab import accept
 
 # The most that GitLab sends.
 MAX_BODY_BYTES = 25 * 1024 * 1024

@@ -27,7 +27,7 @@ class UnboundFilter(admin.SimpleListFilter):
 class GitLabUserForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"].removeprefix("@")
-        if not username or GitLabUser.objects.filter(username__iexact=username).exists():
+        if not username or GitLabUser.objects.filter(service=Source.Kind.GITLAB, username__iexact=username).exists():
             raise forms.ValidationError(_("Give a username that is not listed yet."))
         return username
 
@@ -43,11 +43,14 @@ class GitLabUserAdmin(ModelAdmin):
     search_fields = ["username", "name", "person__display_name"]
     autocomplete_fields = ["person"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[GitLabUser]:
+        return super().get_queryset(request).filter(service=Source.Kind.GITLAB)
+
     def get_fields(self, request: HttpRequest, obj: GitLabUser | None = None) -> list[Any]:
         return [*(self.get_readonly_fields(request, obj) or ["username"]), "person", "is_bot"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: GitLabUser | None = None) -> list[str]:
-        return ["username", "name", "gitlab_id"] if obj else []
+        return ["username", "name", "external_id"] if obj else []
 
     def has_add_permission(self, request: HttpRequest, obj: GitLabUser | None = None) -> bool:
         # Whoever can bind an account can have its confidential titles sent to themselves.

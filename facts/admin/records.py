@@ -16,6 +16,7 @@ from facts.items import put_item
 from facts.models import Fact, InboxEntry, WorkItem
 from facts.models.items import MOST_DEPENDENCIES
 from facts.phrases import has_sensitive_phrase
+from facts.trackers.registry import TRACKERS
 from people.admin.base import ModelAdmin, ReadOnly
 from people.models import Policy
 
@@ -74,11 +75,22 @@ class WorkItemAdmin(DiscreetAdmin):
     def due(self, item: WorkItem) -> object:
         return item.due
 
+    @admin.display(description=_("source"))
+    def kept_by(self, item: WorkItem) -> str:
+        return _("This item is kept in “%(name)s”. What cannot be edited here is changed there.") % {
+            "name": item.origin
+        }
+
     def get_fields(self, request: HttpRequest, obj: WorkItem | None = None) -> list[Any]:
-        return list(dict.fromkeys([*self.fields, *self.get_readonly_fields(request, obj)]))
+        first = ["kept_by"] if obj and _owned_by_source(obj) else []
+        return list(dict.fromkeys([*first, *self.fields, *self.get_readonly_fields(request, obj)]))
 
     def get_readonly_fields(self, request: HttpRequest, obj: WorkItem | None = None) -> list[str]:
-        return ["id", "waiting_since", "first_seen_at", "last_activity_at"] if obj else []
+        if obj is None:
+            return []
+        noted = [name for name in ("missing_since", "flagged_at", "flagged_in") if getattr(obj, name)]
+        owned = ["kept_by", *sorted(names)] if (names := _owned_by_source(obj)) else []
+        return ["id", *owned, "waiting_since", "first_seen_at", "last_activity_at", *noted]
 
     def has_delete_permission(self, request: HttpRequest, obj: WorkItem | None = None) -> bool:
         return False
@@ -86,6 +98,12 @@ class WorkItemAdmin(DiscreetAdmin):
     def save_model(self, request: HttpRequest, obj: WorkItem, form: Any, change: bool) -> None:
         names = form.changed_data if change else form.cleaned_data.keys() - {"id"}
         put_item(obj.pk, {name: getattr(obj, name) for name in names}, source=f"admin:{request.user.get_username()}")
+
+
+def _owned_by_source(item: WorkItem) -> frozenset[str]:
+    """The fields that the next poll would put back."""
+    tracker = TRACKERS.get(item.origin.kind) if item.origin and item.origin.is_enabled else None
+    return tracker.owns if tracker else frozenset()
 
 
 class FactAdmin(ReadOnly, DiscreetAdmin):

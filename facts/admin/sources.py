@@ -11,13 +11,14 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from connectors.feishu import bitable, tasks
-from facts.models import Source, TrackerColumns
+from facts.models import Source, TrackerColumns, Write
+from facts.trackers.registry import TRACKERS
 from people.admin.base import SHORT_TEXT, ModelAdmin, StackedInline
 from stages.nudges import nudge
 
 Kind = Source.Kind
 
-HEALTH = ["last_success_at", "last_error", "last_error_at", "due_at"]
+HEALTH = ["last_success_at", "last_error", "last_error_at", "due_at", "failed_write"]
 ADDRESSES = {
     Kind.GITLAB: (r"\w[\w.-]*(/\w[\w.-]*)+", _("Give the project's path, such as shop/backend, without the host.")),
     Kind.APPROVAL: (r"[\w-]+", _("Give the form's approval_code, which has only letters, digits and hyphens.")),
@@ -36,7 +37,32 @@ def usual_address(kind: str, address: str) -> str:
     return address
 
 
+def usual_poll_minutes(kind: str) -> int:
+    """The directory takes many calls to read, and its changes come as events."""
+    return 24 * 60 if kind == Kind.DIRECTORY else 60
+
+
 class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Someone who may only view a source has no fields.
+        if (interval := self.fields.get("poll_minutes")) and not self.instance.pk:
+            interval.required, self.initial["poll_minutes"] = False, None
+            interval.widget.attrs["placeholder"] = _("1440 for the directory, otherwise 60")
+
+    def clean_poll_minutes(self) -> int:
+        given: int | None = self.cleaned_data["poll_minutes"]
+        return usual_poll_minutes(self.cleaned_data.get("kind", "")) if given is None else given
+
+    def clean_is_written_to(self) -> bool:
+        is_on, tracker = (
+            self.cleaned_data["is_written_to"],
+            TRACKERS.get(self.cleaned_data.get("kind", self.instance.kind)),
+        )
+        if is_on and not (tracker and tracker.writes_to):
+            raise forms.ValidationError(_("Qinghai does not write to this kind of source."))
+        return bool(is_on)
+
     def clean_address(self) -> str:
         kind, address = self.cleaned_data.get("kind"), str(self.cleaned_data["address"])
         try:
@@ -56,6 +82,11 @@ class ColumnsForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def has_changed(self) -> bool:
         return self.source.kind == Kind.BITABLE and super().has_changed()
+
+    def clean_progress(self) -> str:
+        if self.source.is_written_to and not self.cleaned_data["progress"]:
+            raise forms.ValidationError(_("To write answers back, name a text column. It will say on whose word."))
+        return str(self.cleaned_data["progress"])
 
     def full_clean(self) -> None:
         self.empty_permitted = self.source.kind != Kind.BITABLE
@@ -96,11 +127,16 @@ class SourceAdmin(ModelAdmin):
     def error(self, source: Source) -> str:
         return "" if source.working_since else source.last_error
 
+    @admin.display(description=_("last write that failed"))
+    def failed_write(self, source: Source) -> str:
+        write = Write.objects.filter(item__origin=source, status=Write.Status.FAILED).order_by("pk").last()
+        return f"{timezone.localtime(write.asked_at):%Y-%m-%d %H:%M} {write.item_id}: {write.error}" if write else "-"
+
     def get_readonly_fields(self, request: HttpRequest, obj: Source | None = None) -> list[str]:
         return [*(["kind", "address"] if _is_settled(obj) else []), *HEALTH] if obj else []
 
     def get_fields(self, request: HttpRequest, obj: Source | None = None) -> list[Any]:
-        return ["name", "kind", "address", "is_enabled", "poll_minutes", *(HEALTH if obj else [])]
+        return ["name", "kind", "address", "is_enabled", "is_written_to", "poll_minutes", *(HEALTH if obj else [])]
 
     def get_inlines(self, request: HttpRequest, obj: Source | None) -> list[Any]:
         return [] if obj and _is_settled(obj) and obj.kind != Kind.BITABLE else [TrackerColumnsInline]

@@ -16,7 +16,6 @@ from facts.log import storable_text
 from facts.models import Fact, Source
 from facts.models.awareness import Remark
 from facts.sources.health import SourceError
-from facts.sources.sync import label
 from people.directory import resolve_person_by_channel
 
 log = logging.getLogger(__name__)
@@ -79,7 +78,7 @@ def _hear(chat: Source, message: IncomingMessage) -> None:
         if Fact.objects.filter(key=remark.key).exists():
             tiers.reconsider(remark)
         else:
-            record_activity(person, None, source=label(chat), at=message.sent_at, key=remark.key)
+            record_activity(person, None, source=chat.label, at=message.sent_at, key=remark.key)
             tiers.understand(remark, count)
 
 

@@ -10,7 +10,6 @@ from facts.awareness.rules import Meaning, Promise, Tier, core
 from facts.items import put_item
 from facts.models import Source, WorkItem
 from facts.models.awareness import Remark
-from facts.sources.sync import label
 from people.models import Person
 
 # Both are enough to ask the promiser. Neither is a measured probability.
@@ -35,7 +34,7 @@ def withdraw(key: str, said_at: datetime, chat: Source) -> None:
     Remark.objects.filter(key=key).delete()
     made = WorkItem.objects.filter(pk__startswith=_id_prefix(key), as_of=said_at, state=OPEN, is_confirmed=False)
     for item in made.select_for_update(no_key=True):
-        put_item(item.pk, {"state": WorkItem.State.CANCELLED}, source=label(chat))
+        put_item(item.pk, {"state": WorkItem.State.CANCELLED}, source=chat.label)
 
 
 def _close(remark: Remark, what: str) -> None:
@@ -88,7 +87,7 @@ def _where(remark: Remark) -> dict[str, Any]:
 
 
 def _source(remark: Remark) -> str:
-    return label(remark.chat) if remark.chat else f"meeting:{remark.meeting}"
+    return remark.chat.label if remark.chat else f"meeting:{remark.meeting}"
 
 
 def _id_prefix(key: str) -> str:

@@ -1,6 +1,8 @@
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from itertools import groupby, islice
 from operator import attrgetter
+from typing import Any
 
 from django.db import migrations
 
@@ -8,7 +10,7 @@ TERMS = ("kind", "due_at", "due_on", "priority", "project")
 BATCH = 500
 
 
-def write_history(apps, schema_editor):
+def write_history(apps: Any, schema_editor: Any) -> None:
     """From the facts, which for older items are all that is known."""
     Fact, ItemEvent = apps.get_model("facts", "Fact"), apps.get_model("facts", "ItemEvent")
     alias = schema_editor.connection.alias
@@ -19,7 +21,7 @@ def write_history(apps, schema_editor):
         ItemEvent.objects.using(alias).bulk_create(batch)
 
 
-def _events(facts):
+def _events(facts: Iterable[Any]) -> Iterator[dict[str, Any]]:
     state, terms = None, {"kind": "task", "priority": "normal"}
     for fact in facts:
         event, news = {"item_id": fact.item_id, "person_id": fact.person_id, "at": fact.occurred_at}, fact.content
@@ -40,7 +42,7 @@ def _events(facts):
                 yield event | terms | {"type": "changed"}
 
 
-def _value(name, stored):
+def _value(name: str, stored: Any) -> Any:
     parse = {"due_at": datetime.fromisoformat, "due_on": date.fromisoformat}.get(name)
     return parse(stored) if parse and stored else stored
 

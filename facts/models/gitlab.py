@@ -1,31 +1,17 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from facts.models.accounts import Account
 from facts.models.sources import Source
-from people.models import Person
 
 
-class GitLabUser(models.Model):
-    """An account that has appeared in a watched project, and whose it is."""
-
-    gitlab_id = models.PositiveBigIntegerField(_("id in GitLab"), null=True, unique=True, editable=False)
-    # Not unique: a name that is given up can be taken by someone else.
-    username = models.CharField(_("GitLab username"), max_length=255, db_index=True)
-    name = models.CharField(_("name in GitLab"), max_length=255, blank=True, editable=False)
-    person = models.ForeignKey(
-        Person, models.SET_NULL, null=True, blank=True, related_name="gitlab_users", verbose_name=_("person")
-    )
-    is_bot = models.BooleanField(
-        _("is a bot"), default=False, help_text=_("A bot is never asked, and what it does is not activity.")
-    )
+class GitLabUser(Account):
+    """GitLab's accounts, as the admin lists them."""
 
     class Meta:
-        ordering = ["username", "pk"]
+        proxy = True
         verbose_name = _("GitLab user")
         verbose_name_plural = _("GitLab users")
-
-    def __str__(self) -> str:
-        return f"@{self.username}" if self.username else f"#{self.gitlab_id}"
 
 
 class GitLabRecord(models.Model):
@@ -40,13 +26,19 @@ class GitLabRecord(models.Model):
     is_closed = models.BooleanField(default=False)
     # Deleted, or hidden from the token.
     missing_since = models.DateTimeField(null=True)
-    # Since when it has waited for each GitLabUser, by primary key.
+    # Since when it has waited for each Account, by primary key.
     waits = models.JSONField(default=dict)
+    # Of what the last poll worked the item out from.
+    digest = models.CharField(max_length=64, blank=True)
 
-    # Of a merge request. The branch is empty if it is in a fork; the reviews are pairs of GitLabUser and state.
+    # Of a merge request. The branch is empty if it is in a fork; the reviews are pairs of Account and state.
     branch = models.TextField(blank=True)
     sha = models.TextField(blank=True)
     reviews = models.JSONField(default=list)
+    # It has all the approvals that it needs.
+    is_approved = models.BooleanField(default=False)
+    # When each Account last commented on it or pushed to it.
+    spoke_at = models.JSONField(default=dict)
 
     # The last green pipeline and the red ones after it.
     pipelines = models.JSONField(default=list)

@@ -22,6 +22,7 @@ class Fact(models.Model):
         OUTREACH_RESULT = "outreach_result", _("Result of outreach")
         SELF_REVIEW = "self_review", _("Result of an audit")
         SCHEDULE_DUE = "schedule_due", _("A scheduled request fell due")
+        WRITE_FAILED = "write_failed", _("A source could not be written to")
 
     fact_type = models.CharField(_("type"), max_length=30, choices=Type)
     source = models.CharField(_("source"), max_length=200)

@@ -36,6 +36,14 @@ class Source(Watched):
         ),
     )
     is_enabled = models.BooleanField(_("switched on"), default=True)
+    is_written_to = models.BooleanField(
+        _("write answers back"),
+        default=False,
+        help_text=_(
+            "Complete items, add statuses and move due dates there, saying on whose word. "
+            "Everyone who can open the item can read that. For task lists, Bitable tables and GitLab issues."
+        ),
+    )
     poll_minutes = models.PositiveIntegerField(
         _("minutes between polls"),
         default=60,
@@ -75,6 +83,15 @@ class Source(Watched):
             raise ValidationError({"address": _("Leave this empty: this kind covers the whole company.")})
         if not is_company_wide and not self.address:
             raise ValidationError({"address": _("Say which one to watch.")})
+        # GitLab ignores case in a path. The very same spelling is refused by the constraint.
+        twins = Source.objects.filter(kind=self.Kind.GITLAB, address__iexact=self.address).exclude(address=self.address)
+        if self.kind == self.Kind.GITLAB and self.is_enabled and twins.filter(is_enabled=True).exclude(pk=self.pk):
+            raise ValidationError(_("That is watched already."))
+
+    @property
+    def label(self) -> str:
+        """How facts name it."""
+        return f"{self.kind}:{self.name}"
 
     @property
     def is_fresh(self) -> bool:
@@ -109,6 +126,22 @@ class TrackerColumns(models.Model):
     )
     progress = models.CharField(
         _("progress note column"), max_length=100, blank=True, help_text=_("A change to it counts as activity.")
+    )
+    project = models.CharField(
+        _("project column"), max_length=100, blank=True, help_text=_("With none, the project is the source's name.")
+    )
+    note = models.CharField(_("description column"), max_length=100, blank=True)
+    depends_on = models.CharField(
+        _("dependencies column"), max_length=100, blank=True, help_text=_("A link to the rows that must be done first.")
+    )
+    not_started_values = models.TextField(
+        _("statuses that mean not started"), default="未开始\n待开始", blank=True, help_text=_("One a line, or none.")
+    )
+    waiting_values = models.TextField(
+        _("statuses that mean waiting for someone outside"),
+        default="等待外部\n等待客户",
+        blank=True,
+        help_text=_("One a line, or none."),
     )
 
     class Meta:

@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 from typing import Any
 
 from connectors.errors import MalformedEvent, ServiceError
-from connectors.feishu.approvals import UnreadableInstance
 from facts.log import storable_text
 from facts.models import Fact, Source
-from facts.sources import approvals, directory, leave
+from facts.sources import directory, leave
 from facts.sources.events import store_event
-from facts.sources.health import is_enabled
+from facts.sources.health import SourceError, is_enabled
 from facts.sources.upkeep import poll_soon
+from facts.trackers import approvals
+from facts.trackers.base import Unreadable
 from people.directory import resolve_person_by_channel
 from people.models.layers import Channel
 
@@ -59,7 +60,7 @@ def interpret(fact: Fact) -> None:
         return
     try:
         _act(source, fact.content)
-    except (ServiceError, UnreadableInstance):
+    except (ServiceError, SourceError, Unreadable):
         # A poll finds the same news, and puts the fault on record if it lasts.
         poll_soon(source)
 

@@ -6,22 +6,19 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from connectors.prepared import prepared
 from facts.log import storable_text
 from facts.models import Source
 from people.models import Change
 
 RECENT = timedelta(minutes=15)
 
-_enabled = prepared(lambda kind, at: Source.objects.filter(is_enabled=True, kind=kind, address=at).values_list("pk"))
-
 
 class SourceError(Exception):
     """The source cannot be read. The message is shown to the admin, so it says what to mend."""
 
-    def __init__(self, message: str, retry_after: float | None = None) -> None:
+    def __init__(self, message: str, retry_after: float | None = None, is_passing: bool = False) -> None:
         super().__init__(message)
-        self.retry_after = retry_after
+        self.retry_after, self.is_passing = retry_after, is_passing
 
 
 @transaction.atomic
@@ -53,7 +50,7 @@ def confirm(source: Source) -> bool:
 
 
 def is_enabled(kind: Source.Kind, address: str) -> bool:
-    return bool(_enabled(kind.value, storable_text(address)))
+    return Source.objects.filter(is_enabled=True, kind=kind, address=storable_text(address)).exists()
 
 
 def is_leave_unknown() -> bool:

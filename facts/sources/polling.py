@@ -10,20 +10,19 @@ from django.utils import timezone
 from connectors.errors import ServiceError
 from facts.awareness import chats
 from facts.models import Source
-from facts.sources import approvals, bitable, directory, gitlab, leave, task_lists
+from facts.sources import directory, leave
 from facts.sources.health import SourceError, record_failure, record_success
 from facts.sources.upkeep import SOON
+from facts.trackers import sync
+from facts.trackers.registry import TRACKERS
 
 log = logging.getLogger(__name__)
 
 RETRY = timedelta(minutes=5)
 
 POLLERS: dict[str, Callable[[Source], None]] = {
-    Source.Kind.GITLAB: gitlab.poll,
+    **dict.fromkeys(TRACKERS, lambda source: sync.poll(TRACKERS[source.kind](source))),
     Source.Kind.DIRECTORY: directory.poll,
-    Source.Kind.TASK_LIST: task_lists.poll,
-    Source.Kind.BITABLE: bitable.poll,
-    Source.Kind.APPROVAL: approvals.poll,
     Source.Kind.LEAVE: leave.poll,
     Source.Kind.CHAT: chats.poll,
 }

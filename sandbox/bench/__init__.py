@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from sandbox.bench.burst import burst
 from sandbox.bench.emergency import emergency
 from sandbox.bench.pages import pages
+from sandbox.bench.polling import polling
 from sandbox.bench.rest import rest
 from sandbox.bench.routing import routing
 from sandbox.bench.scanning import scanning
@@ -15,6 +16,7 @@ BENCHMARKS: dict[str, Callable[[int], Iterator[str]]] = {
     "emergency": emergency,
     "webhooks": webhooks,
     "scan": scanning,
+    "polling": polling,
     "burst": burst,
     "rest": rest,
     "pages": pages,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
+from hashlib import sha256
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -15,6 +16,7 @@ from sandbox.feishu.web import Reply, Request
 SITE = "https://standin.feishu.cn"
 ZONE = ZoneInfo("Asia/Shanghai")
 TYPES = {"text": 1, "number": 2, "select": 3, "date": 5, "checkbox": 7, "people": 11, "attachment": 17, "formula": 20}
+TYPES |= {"link": 18, "lookup": 19}
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Table:
     table_id: str
     columns: dict[str, str | list[str]]
     rows: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # The other table that its links and lookups point at, if not itself.
+    draws_on: str = ""
     is_shared: bool = True
     is_advanced: bool = False
     # With advanced permissions on and no right to manage, a search succeeds and finds nothing.
@@ -44,7 +48,7 @@ class Table:
         """Returns the record's id."""
         self._added += 1
         record_id = f"rec{self._added}"
-        self.rows[record_id] = {"record_id": record_id, "fields": {}}
+        self.rows[record_id] = {"record_id": record_id, "fields": {}, "created_time": int(milliseconds(now()))}
         self.change(record_id, cells, by)
         return record_id
 
@@ -64,6 +68,8 @@ class Bitable(Service):
         self.has_scope = True
         # Given in place of the next answers, each with HTTP 200.
         self.codes_to_give: list[int] = []
+        # How many of the next writes are made, but answered with HTTP 500.
+        self.answers_to_lose = 0
         self._added_with: dict[str, str] = {}
 
     def add_table(self, columns: dict[str, str | list[str]], base: str = "basTracker", table_id: str = "tbl1") -> Table:
@@ -77,7 +83,8 @@ class Bitable(Service):
             raise Refusal(self.codes_to_give.pop(0), "the stand-in was told to refuse", 200)
         match request.method, *request.path.split("/")[3:]:
             case "GET", "v1", "apps", base, "tables", table_id, "fields":
-                columns = [_column(*each) for each in self._table(base, table_id).columns.items()]
+                table = self._table(base, table_id)
+                columns = [_column(table, *each) for each in table.columns.items()]
                 return self.page(columns, request, default=20, most=100) | {"total": len(columns)}
             case "POST", "v1", "apps", base, "tables", table_id, "records", "search":
                 return self._search(self._table(base, table_id), request, body)
@@ -119,6 +126,9 @@ class Bitable(Service):
             table.change(record_id, plain, BOT_ID)
         else:
             raise Refusal(1254043, "RecordIdNotFound", 200)
+        if self.answers_to_lose:
+            self.answers_to_lose -= 1
+            raise Refusal(1255001, "InternalError", 500)
         return {"record": {"record_id": record_id, "fields": cells}}
 
     def _search(self, table: Table, request: Request, body: dict[str, Any]) -> dict[str, Any]:
@@ -137,10 +147,17 @@ class Bitable(Service):
         return page | {"total": len(rows)}
 
 
-def _column(name: str, kind: str | list[str]) -> dict[str, Any]:
-    if isinstance(kind, str):
-        return {"field_name": name, "type": TYPES[kind], "property": None}
-    return {"field_name": name, "type": TYPES["select"], "property": {"options": [{"name": each} for each in kind]}}
+def choice_id(name: str) -> str:
+    return f"optX{sha256(name.encode()).hexdigest()[:6]}"
+
+
+def _column(table: Table, name: str, kind: str | list[str]) -> dict[str, Any]:
+    if isinstance(kind, list):
+        options = [{"id": choice_id(each), "name": each} for each in kind]
+        return {"field_name": name, "type": TYPES["select"], "property": {"options": options}}
+    other = table.draws_on or table.table_id
+    settings = {"link": {"table_id": other}, "lookup": {"filter_info": {"target_table": other}}}
+    return {"field_name": name, "type": TYPES[kind], "property": settings.get(kind)}
 
 
 def _cell(kind: str | list[str], value: Any) -> Any:
@@ -149,6 +166,8 @@ def _cell(kind: str | list[str], value: Any) -> Any:
             return [{"type": "text", "text": value}]
         case "people", list():
             return [{"id": open_id} for open_id in value]
+        case "link", list():
+            return {"link_record_ids": value}
         case "date", datetime():
             return int(milliseconds(value))
         case "date", date():

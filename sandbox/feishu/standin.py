@@ -75,6 +75,9 @@ class FeishuStandIn:
         """How many calls were refused for being over the app's rate."""
         return self._tenant.throttled
 
+    def lift_rate_limits(self) -> None:
+        self._tenant.lift_rate_limits()
+
     def chat(self, open_id: str) -> list[Message]:
         return [message for message in self._tenant.history if message.open_id == open_id]
 

@@ -32,6 +32,12 @@ class Task:
     # Assignees who have ticked off their own part.
     finished: list[str] = field(default_factory=list)
     comments: list[dict[str, Any]] = field(default_factory=list)
+    parent: str = ""
+    # Guids of the tasks that must be done first.
+    after: list[str] = field(default_factory=list)
+    needs_everyone: bool = False
+    created_at: datetime = field(default_factory=now)
+    subtasks: list["Task"] = field(default_factory=list)
     # Sent in place of what the fields above would give.
     garbled: dict[str, Any] = field(default_factory=dict)
 
@@ -51,7 +57,7 @@ class Task:
             "summary": self.title,
             "completed_at": milliseconds(self.completed_at) if self.completed_at else "0",
             "members": [{"id": each, "type": "user", "role": role} for role, people in roles for each in people],
-            "subtask_count": 0,
+            "subtask_count": len(self.subtasks),
         }
         if isinstance(self.due, datetime):
             row["due"] = {"timestamp": milliseconds(self.due), "is_all_day": False}
@@ -62,6 +68,11 @@ class Task:
     def details(self) -> dict[str, Any]:
         return self.summary() | {
             "status": "done" if self.completed_at else "todo",
+            "description": self.description,
+            "parent_task_guid": self.parent,
+            "dependencies": [{"type": "prev", "task_guid": guid} for guid in self.after],
+            "mode": 1 if self.needs_everyone else 2,
+            "created_at": milliseconds(self.created_at),
             "tasklists": [{"tasklist_guid": guid_of(name)} for name in self.lists],
             "assignee_related": [
                 {"id": each, "completed_at": milliseconds(now()) if each in self.finished else "0"}
@@ -80,6 +91,9 @@ class Tasks(Service):
         # Names of lists that the app is no member of.
         self.unshared: set[str] = set()
         self.scopes = {"task:tasklist:read", "task:task:read", "task:task:write", "task:comment:read"}
+        self.scopes.add("task:comment:write")
+        # How many of the next comments and changes are made, but answered with HTTP 500.
+        self.answers_to_lose = 0
         # Guids of tasks that the next listing passes over, as when the list is reordered between two pages.
         self.to_skip: set[str] = set()
 
@@ -90,6 +104,12 @@ class Tasks(Service):
 
     def add_task(self, list_name: str, title: str, *assignees: str, due: datetime | date | None = None) -> Task:
         task = Task(guid_of(f"{list_name}/{title}"), title, [list_name], list(assignees), due)
+        self.tasks[task.guid] = task
+        return task
+
+    def add_subtask(self, parent: Task, title: str, *assignees: str, due: datetime | date | None = None) -> Task:
+        task = Task(guid_of(f"{parent.guid}/{title}"), title, [], list(assignees), due, parent=parent.guid)
+        parent.subtasks.append(task)
         self.tasks[task.guid] = task
         return task
 
@@ -104,6 +124,19 @@ class Tasks(Service):
             case "GET", "v2", "tasks", guid:
                 self._require("task:task:read")
                 return {"task": self._task(guid).details()}
+            case "GET", "v2", "tasks", guid, "subtasks":
+                self._require("task:task:read")
+                return self.page([each.details() for each in self._task(guid).subtasks], request, 50, 100)
+            case "PATCH", "v2", "tasks", guid:
+                self._require("task:task:write")
+                _change(self._task(guid), {name: body["task"].get(name) for name in body["update_fields"]})
+                return self._written({"task": self._task(guid).details()})
+            case "POST", "v2", "comments":
+                self._require("task:comment:write")
+                if not 0 < len(body["content"]) <= 3000:
+                    raise Refusal(1470400, "content is not valid")
+                self._task(body["resource_id"]).comment("cli_app", body["content"])
+                return self._written({"comment": self._task(body["resource_id"]).comments[-1]})
             case "POST", "v2", "tasks":
                 self._require("task:task:write")
                 return {"task": self._create(body).details()}
@@ -114,6 +147,12 @@ class Tasks(Service):
                 rows = sorted(comments, key=lambda each: int(each["created_at"]), reverse=is_newest_first)
                 return self.page(rows, request, default=50, most=100)
         return Reply("404 page not found", 404)
+
+    def _written(self, answer: dict[str, Any]) -> dict[str, Any]:
+        if self.answers_to_lose:
+            self.answers_to_lose -= 1
+            raise Refusal(1470500, "internal error", 500)
+        return answer
 
     def _require(self, scope: str) -> None:
         if scope not in self.scopes:
@@ -152,3 +191,13 @@ class Tasks(Service):
         if task.lists and self.unshared.issuperset(task.lists):
             raise Refusal(1470403, "no permission to read the task", 403)
         return task
+
+
+def _change(task: Task, fields: dict[str, Any]) -> None:
+    if "completed_at" in fields:
+        if task.completed_at:
+            raise Refusal(1470400, "the task is completed already")
+        task.complete()
+    if due := fields.get("due"):
+        moment = datetime.fromtimestamp(int(due["timestamp"]) / 1000, UTC)
+        task.due = moment.date() if due["is_all_day"] else moment

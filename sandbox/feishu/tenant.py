@@ -62,6 +62,9 @@ class Tenant:
             self.tokens[token] = now() + TOKEN_LIFE
         return {"tenant_access_token": token, "expire": int((self.tokens[token] - now()).total_seconds())}
 
+    def lift_rate_limits(self) -> None:
+        self._api_rates = []
+
     def admit(self, token: str, api: str) -> None:
         if not token:
             raise Refusal(99991661, "Missing access token for authorization.")

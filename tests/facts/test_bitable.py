@@ -6,8 +6,9 @@ import pytest
 from concerns.models import Concern
 from connectors.feishu.bitable import Record
 from facts.models import Fact, Source, TrackerColumns, WorkItem
-from facts.sources.bitable_columns import fields_of, state_of
 from facts.sources.polling import poll
+from facts.trackers.bitable_columns import fields_of, state_of
+from sandbox.feishu.bitable import choice_id
 from tests.story import TITLE, at, buttons, cards, concern, sent
 
 COLUMNS = {
@@ -134,6 +135,9 @@ def test_people_are_read_directly_or_through_a_lookup(cell, people):
         (MONDAY_MS + 15 * HOUR_MS, True, (None, at("16 15:00"))),
         (MONDAY_MS, True, (date(2026, 3, 16), None)),
         ({"type": 5, "value": [MONDAY_MS + 24 * HOUR_MS, MONDAY_MS]}, False, (date(2026, 3, 17), None)),
+        ({"type": 2, "value": [46097]}, False, (date(2026, 3, 16), None)),
+        ({"type": 2, "value": [46097.625]}, True, (None, at("16 15:00"))),
+        ({"type": 1, "value": segments("2026/03/16")}, False, (date(2026, 3, 16), None)),
         *((odd, True, (None, None)) for odd in (1e30, float("nan"), -1, True, segments("下周"), None)),
     ],
 )
@@ -148,6 +152,8 @@ def test_dates_are_days_in_the_companys_zone(cell, has_time, due):
     [
         *((done, "done") for done in (True, {"type": 7, "value": [True]}, "DONE", ["前端", "已完成"], "✔")),
         ({"type": 1, "value": segments("✅ 已完成")}, "done"),
+        ({"type": 1, "value": segments("已完成", ",", "已完成")}, "done"),
+        ({"type": 1, "value": segments("已完成", ",", "进行中")}, "open"),
         ("已取消", "cancelled"),
         *((other, "open") for other in (False, None, "未完成", "⏳", 1, {"type": 7, "value": [True, False]})),
     ],
@@ -199,11 +205,54 @@ def test_a_row_is_cancelled_only_when_two_listings_lack_it(table, source):
     assert (item(deleted).state, item(skipped).state, item(skipped).revision) == ("cancelled", "open", 1)
 
 
+def test_a_row_that_vanishes_for_a_poll_comes_back_as_it_was(world, table, source):
+    row, _ = late(table), late(table)
+    polled(source)
+    hidden = table.rows.pop(row)
+    world.run_until(at("16 11:00"))
+    assert (item(row).state, item(row).missing_since) == ("cancelled", at("16 11:00"))
+
+    table.rows[row] = hidden
+    polled(source)
+    assert (item(row).state, item(row).missing_since) == ("open", None)
+    assert (item(row).revision, item(row).waiting_since) == (1, at("16 09:00"))
+
+    table.change(row, {"状态": "已取消"})
+    polled(source)
+    assert (item(row).state, item(row).missing_since, item(row).revision) == ("cancelled", None, 2)
+
+
+def test_a_row_has_its_project_description_dependencies_and_stage(table, source):
+    table.columns |= {"项目": ["星河"], "说明": "text", "前置": "link"}
+    TrackerColumns.objects.update(project="项目", note="说明", depends_on="前置")
+    first = late(table, 状态="等待客户")
+    second = late(table, 项目="星河", 说明="给财务", 前置=[first, "recGone"], 状态="未开始")
+    polled(source)
+
+    assert (item(first).project, item(first).stage) == ("项目跟踪", "waiting")
+    assert (item(second).project, item(second).note, item(second).stage) == ("星河", "给财务", "not_started")
+    assert item(second).depends_on == [item(first).pk, "bitable:basTracker:tbl1:recGone"]
+
+
+def test_a_choice_that_a_lookup_gives_by_its_id_is_named_or_stops_the_poll(world, table, source):
+    other = world.feishu.bitable.add_table({"阶段": ["开发中", "已完成"]}, table_id="tbl2")
+    table.columns["状态"], table.draws_on = "lookup", "tbl2"
+    row = late(table, 状态={"type": 3, "value": [choice_id("开发中")]})
+    polled(source)
+    table.change(row, {"状态": {"type": 3, "value": [choice_id("已完成")]}})
+    assert (polled(source).is_fresh, item(row).state) == (True, "done")
+
+    other.columns.clear()
+    assert "whose name the app cannot see" in polled(source).last_error
+    assert item(row).state == "done"
+
+
 def test_a_malformed_row_blocks_no_other(table, source):
     table.rows[late(table)]["record_id"] = None
     odd, row = late(table, 截止="周五", 负责人="张三", 事项="坏\0的"), late(table)
 
     assert polled(source).is_fresh
+    assert source.last_error == f"These rows have a due date that is no date: {odd}"
     assert (item(odd).due, item(odd).owner, item(row).owner_id) == (None, None, "zhang")
 
 

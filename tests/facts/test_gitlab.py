@@ -11,9 +11,10 @@ from concerns.models import Concern
 from connectors.gitlab.values import Issue, User
 from facts.models import Fact, InboxEntry, Source, WorkItem
 from facts.models.gitlab import GitLabRecord, GitLabUser
-from facts.sources.gitlab.priority import priority_of
-from facts.sources.gitlab.users import account_of
 from facts.sources.polling import poll
+from facts.trackers.gitlab.labels import priority_of
+from facts.trackers.gitlab.users import account_of
+from operations.erasure import erase
 from people.models import Person
 from sandbox.gitlab import GitLabStandIn, delivery
 from stages.registry import stages
@@ -268,6 +269,29 @@ def test_an_incident_goes_to_its_first_bound_assignee_and_stays_there(gitlab, te
     assert found.url == "https://gitlab.example.com/shop/backend/-/issues/12"
 
 
+def test_an_issue_has_its_milestone_description_blockers_and_stage(gitlab, hook):
+    gitlab.blocked_by = [(12, 11)]
+    known = {"milestone": {"title": "星河"}, "description": "给财务", "blocking_issues_count": 0}
+    gitlab.issue(12, title="对账", due_date=date(2026, 3, 20), labels=["To Do"], at=ago(days=3), **known)
+    reconcile()
+    assert (item().project, item().note, item().stage) == ("星河", "给财务", "not_started")
+    assert (item().depends_on, item().events.get().at) == (["gitlab:shop:backend#11"], ago(days=3))
+
+    hook(gitlab.issue(12, labels=["status::waiting for customer"], at=ago(hours=2)))
+    assert (item().project, item().stage) == ("星河", "waiting")
+    hook(gitlab.issue(12, labels=["waiting for review"], at=ago(hours=1)))
+    assert (item().stage, item().resumed_at, item().revision) == ("", ago(hours=1), 1)
+
+
+def test_a_project_is_watched_once_whatever_its_case(gitlab, admin_client):
+    twin = {"name": "再来一次", "kind": "gitlab", "address": "Shop/Backend", "is_enabled": True}
+    forms = {"columns-TOTAL_FORMS": 0, "columns-INITIAL_FORMS": 0}
+    assert admin_client.post("/admin/facts/source/add/", twin | forms).context["adminform"].form.non_field_errors()
+
+    poll(Source.objects.create(**twin))
+    assert "后端" in Source.objects.get(name="再来一次").last_error
+
+
 def test_priority_comes_from_common_labels():
     expected = {
         "critical": ["P0", "severity::1", "Priority: Critical"],
@@ -312,9 +336,10 @@ def test_the_poll_tells_closed_from_deleted_and_takes_back_what_reappears(gitlab
     reconcile()
     hook(opened)
     assert list(WorkItem.objects.values_list("state", flat=True)) == ["done", "cancelled"]
+    assert item().missing_since == timezone.now()
     gitlab.issues[12] = hidden
     reconcile()
-    assert item().state == "open"
+    assert (item().state, item().missing_since, item().revision) == ("open", None, 1)
 
 
 def test_an_unreadable_record_blocks_no_other_and_closes_nothing(gitlab):
@@ -418,6 +443,34 @@ def test_an_old_server_gives_no_review_states_and_no_draft_flag(gitlab, hook):
     assert item(REQUEST).owner_id == "zhang"
 
 
+def test_a_reviewer_who_has_commented_is_left_alone_until_the_author_responds(world, gitlab, tell):
+    tell(gitlab.merge_request(34, title="重构", author="zhang", reviewers=["wang"], at=ago(days=9)))
+    tell(gitlab.comment("wang", "!34", "这里要加测试", ago(minutes=10)))
+    reconcile()
+    assert item(REQUEST).owner_id == "zhang"
+
+    tell(gitlab.push("zhang", "branch-34", "加测试", at=ago(minutes=5)))
+    reconcile()
+    assert item(REQUEST).owner_id == "wang"
+
+
+def test_a_comment_from_before_the_first_poll_counts(world, gitlab):
+    gitlab.merge_request(34, title="重构", author="zhang", reviewers=["wang"], at=ago(days=9))
+    gitlab.comment("wang", "!34", "这里要加测试", ago(days=8))
+    world.run_until(at("16 12:00"))
+    assert (item(REQUEST).owner_id, cards(world, "wang")) == ("zhang", [])
+
+
+@pytest.mark.parametrize(("required", "holder"), [(0, "zhang"), (1, "zhang"), (2, "chen"), (None, "chen")])
+def test_a_spare_reviewer_is_not_waited_for(gitlab, tell, required, holder):
+    gitlab.approvals_required = required
+    tell(gitlab.merge_request(34, title="重构", author="zhang", reviewers=["wang", "chen"], at=ago(days=9)))
+    assert item(REQUEST).owner_id == "wang"
+    tell(gitlab.review(34, "wang"))
+    tell(gitlab.merge_request(34, title="重构结算"))
+    assert item(REQUEST).owner_id == holder
+
+
 # Pipelines
 
 
@@ -519,3 +572,12 @@ def test_an_account_is_known_by_its_id_before_its_username(gitlab):
     seen = [(50, "zhang"), (50, "san"), (None, "san"), (51, "zhang"), (52, "zhao6")]
     people = [account_of(User(id=number, username=name)).person_id for number, name in seen]
     assert people == ["zhang", "zhang", "zhang", None, "zhao"]
+
+
+def test_an_erased_persons_name_does_not_come_back_with_the_next_poll(gitlab):
+    gitlab.merge_request(34, title="重构", author="zhang", reviewers=["wang"])
+    reconcile()
+    Person.objects.filter(pk="zhang").update(status="left")
+    erase("zhang", by="admin")
+    reconcile()
+    assert sorted(GitLabUser.objects.values_list("username", flat=True)) == ["", "chen", "wang"]

@@ -113,3 +113,19 @@ def test_poll_now_passes_over_what_is_switched_off(admin_client):
 
     assert "switched off is not polled" in text_of(page)
     assert Source.objects.exclude(due_at=None).get() == on
+
+
+@pytest.mark.parametrize(("kind", "address", "minutes"), [("directory", "", 1440), ("task_list", GUID, 60)])
+def test_the_directory_is_polled_daily_unless_the_admin_says_otherwise(admin_client, kind, address, minutes):
+    assert admin_client.get(f"{PAGES}add/").context["adminform"].form["poll_minutes"].value() is None
+    admin_client.post(f"{PAGES}add/", form(kind, address) | {"poll_minutes": ""})
+    assert (Source.objects.get().poll_minutes, Source.objects.get().is_written_to) == (minutes, False)
+
+
+@pytest.mark.parametrize(
+    ("given", "fault"),
+    [(form("approval", "A-1"), "does not write to this kind"), (form("bitable", TABLE, **COLUMNS), "a text column")],
+)
+def test_writing_back_is_switched_on_only_where_it_can_work(admin_client, given, fault):
+    assert fault in text_of(admin_client.post(f"{PAGES}add/", given | {"is_written_to": "on"}))
+    assert not Source.objects.exists()

@@ -1,6 +1,8 @@
 from datetime import date
 
 import pytest
+from django.contrib.admin.utils import quote
+from django.urls import reverse
 from django.utils import timezone
 
 from concerns.models import Concern
@@ -158,6 +160,43 @@ def test_a_task_missing_from_the_listing_is_looked_up_before_anything_is_conclud
     done.completed_at = None
     world.run_until(at("16 11:00"))
     assert item(done).state == "open"
+
+
+def test_a_task_near_its_date_is_read_for_its_description_and_dependencies_every_few_days(world, tasks, source):
+    first = tasks.add_task(LIST, "远期的事", "ou_wang", due=date(2026, 6, 1))
+    task = tasks.add_task(LIST, TITLE, "ou_zhang", due=date(2026, 3, 24))
+    task.description, task.after = "给财务", [first.guid]
+    world.run_until(at("18 18:00"))
+    assert (item(task).project, item(task).note, item(task).depends_on) == (LIST, "给财务", [item(first).pk])
+    assert calls(tasks, "/v2/tasks/") == 1
+
+    task.after = []
+    world.run_until(at("19 09:00"))
+    assert (item(task).depends_on, item(task).revision, calls(tasks, "/v2/tasks/")) == ([], 1, 2)
+
+
+def test_a_subtask_is_an_item_that_its_parent_depends_on(world, tasks, source):
+    parent = tasks.add_task(LIST, "上线", "ou_wang")
+    part = tasks.add_subtask(parent, TITLE, "ou_zhang", due=at("16 15:30"))
+    world.run_until(at("16 13:30"))
+    assert (item(parent).depends_on, item(part).state, calls(tasks, "subtasks")) == ([item(part).pk], "open", 1)
+
+    part.complete()
+    world.run_until(at("16 18:30"))
+    assert (item(parent).depends_on, item(part).state, world.feishu.messages) == ([], "done", [])
+
+
+def test_an_admin_can_edit_only_what_the_list_does_not_own(tasks, source, admin_client):
+    task = late(tasks)
+    polled(source)
+    page = reverse("admin:facts_workitem_change", args=[quote(item(task).pk)])
+    shown = admin_client.get(page)
+    assert set(shown.context["adminform"].form.fields) == {"kind", "priority", "stage", "confidence"}
+    assert f"kept in “{LIST}”" in shown.text
+
+    admin_client.post(page, {"title": "改不了", "kind": "task", "priority": "high", "confidence": 1})
+    polled(source)
+    assert (item(task).title, item(task).priority) == (TITLE, "high")
 
 
 def test_a_comment_is_activity_once_and_its_words_are_not_kept(world, tasks, source):

@@ -1,4 +1,4 @@
-"""What task lists and Bitable tables have in common."""
+"""Who has to act, among the people that Feishu names."""
 
 from collections.abc import Iterable, Sequence
 

@@ -4,13 +4,18 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from django.db import transaction
 from django.utils import timezone
 
 from connectors.gitlab.values import Issuable
-from facts.models import Source, WorkItem
-from facts.models.gitlab import GitLabRecord, GitLabUser
-from facts.sources.gitlab.projects import item_id
-from facts.sources.sync import sync_item
+from facts.models import Account, Source, WorkItem
+from facts.models.gitlab import GitLabRecord
+from facts.trackers.gitlab.projects import item_id
+from facts.trackers.storing import Report, mark_missing, store
+
+
+def local_id(source: Source, full_id: str) -> str:
+    return full_id.removeprefix(item_id(source, ""))
 
 
 def locked_record(source: Source, local: str) -> GitLabRecord:
@@ -27,7 +32,7 @@ def is_old_news(record: GitLabRecord, thing: Issuable, is_polled: bool) -> bool:
     return (thing.updated_at, not thing.is_open) < (record.updated_at, record.is_closed)
 
 
-def take_turns(record: GitLabRecord, thing: Issuable, awaited: Mapping[GitLabUser, datetime]) -> dict[str, Any]:
+def take_turns(record: GitLabRecord, thing: Issuable, awaited: Mapping[Account, datetime]) -> dict[str, Any]:
     """Note whom it waits for, and return its owner and since when. `awaited` has the times to use at first sight.
 
     The wait is kept for each account, so binding one does not make an old item look new, and someone who has just been
@@ -49,25 +54,32 @@ def take_turns(record: GitLabRecord, thing: Issuable, awaited: Mapping[GitLabUse
     return {"owner": holder.person, "waiting_since": awaited[holder]}
 
 
-def close(record: GitLabRecord, thing: Issuable, fields: Mapping[str, Any]) -> None:
+def close(record: GitLabRecord, thing: Issuable, fields: Mapping[str, Any], at: datetime | None = None) -> None:
     record.updated_at, record.is_closed, record.missing_since, record.waits = thing.updated_at, True, None, {}
-    write(record, fields)
+    write(record, fields, changed_at=at or thing.updated_at)
 
 
-def write(record: GitLabRecord, fields: Mapping[str, Any]) -> None:
-    """Save the record, and its work item unless that would be born closed."""
+@transaction.atomic
+def lose(source: Source, full_id: str) -> None:
+    """Its waits are kept, in case it comes back."""
+    record = locked_record(source, local_id(source, full_id))
+    record.missing_since, record.digest = timezone.now(), ""
     record.save()
-    item = WorkItem.objects.filter(pk=record.item_id)
-    if fields["state"] != WorkItem.State.OPEN and not item.exists():
-        return
-    # The record has put the news in order, by rules that one time on the item cannot express.
-    item.update(as_of=None)
-    written = sync_item(record.source, record.item_id, fields, timezone.now())
-    # A new owner or a reopening sets the clock to now, and we know better.
-    if written and written.waiting_since != fields.get("waiting_since", written.waiting_since):
-        item.update(waiting_since=fields["waiting_since"])
+    mark_missing(source, full_id, as_of=None)
 
 
-def _waited_since(record: GitLabRecord, account: GitLabUser) -> datetime | None:
+def write(
+    record: GitLabRecord,
+    fields: Mapping[str, Any],
+    opened_at: datetime | None = None,
+    changed_at: datetime | None = None,
+) -> None:
+    """The record has put the news in order, by rules that one time on the item cannot express."""
+    record.digest = ""
+    record.save()
+    store(record.source, Report(record.item_id, fields, None, opened_at, changed_at))
+
+
+def _waited_since(record: GitLabRecord, account: Account) -> datetime | None:
     since = record.waits.get(str(account.pk))
     return datetime.fromisoformat(since) if since else None

@@ -22,6 +22,9 @@ SUITABLE = {
     "status": {*bitable.WORDS, Type.CHECKBOX},
     "priority": bitable.WORDS,
     "progress": bitable.WORDS,
+    "project": bitable.WORDS,
+    "note": bitable.WORDS,
+    "depends_on": bitable.LINKS,
 }
 PRIORITY_WORDS = {
     Priority.CRITICAL: "p0 紧急 非常紧急 特急 最高 极高 重要紧急 重要且紧急 紧急且重要 critical urgent highest blocker",
@@ -54,7 +57,7 @@ def check_columns(mapping: TrackerColumns, columns: dict[str, Column]) -> None:
 
 
 def state_of(row: Record, mapping: TrackerColumns) -> WorkItem.State:
-    said = _plain(row.words(mapping.status))
+    said = _status(row, mapping)
     if row.is_ticked(mapping.status) or said & _plain(mapping.done_values.splitlines()):
         return State.DONE
     return State.CANCELLED if said & _plain(mapping.cancelled_values.splitlines()) else State.OPEN
@@ -70,7 +73,28 @@ def fields_of(row: Record, mapping: TrackerColumns) -> dict[str, Any]:
         "due_at": due if has_time else None,
         "due_on": local.date() if local and not has_time else None,
         "priority": _priority(row.words(mapping.priority)),
+        "project": " ".join(row.text(mapping.project).split()),
+        "note": row.text(mapping.note),
+        "stage": _stage(_status(row, mapping), mapping),
     }
+
+
+def done_choice(mapping: TrackerColumns, column: Column) -> str:
+    """The first status that means done, as the table spells it: any other spelling would add a choice."""
+    word = next(each.strip() for each in mapping.done_values.splitlines() if each.strip())
+    return next((choice for choice in column.choices if _bare(choice) == _bare(word)), word)
+
+
+def _status(row: Record, mapping: TrackerColumns) -> set[str]:
+    """A lookup over several rows gives a text for each, which run together would match nothing."""
+    texts = _plain(str(each.get("text", "")) for each in row.values(mapping.status) if isinstance(each, dict))
+    repeated = texts - {",", "、"}
+    return _plain(row.words(mapping.status)) | (repeated if len(repeated) == 1 else set())
+
+
+def _stage(said: set[str], mapping: TrackerColumns) -> str:
+    stages = {WorkItem.Stage.WAITING: mapping.waiting_values, WorkItem.Stage.NOT_STARTED: mapping.not_started_values}
+    return next((stage for stage, words in stages.items() if said & _plain(words.splitlines())), "")
 
 
 def _priority(labels: list[str]) -> WorkItem.Priority:

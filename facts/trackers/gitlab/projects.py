@@ -1,5 +1,8 @@
 """Watched projects, and the ids of their work items."""
 
+from collections.abc import Iterable
+
+from connectors.gitlab.references import resolve
 from facts.models import Source
 from facts.sources.health import is_enabled
 
@@ -25,6 +28,16 @@ def item_id(source: Source, local: str) -> str:
     """`local` is `#12`, `!34` or `@pipeline`."""
     path = path_of(source).casefold().replace("/", ":")
     return f"gitlab:{path if len(path) <= LONGEST_PATH_IN_ID else source.pk}{local}"
+
+
+def ids_named(source: Source, references: Iterable[str]) -> list[str]:
+    """The items that references made in this project name, less those in projects that are not watched."""
+    here, ids = path_of(source), []
+    for reference in references:
+        path, local = resolve(reference, here)
+        if project := (source if path == here else watching(path)):
+            ids.append(item_id(project, local))
+    return ids
 
 
 def _paths(source: Source) -> set[str]:

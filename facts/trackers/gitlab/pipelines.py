@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from connectors.gitlab.values import Pipeline, User
 from facts.log import storable_text
 from facts.models import Source, WorkItem
-from facts.sources.gitlab import records
-from facts.sources.gitlab.projects import path_of
-from facts.sources.gitlab.users import account_of, humans
+from facts.trackers.gitlab import records
+from facts.trackers.gitlab.projects import path_of
+from facts.trackers.gitlab.users import account_of, humans
 
 LOCAL_ID = "@pipeline"
 # Of a long run of red pipelines, this many are remembered at each end.
@@ -26,7 +26,7 @@ def sync_pipelines(source: Source, news: Sequence[Pipeline]) -> None:
     record.pipelines = [each.model_dump(mode="json") for each in run[:ENDS] + run[ENDS:][-ENDS:]]
     reds = [each for each in run if each.is_red]
     if not reds:
-        records.write(record, {"state": WorkItem.State.DONE})
+        records.write(record, {"state": WorkItem.State.DONE}, changed_at=run[-1].finished_at)
         return
     # Those who push onto a red branch did not break it.
     first, pushers = reds[0], humans([reds[0].user])
@@ -38,10 +38,11 @@ def sync_pipelines(source: Source, news: Sequence[Pipeline]) -> None:
         # With its id, a new failure is a change, and is asked about though the last one was said to be done.
         "title": _("Pipeline %(id)s on %(branch)s of %(project)s") % names,
         "url": first.url,
+        "project": source.name,
         "owner": pushers[0].person if pushers else None,
         "waiting_since": first.finished_at,
     }
-    records.write(record, fields)
+    records.write(record, fields, first.finished_at, first.finished_at)
 
 
 def _since_last_green(pipelines: list[Pipeline]) -> list[Pipeline]:
@@ -57,5 +58,5 @@ def _since_last_green(pipelines: list[Pipeline]) -> list[Pipeline]:
 def _slim(pipeline: Pipeline) -> Pipeline:
     """Its user by id alone where possible, so that reading it back cannot undo a change of name."""
     account = account_of(pipeline.user) if pipeline.is_red else None
-    user = account and (User(id=account.gitlab_id) if account.gitlab_id else User(username=account.username))
+    user = account and (User(id=int(account.external_id)) if account.external_id else User(username=account.username))
     return pipeline.model_copy(update={"user": user, "url": storable_text(pipeline.url)})

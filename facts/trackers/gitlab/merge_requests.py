@@ -1,20 +1,21 @@
 """Merge requests, and who holds each one up."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from django.db import transaction
 
 from connectors.gitlab.values import Activity, MergeRequest, push_key
 from facts.log import storable_text
-from facts.models import Source, WorkItem
-from facts.models.gitlab import GitLabRecord, GitLabUser
-from facts.sources.gitlab import records
-from facts.sources.gitlab.activity import note_activity
-from facts.sources.gitlab.projects import path_of
-from facts.sources.gitlab.users import account_of, humans
+from facts.models import Account, Source, WorkItem
+from facts.models.gitlab import GitLabRecord
+from facts.trackers.gitlab import records
+from facts.trackers.gitlab.activity import note_activity
+from facts.trackers.gitlab.projects import path_of
+from facts.trackers.gitlab.users import account_of, humans
 
 HAS_ANSWERED = ("reviewed", "approved", "requested_changes")
+NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 @transaction.atomic
@@ -36,13 +37,14 @@ def sync_merge_request(source: Source, request: MergeRequest, *, is_polled: bool
         "state": WorkItem.State.OPEN,
         "title": request.title or f"{path_of(source)}!{request.iid}",
         "url": request.url,
+        "project": source.name,
         # A draft is its author's open work, but nothing of low priority is chased.
         "priority": WorkItem.Priority.LOW if request.is_draft else WorkItem.Priority.NORMAL,
     }
-    records.write(record, fields | _turn(record, request))
+    records.write(record, fields | _turn(record, request), request.created_at, request.updated_at)
     if pusher and request.sha:
-        key = push_key(request.source_branch, request.sha)
-        note_activity(source, Activity(key=key, user=pusher, at=request.updated_at, references=[f"!{request.iid}"]))
+        key, on = push_key(request.source_branch, request.sha), [f"!{request.iid}"]
+        note_activity(source, Activity(key=key, user=pusher, at=request.updated_at, references=on, on=on))
 
 
 def _turn(record: GitLabRecord, request: MergeRequest) -> dict[str, Any]:
@@ -54,15 +56,23 @@ def _turn(record: GitLabRecord, request: MergeRequest) -> dict[str, Any]:
         # Every wait begins when it is marked ready.
         record.waits = {}
         return turn | {"waiting_since": request.created_at}
-    accounts = GitLabUser.objects.filter(is_bot=False).in_bulk([pk for pk, _ in record.reviews])
+    accounts = Account.objects.filter(is_bot=False).in_bulk([pk for pk, _ in record.reviews])
     states = {accounts[pk]: state for pk, state in record.reviews if pk in accounts}
     reviewers = {
         account: max(ready_at, asked_at.get(account.pk) or ready_at)
         for account, state in states.items()
         if state not in HAS_ANSWERED and account not in authors
     }
-    is_with_author = not reviewers or "requested_changes" in states.values()
+    # GitLab leaves a reviewer who only comments as unreviewed. It is theirs again once the author has responded.
+    responded_at = max((_spoke_at(record, each) for each in authors), default=NEVER)
+    reviewers = {each: since for each, since in reviewers.items() if _spoke_at(record, each) < max(since, responded_at)}
+    is_with_author = not reviewers or record.is_approved or "requested_changes" in states.values()
     return records.take_turns(record, request, authors if is_with_author else reviewers)
+
+
+def _spoke_at(record: GitLabRecord, account: Account) -> datetime:
+    at = record.spoke_at.get(str(account.pk))
+    return datetime.fromisoformat(at) if at else NEVER
 
 
 def _update_reviews(record: GitLabRecord, request: MergeRequest) -> dict[int, datetime | None]:
@@ -74,4 +84,6 @@ def _update_reviews(record: GitLabRecord, request: MergeRequest) -> dict[int, da
     if request.verdict and (actor := account_of(request.verdict.user)) and actor.pk in states:
         states[actor.pk] = request.verdict.state
     record.reviews = list(states.items())
+    if request.is_approved is not None:
+        record.is_approved = request.is_approved
     return {pk: each.asked_at for pk, each in listed.items()}

@@ -14,11 +14,11 @@ from connectors.gitlab.values import Activity, Issue, MergeRequest, Pipeline
 from connectors.nesting import shallow
 from facts.models import Fact, Source
 from facts.sources.events import keep_malformed, store_event
-from facts.sources.gitlab.activity import note_activity
-from facts.sources.gitlab.issues import sync_issue
-from facts.sources.gitlab.merge_requests import sync_merge_request
-from facts.sources.gitlab.pipelines import sync_pipelines
-from facts.sources.gitlab.projects import is_watched, path_of, watching
+from facts.trackers.gitlab.activity import note_activity
+from facts.trackers.gitlab.issues import sync_issue
+from facts.trackers.gitlab.merge_requests import sync_merge_request
+from facts.trackers.gitlab.pipelines import sync_pipelines
+from facts.trackers.gitlab.projects import is_watched, path_of, watching
 
 
 def accept(body: bytes, delivery_id: str) -> None:

@@ -1,0 +1,5 @@
+"""GitLab projects as a tracker. See docs/sources/gitlab.md."""
+
+from facts.trackers.gitlab.hooks import accept, interpret
+
+__all__ = ["accept", "interpret"]
