@@ -15,6 +15,7 @@ from facts.models import Fact
 from outreach import chat
 from outreach.messages import lock_recipient
 from outreach.models import Message
+from skills import attachments
 from skills.commands.reading import SLASH
 from skills.models import Choice, Request
 from stages.nudges import nudge
@@ -36,7 +37,9 @@ def start_request(fact: Fact, text: str, *, is_scheduled: bool = False) -> Reque
     text = text.replace("\N{ZERO WIDTH SPACE}", "")
     may_use_model = llm.is_configured() and not SLASH.fullmatch(text)
     said = {"text": text, "group": fact.content.get("group", ""), "mentions": fact.content.get("mentions", {})}
-    request = person.requests.create(fact=fact, is_scheduled=is_scheduled, may_use_model=may_use_model, **said)
+    request = person.requests.create(
+        fact=fact, asked_in=fact, is_scheduled=is_scheduled, may_use_model=may_use_model, **said
+    )
     _next_turn(request)
     return request
 
@@ -87,6 +90,7 @@ def resume(request: Request) -> None:
 def end(request: Request, text: str = "") -> None:
     """The text is said to the person, and remembered."""
     if text:
+        text = "\n\n".join([text, *attachments.left_out(request)])
         tell(request, text)
         request.answer = storable_text(text)
     if choice := Choice.objects.filter(request=request).first():

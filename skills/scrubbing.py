@@ -29,7 +29,7 @@ def _in_use() -> Iterator[tuple[type[Model], Q]]:
 def _scrub_requests(requests: QuerySet[Request]) -> None:
     runs = Run.objects.filter(request__in=requests)
     runs.update(args={}, details="", result=REMOVED, data={}, file_names=[])
-    requests.update(text=REMOVED, mentions={}, command=None, transcript=[], answer="")
+    requests.update(text=REMOVED, mentions={}, command=None, transcript=[], material=None, answer="")
 
 
 def _objection(person: Person) -> str | None:

@@ -26,16 +26,23 @@ def conversation(request: Request) -> QuerySet[Request]:
 
 
 def is_steered(run: Run) -> bool:
-    """The model made the call after reading a file, a document or the like, which may have told it to."""
+    """The model made the call after reading a file, a document or the like, which may have told it to.
+
+    So counts a spoken request, which may have been misheard.
+    """
+    if run.request.asked_in and run.request.asked_in.content.get("is_spoken"):
+        return True
     if run.request.command:
         return False
     # An answer that quotes such text is remembered for an hour, and may be quoted in its turn.
+    since = run.request.created_at - 2 * CONVERSATION
+    sent = Request.objects.filter(person=run.person_id, created_at__gte=since, material__0__isnull=False)
     read = Run.objects.filter(
         person=run.person_id,
         status__in=[Run.Status.DONE, Run.Status.FAILED],
-        request__created_at__gte=run.request.created_at - 2 * CONVERSATION,
+        request__created_at__gte=since,
     )
-    return read.exclude(skill__in=NO_OUTSIDE_TEXT).exists()
+    return sent.exists() or read.exclude(skill__in=NO_OUTSIDE_TEXT).exists()
 
 
 def is_own_words(run: Run, text: str) -> bool:

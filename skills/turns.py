@@ -59,7 +59,7 @@ def _advance(request: Request) -> None:
         loop.give_up(request, _("Qinghai was paused when you asked, so I have not done this."))
     elif request.command:
         steps.advance(request)
-    elif request.transcript:
+    elif request.transcript or request.material is not None:
         loop.advance(request)
     else:
         _begin(request)

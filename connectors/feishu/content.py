@@ -38,6 +38,12 @@ def read_content(message_type: str, serialized: str, mentions: list[Any]) -> Con
         content.text = optional(_decoded(serialized), "text", "")
     elif message_type == "post":
         _read_post(_decoded(serialized), content)
+    elif message_type == "interactive":
+        # Of a card, Feishu gives a digest in the form of a post.
+        card = _decoded(serialized)
+        rows = [row if isinstance(row, list) else [row] for row in optional(card, "elements", list[Any]())]
+        nodes = [[node for node in row if isinstance(node, dict) and isinstance(node.get("text"), str)] for row in rows]
+        _read_post({"title": card.get("title"), "content": nodes}, content)
     elif message_type in KINDS:
         _attach(KINDS[message_type], _decoded(serialized), content)
     if content.text:

@@ -1,16 +1,14 @@
 """Reads the two kinds of event that people cause: a message to the bot, and a press on a card."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from connectors.errors import MalformedEvent
 from connectors.feishu.content import read_content
-from connectors.feishu.fields import optional, required
+from connectors.feishu.fields import moment, optional, required
 
 __all__ = ["CardPress", "IncomingMessage", "MalformedEvent", "listed_message", "parse_event", "picked_time"]
-
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -101,7 +99,7 @@ def _message(envelope: dict[str, Any]) -> IncomingMessage:
         open_id=required(envelope, "event.sender.sender_id.open_id"),
         chat_id=required(envelope, "event.message.chat_id"),
         is_direct=required(envelope, "event.message.chat_type") == "p2p",
-        sent_at=_time(envelope, "event.message.create_time"),
+        sent_at=moment(envelope, "event.message.create_time"),
         text=content.text,
         parent_id=optional(envelope, "event.message.parent_id", ""),
         mentions=content.mentions,
@@ -121,16 +119,7 @@ def _press(envelope: dict[str, Any]) -> CardPress:
         open_id=required(envelope, "event.operator.open_id"),
         message_id=required(envelope, "event.context.open_message_id"),
         chat_id=required(envelope, "event.context.open_chat_id"),
-        pressed_at=_time(envelope, "header.create_time"),
+        pressed_at=moment(envelope, "header.create_time"),
         value=optional(envelope, "event.action.value", dict[str, Any]()),
         option=optional(envelope, "event.action.option", ""),
     )
-
-
-def _time(envelope: dict[str, Any], path: str) -> datetime:
-    digits = required(envelope, path)
-    try:
-        # Events count milliseconds and card callbacks microseconds; the length tells which.
-        return EPOCH + timedelta(microseconds=int(digits) * (1 if len(digits) > 14 else 1000))
-    except (ValueError, OverflowError):
-        raise MalformedEvent(f"{path} is not a timestamp") from None

@@ -58,6 +58,12 @@ def find_file(kind: str, token: str) -> File | None:
     return None
 
 
+def find_minutes(token: str) -> File:
+    """Minutes are not among the files of the drive."""
+    minute = _ask(f"/minutes/v1/minutes/{token}").get("minute") or {}
+    return File("minutes", token, str(minute.get("title") or ""), str(minute.get("owner_id") or ""))
+
+
 def sharing_of(file: File) -> Sharing:
     match _ask(f"/drive/v2/permissions/{file.token}/public", {"type": file.kind}):
         case {"permission_public": dict(setting)}:

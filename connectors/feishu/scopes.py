@@ -48,6 +48,8 @@ FEATURES = [
     ESSENTIAL,
     _feature("Requests in groups", "im:message.group_at_msg:readonly"),
     _feature("Sending and receiving files", "im:resource"),
+    _feature("Voice messages", "speech_to_text:speech"),
+    _feature("Summaries and quoted messages in groups", "im:message.group_msg"),
     DIRECTORY,
     _feature("Task lists", "task:tasklist:read task:task:read task:comment:read", source="task_list"),
     _feature("Bitable trackers", "bitable:app:readonly", source="bitable"),
@@ -66,6 +68,8 @@ FEATURES = [
     ),
     _feature("Skill: tasks", "task:task:write"),
     _feature("Skill: documents", "docx:document:readonly"),
+    _feature("Skill: spreadsheets", "sheets:spreadsheet:readonly"),
+    _feature("Skill: Minutes", "minutes:minutes:readonly minutes:minutes.transcript:export"),
     BITABLE_SKILL,
     _feature(
         "Skills: who may see a document or table",

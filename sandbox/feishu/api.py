@@ -57,9 +57,8 @@ class Api:
             return self._send(request)
         if route == ("GET", MESSAGES):
             return self._list(request)
-        if (request.method, parent) == ("PATCH", MESSAGES):
-            self.tenant.admit(request.token, "patch")
-            return _success(self.tenant.patch(message_id, _json(request), len(request.body)))
+        if parent == MESSAGES and request.method in ("GET", "PATCH"):
+            return self._get_or_patch(request, message_id)
         if request.method == "POST" and request.path in UPLOADS:
             self.tenant.admit(request.token, request.path)
             return _success(self.tenant.files.upload(UPLOADS[request.path], request))
@@ -99,8 +98,14 @@ class Api:
             return None
         return answer if isinstance(answer, Reply) else _success(answer)
 
+    def _get_or_patch(self, request: Request, message_id: str) -> Reply:
+        self.tenant.admit(request.token, request.method.lower())
+        if request.method == "GET":
+            return _success({"items": self.groups.get(message_id) or self.tenant.get(message_id)})
+        return _success(self.tenant.patch(message_id, _json(request), len(request.body)))
+
     def _list(self, request: Request) -> Reply | None:
-        if request.query.get("container_id") in self.groups.chats:
+        if request.query.get("container_id") in self.groups.chats or request.query.get("container_id_type") == "thread":
             return self._serve(self.groups, request)
         self.tenant.admit(request.token, "list")
         return _success(self.tenant.list_messages(request.query))

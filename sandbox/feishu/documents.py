@@ -1,6 +1,8 @@
 """Documents, wiki nodes and the transcripts of Minutes."""
 
+from string import ascii_uppercase
 from typing import Any
+from urllib.parse import unquote
 
 from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.service import Service
@@ -13,7 +15,7 @@ MINUTES_TOKEN_LENGTH = 24
 class Documents(Service):
     """Each `add_` method returns the link that a person would copy."""
 
-    paths = ("/open-apis/docx/", "/open-apis/minutes/", "/open-apis/wiki/")
+    paths = ("/open-apis/docx/", "/open-apis/minutes/", "/open-apis/wiki/", "/open-apis/sheets/")
 
     def __init__(self) -> None:
         super().__init__()
@@ -21,6 +23,9 @@ class Documents(Service):
         self.nodes: dict[str, tuple[str, str]] = {}
         # None until Feishu has finished transcribing.
         self.transcripts: dict[str, str | None] = {}
+        self.minutes: dict[str, dict[str, str]] = {}
+        # The rows of each sheet, by its title.
+        self.spreadsheets: dict[str, dict[str, list[list[Any]]]] = {}
         # Tokens of what exists but was not shared with the app.
         self.unshared: set[str] = set()
 
@@ -32,9 +37,14 @@ class Documents(Service):
         self.nodes[token] = obj_type, obj_token
         return f"{SITE}/wiki/{token}"
 
-    def add_minutes(self, token: str, transcript: str | None) -> str:
+    def add_minutes(self, token: str, transcript: str | None, title: str = "", owner: str = "") -> str:
+        self.minutes[token] = {"token": token, "title": title, "owner_id": owner}
         self.transcripts[token] = transcript
         return f"{SITE}/minutes/{token}"
+
+    def add_spreadsheet(self, token: str, sheets: dict[str, list[list[Any]]]) -> str:
+        self.spreadsheets[token] = sheets
+        return f"{SITE}/sheets/{token}"
 
     def answer(self, request: Request, body: dict[str, Any]) -> dict[str, Any] | Reply:
         match request.method, *request.path.split("/")[2:]:
@@ -44,6 +54,17 @@ class Documents(Service):
                 return self._document(token)
             case "GET", "minutes", "v1", "minutes", token, "transcript":
                 return self._transcript(token, request.query)
+            case "GET", "minutes", "v1", "minutes", token if token in self.minutes:
+                return {"minute": self.minutes[token]}
+            case "GET", "sheets", "v3", "spreadsheets", token, "sheets", "query" if token in self.spreadsheets:
+                titles = enumerate(self.spreadsheets[token])
+                return {
+                    "sheets": [{"sheet_id": str(n), "title": title, "resource_type": "sheet"} for n, title in titles]
+                }
+            case "GET", "sheets", "v2", "spreadsheets", token, "values", cells if token in self.spreadsheets:
+                sheet, _, last_row = unquote(cells).partition("!A1:")
+                rows = list(self.spreadsheets[token].values())[int(sheet)]
+                return {"valueRange": {"values": rows[: int(last_row.lstrip(ascii_uppercase))]}}
         return Reply("404 page not found", 404)
 
     def _node(self, token: str) -> dict[str, Any]:

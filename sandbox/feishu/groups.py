@@ -66,16 +66,27 @@ class Groups(Service):
     def recall_last(self, chat_id: str) -> None:
         self.chats[chat_id][-1].is_recalled = True
 
+    def get(self, message_id: str) -> list[dict[str, Any]]:
+        return [_item(chat_id, post) for chat_id, post in self._posts() if post.message.message_id == message_id]
+
+    def _posts(self) -> list[tuple[str, Post]]:
+        return [(chat_id, post) for chat_id, posts in self.chats.items() for post in posts]
+
     def answer(self, request: Request, body: dict[str, Any]) -> dict[str, Any]:
         chat_id, since = request.query["container_id"], request.query.get("start_time", "0")
-        if request.query.get("container_id_type") != "chat" or not since.isdecimal():
+        if request.query.get("container_id_type") not in ("chat", "thread") or not since.isdecimal():
             raise Refusal(230001, "container_id_type or start_time is not valid.")
         if not self.has_scope:
             raise Refusal(230027, "Lack of necessary permissions.")
         if chat_id in self.without_bot:
             raise Refusal(230002, "The bot can not be outside the group.")
-        posts = [post for post in self.chats[chat_id] if post.message.at.timestamp() >= int(since)]
-        return self.page([_item(chat_id, post) for post in posts], request, default=20, most=50)
+        items = [
+            _item(chat, post)
+            for chat, post in self._posts()
+            if chat_id in (chat, post.message.thread_id) and post.message.at.timestamp() >= int(since)
+        ]
+        is_newest_first = request.query.get("sort_type") == "ByCreateTimeDesc"
+        return self.page(items[::-1] if is_newest_first else items, request, default=20, most=50)
 
 
 def _keys(mentions: dict[str, str]) -> list[tuple[str, str]]:

@@ -17,6 +17,7 @@ from sandbox.feishu.drive import Drive
 from sandbox.feishu.files import File
 from sandbox.feishu.long_connection import Ack, LongConnection
 from sandbox.feishu.record import Message
+from sandbox.feishu.speech import Speech
 from sandbox.feishu.tasks import Tasks
 from sandbox.feishu.tenant import APP_ID, APP_SECRET, BOT_ID, Tenant
 from sandbox.feishu.web import Reply, Request, WebServer
@@ -39,7 +40,9 @@ class FeishuStandIn:
         self._long_connection = LongConnection()
         self.directory, self.approvals, self.documents = Directory(), Approvals(), Documents()
         self.tasks, self.bitable, self.calendars, self.drive = Tasks(), Bitable(), Calendars(), Drive()
+        self.speech = Speech()
         services = [
+            self.speech,
             self.directory,
             self.approvals,
             self.documents,
@@ -101,6 +104,18 @@ class FeishuStandIn:
 
     def file_event(self, open_id: str, name: str, data: bytes) -> dict[str, Any]:
         return self.event_of(open_id, "file", {"file_key": self.keep_file(name, data), "file_name": name})
+
+    def forward_event(self, open_id: str, *said: tuple[str, str]) -> dict[str, Any]:
+        """A forwarded thread, given as the open_id and the text of each message."""
+        event = self.event_of(open_id, "merge_forward", {})
+        event["event"]["message"]["content"] = "Merged and Forwarded Message"
+        self._tenant.forwarded[event["event"]["message"]["message_id"]] = [
+            Message(
+                open_id=who, msg_type="text", content={"text": text}, current_content={"text": text}, from_bot=False
+            )
+            for who, text in said
+        ]
+        return event
 
     def keep_file(self, name: str, data: bytes, kind: str = "file") -> str:
         """The key by which a message can name it."""

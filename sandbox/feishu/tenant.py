@@ -41,6 +41,7 @@ class Rate:
 class Tenant:
     def __init__(self) -> None:
         self.history: list[Message] = []
+        self.forwarded: dict[str, list[Message]] = {}
         self.files = Files()
         self.tokens: dict[str, datetime] = {}
         self.refused: dict[str, int] = {}
@@ -126,6 +127,13 @@ class Tenant:
         if start + size < len(found):
             return {"items": items, "has_more": True, "page_token": str(start + size)}
         return {"items": items, "has_more": False}
+
+    def get(self, message_id: str) -> list[dict[str, Any]]:
+        message = self.find(message_id)
+        inside = [
+            _item(each, each.content) | {"upper_message_id": message_id} for each in self.forwarded.get(message_id, ())
+        ]
+        return [_item(message, _digest(message) if message.msg_type == "interactive" else message.content), *inside]
 
     def find(self, message_id: str) -> Message:
         for message in reversed(self.history):

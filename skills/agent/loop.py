@@ -16,7 +16,9 @@ from skills.calls import checking, runs
 from skills.catalog.actions import Action, WrongArguments
 from skills.catalog.loader import Loaded
 from skills.commands import reading
+from skills.kit import SkillError
 from skills.machines import fleet
+from skills.material import gathering
 from skills.models import Request, Run
 from skills.requests import stepping
 
@@ -52,9 +54,20 @@ def _open_call(transcript: list[Json]) -> Json | None:
 
 
 def _ask_model(request: Request) -> None:
+    if request.material is None:
+        material = gathering.gather(request)
+        with stepping(request):
+            request.material = material
+        return
+    try:
+        read = gathering.for_the_model(request)
+    except SkillError as error:
+        give_up(request, str(error))
+        return
     system = prompt.system_prompt(request, library.usable_by(request.person))
-    messages = [*prompt.memory(request), {"role": "user", "content": request.text}, *request.transcript]
-    check = partial(closing.require_true, request, read="")
+    asked = {"role": "user", "content": f"{read}\n\nTheir message:\n{request.text}" if read else request.text}
+    messages = [*prompt.memory(request), asked, *request.transcript]
+    check = partial(closing.require_true, request, read=read)
     try:
         turn = storable(llm.converse("agent", system, messages, tools.TOOLS, check))
     except llm.ModelError as error:

@@ -14,7 +14,7 @@ from outreach import chat, replies
 from outreach.models import Message
 from outreach.questions import CLOCK_SKEW, questions_at
 from people.models import Person
-from skills import progress, requests
+from skills import attachments, progress, requests
 from skills.chat import recent
 from skills.commands import reading
 from skills.contacts import choices, selection
@@ -50,17 +50,17 @@ def recognise(fact: Fact, person: Person, text: str, quoted: Message | None) -> 
             _("I do not pass answers back. Please write to %(name)s yourself.") % {"name": quoted.sender},
         )
     if _is_a_file_to_use(fact, person):
-        name = fact.content["attachment"]["name"]
-        return partial(chat.say, fact, _("I have %(name)s. What shall I do with it?") % {"name": name})
+        names = ", ".join(dict.fromkeys(map(attachments.name_of, attachments.of(fact))))
+        return partial(chat.say, fact, _("I have %(name)s. What shall I do with it?") % {"name": names})
     return _about_what_is_in_hand(fact, person, text, quoted) or (start if is_in_group else None)
 
 
 def _is_a_file_to_use(fact: Fact, person: Person) -> bool:
     """A screenshot after a question about work is an answer, if one that we cannot read."""
-    sent = fact.content.get("attachment")
-    if not (sent and person.skill_role):
+    kinds = {each["kind"] for each in attachments.of(fact)}
+    if fact.content["text"] or "group" in fact.content or not (kinds and person.skill_role):
         return False
-    return not sent["is_image"] or all(each.void_reason for each in questions_at(person, fact.occurred_at))
+    return kinds != {"image"} or all(each.void_reason for each in questions_at(person, fact.occurred_at))
 
 
 def _about_what_is_in_hand(fact: Fact, person: Person, text: str, quoted: Message | None) -> Act | None:

@@ -17,9 +17,9 @@ from outreach.replies import Reply
 from outreach.statements import title_of
 from people.models import Person, Policy
 from people.speaking import as_for
-from skills import library, requests
+from skills import attachments, library, requests
 from skills.catalog import search
-from skills.chat import forms, recent
+from skills.chat import forms, recent, voice
 from skills.commands import reading
 
 # With no model to read it, only these tell 把日志发我 from the answer 日志还在看.
@@ -32,8 +32,10 @@ STATING = re.compile(r"[了没不已，,]|还在|正在|完成|中$|\b(?:is|are|
 def handle_message(fact: Fact) -> None:
     person = fact.person
     assert person
-    text = (fact.content["text"] or "").strip()
     with as_for(person):
+        if not voice.put_into_words(fact):
+            return
+        text = (fact.content["text"] or "").strip()
         with transaction.atomic():
             lock_recipient(person.pk)
             quoted = recent.quoted_by(fact, person)
@@ -88,7 +90,10 @@ def _act(fact: Fact, person: Person, text: str, reply: Reply, is_request: bool, 
         return
     if is_request and not is_sensitive:
         requests.start_request(fact, text)
-    elif not is_answer:
+        return
+    if text and (sent := attachments.of(fact)):
+        chat.say(fact, attachments.not_used(sent))
+    if not is_answer:
         # It is about none of their matters, so it ends none, and the boss hears nothing.
         chat.say(
             fact, _("That is not a topic I handle, and I have not passed it on. Please take it to your manager or HR.")

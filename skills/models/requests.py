@@ -22,6 +22,7 @@ class Request(models.Model):
     person = models.ForeignKey(Person, models.PROTECT, related_name="requests")
     # What our next message answers: their words at first, later perhaps their choice or their press.
     fact = models.ForeignKey(Fact, models.PROTECT, related_name="+")
+    asked_in = models.ForeignKey(Fact, models.PROTECT, null=True, related_name="+")
     text = models.TextField()
     # The open_id behind each name that they picked with @.
     mentions = models.JSONField(default=dict)

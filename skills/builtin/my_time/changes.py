@@ -64,7 +64,7 @@ def hours(run: Run) -> ContactForm:
     if not policy.own_hours_allowed:
         raise SkillError(_("Here people do not set their own hours. Please ask your manager."))
     # Only the hours change, whatever else the form holds.
-    data = ContactForm(None, person, policy).initial
+    data = dict(ContactForm(None, person, policy).initial)
     data |= {"work_hours_start": run.args["start"], "work_hours_end": run.args["end"]}
     return _valid(ContactForm(data, person, policy))
 

@@ -73,7 +73,7 @@ def test_a_wiki_page_opens_no_more_than_what_it_holds_and_a_fault_opens_nothing(
     world.feishu.documents.texts["doxPlan"] = "字" * 6000 + "结尾"
     assert ask(world, "zhang", f"/read_document {wiki} 2") == "定价方案（第 2 段，共 2 段）\n\n结尾"
     assert "添加文档应用" in ask(world, "zhang", f"/read_document {link}Other")
-    assert "不是飞书文档的链接" in ask(world, "zhang", f"/read_document {link.replace('docx', 'sheets')}")
+    assert "不是我能读的飞书链接" in ask(world, "zhang", f"/read_document {link.replace('docx', 'slides')}")
 
 
 def test_rows_are_found_by_each_kind_of_column(world, table):

@@ -105,7 +105,7 @@ def _is_address(text: str) -> bool:
 
 
 def _file(run: Run) -> tuple[str, bytes]:
-    if (file := attachments.latest(run.person)) is None:
+    if (file := attachments.meant_by(run.request)) is None:
         raise SkillError(_("Send me the file to attach first."))
     if len(file[1]) > LARGEST_FILE:
         raise SkillError(_("%(name)s is over 15 MB, which is too large to attach.") % {"name": file[0]})

@@ -36,7 +36,7 @@ def supply(run: Run) -> Supplies:
 
 
 def _sent_by(run: Run) -> tuple[str, bytes]:
-    if (sent := attachments.latest(run.person)) is None:
+    if (sent := attachments.meant_by(run.request)) is None:
         raise SkillError(_("Please send me the file first, and then tell me where to put it."))
     # The sender chose the name, so folders in it, with either kind of slash, count for nothing.
     name = "".join(filter(str.isprintable, PureWindowsPath(sent[0]).name))
