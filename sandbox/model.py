@@ -115,6 +115,23 @@ def _text(content: Content) -> str:
     return content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
 
 
+def _as_events(choice: dict[str, Any]) -> str:
+    """The words and each call's arguments come a few characters at a time."""
+    message = dict(choice["message"])
+    words, tool_calls = message.pop("content") or "", message.pop("tool_calls", [])
+    deltas = [message, *({"content": piece} for piece in _pieces(words))]
+    for index, call in enumerate(tool_calls):
+        start = call | {"function": {"name": call["function"]["name"]}}
+        rest = ({"function": {"arguments": piece}} for piece in _pieces(call["function"]["arguments"]))
+        deltas += [{"tool_calls": [{"index": index, **part}]} for part in (start, *rest)]
+    choices = [*({"delta": delta} for delta in deltas), {"delta": {}, "finish_reason": choice["finish_reason"]}]
+    return "".join(f"data: {json.dumps({'choices': [each]})}\n\n" for each in choices) + "data: [DONE]\n\n"
+
+
+def _pieces(text: str) -> list[str]:
+    return [text[start : start + 8] for start in range(0, len(text), 8)]
+
+
 class ScriptedModel:
     """Until it is given a script it answers 500, as it does when the script raises."""
 
@@ -159,8 +176,11 @@ class _Handler(QuietHandler):
         if isinstance(reply, Stall):
             self._stall(reply)
             request.hung_up.set()
-        else:
-            self._send(reply if isinstance(reply, Response) else completion(reply))
+            return
+        response = reply if isinstance(reply, Response) else completion(reply)
+        if request.body.get("stream") and isinstance(response.body, dict) and "choices" in response.body:
+            response = Response(200, _as_events(response.body["choices"][0]), {"Content-Type": "text/event-stream"})
+        self._send(response)
 
     def _send(self, response: Response) -> None:
         body = _text(response.body).encode()

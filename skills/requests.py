@@ -105,7 +105,7 @@ def close_list(choice: Choice, text: str) -> None:
 
 
 def tell(request: Request, text: str, buttons: Sequence[chat.Button] = ()) -> Message:
-    if buttons:
+    if buttons and request.is_scheduled:
         keep_private(request)
     return chat.say(request.fact, text, buttons, group="" if request.is_private else request.group)
 

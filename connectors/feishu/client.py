@@ -44,6 +44,14 @@ def send(to: str, msg_type: MessageType, content: dict[str, Any], uuid: str) -> 
         return Receipt(sent["message_id"], sent["chat_id"], _created_at(sent))
 
 
+def reply_in_thread(message_id: str, msg_type: MessageType, content: dict[str, Any], uuid: str) -> Receipt:
+    """Into the topic or thread that the message is in."""
+    body = {"msg_type": msg_type, "content": serialize(content), "uuid": uuid, "reply_in_thread": True}
+    sent = call("POST", f"{MESSAGES}/{quote(message_id, safe='')}/reply", body=body)
+    with _reading_answer():
+        return Receipt(sent["message_id"], sent["chat_id"], _created_at(sent))
+
+
 def patch_card(message_id: str, card: dict[str, Any]) -> None:
     call("PATCH", f"{MESSAGES}/{quote(message_id, safe='')}", body={"content": serialize(card)})
 

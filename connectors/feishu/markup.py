@@ -32,7 +32,11 @@ def with_bare_links(text: str) -> str:
 
 def inert_markdown(text: str) -> str:
     """For a card's `markdown` or `lark_md` content."""
-    lines = "\n".join(unlinked(text).splitlines())
+    return escaped(unlinked(text))
+
+
+def escaped(text: str) -> str:
+    lines = "\n".join(text.splitlines())
     return BLOCK_MARKUP.sub(_escape_last, INLINE_MARKUP.sub(_escape_last, lines))
 
 

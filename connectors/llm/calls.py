@@ -39,6 +39,7 @@ class Job(Generic[Answer]):
     # Offered after an answer of the wrong form, and given up if the server will not have it.
     constraint: Json = field(default_factory=dict)
     on_refusal: Callable[[str], None] | None = None
+    on_words: Callable[[str], None] | None = None
 
 
 def obtain(job: Job[Answer], providers: list[Provider], seconds: float | None = None) -> Answer:
@@ -89,7 +90,7 @@ def _try(job: Job[Answer], provider: Provider, system: str, options: Json, deadl
     messages = [{"role": "system", "content": system}, *job.messages]
     prompt = "".join([*(text_of(each["content"]) for each in messages), *map(str, options.get("tools", ()))])
     with _recorded(job.purpose, provider) as call:
-        completion = complete(provider, {"messages": messages, **options}, deadline - time.monotonic())
+        completion = complete(provider, {"messages": messages, **options}, deadline - time.monotonic(), job.on_words)
         _count_tokens(call, prompt, completion)
         _require_whole_prompt(prompt, completion)
         return job.read(completion)

@@ -5,6 +5,7 @@ import json
 import re
 import ssl
 import time
+from collections.abc import AsyncGenerator, Callable
 from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Any
@@ -13,6 +14,7 @@ import httpx2
 import openai
 from openai.resources.chat import AsyncCompletions
 
+from connectors.llm.chunks import Assembly
 from connectors.llm.completion import MODERATION_ERROR, Completion, read_completion, text_of
 from connectors.llm.errors import Hiccup, ModelDown, ModelError, Moderated, Rejected
 from connectors.llm.providers import Provider
@@ -33,11 +35,16 @@ ADVICE = {
 }
 
 
-def complete(provider: Provider, request: dict[str, Any], seconds: float) -> Completion:
+def complete(
+    provider: Provider, request: dict[str, Any], seconds: float, on_words: Callable[[str], None] | None = None
+) -> Completion:
+    """With `on_words` the answer is streamed, and each longer start of it is passed on."""
     # The SDK's timeout measures silence, so a dripping server outlasts it; cancelling a task closes the socket.
     # asyncio.run() would wait for a hung name look-up before returning.
     loop = asyncio.new_event_loop()
     try:
+        if on_words:
+            return _streamed(loop, _chunks(provider, request), seconds, on_words)
         return read_completion(loop.run_until_complete(_post(provider, request, seconds)))
     except (TimeoutError, openai.APITimeoutError):
         raise ModelDown("The model did not answer in time.") from None
@@ -53,9 +60,38 @@ def complete(provider: Provider, request: dict[str, Any], seconds: float) -> Com
 
 
 async def _post(provider: Provider, request: dict[str, Any], seconds: float) -> str:
-    # Half an emoji, which chat clients do send, cannot be encoded.
-    body = json.dumps(request, ensure_ascii=False)
-    client = openai.AsyncOpenAI(
+    async with _client(provider) as client, asyncio.timeout(seconds):
+        response = await AsyncCompletions(client).with_raw_response.create(**_arguments(provider, request))
+        return str(response.http_response.text)
+
+
+async def _chunks(provider: Provider, request: dict[str, Any]) -> AsyncGenerator[dict[str, Any], None]:
+    async with _client(provider) as client:
+        options = {"stream": True, "stream_options": {"include_usage": True}}
+        async for chunk in await AsyncCompletions(client).create(**_arguments(provider, request | options)):
+            yield chunk.to_dict(warnings=False)
+
+
+def _streamed(
+    loop: asyncio.AbstractEventLoop,
+    chunks: AsyncGenerator[dict[str, Any], None],
+    seconds: float,
+    on_words: Callable[[str], None],
+) -> Completion:
+    """The loop stands still between chunks, because Django allows no query while one runs."""
+    assembly, deadline = Assembly(), loop.time() + seconds
+    while True:
+        try:
+            assembly.add(loop.run_until_complete(asyncio.wait_for(anext(chunks), deadline - loop.time())))
+        except StopAsyncIteration:
+            return read_completion(json.dumps(assembly.body()))
+        except (AttributeError, TypeError, json.JSONDecodeError):
+            raise Hiccup("The model server's stream could not be read.") from None
+        on_words(assembly.words)
+
+
+def _client(provider: Provider) -> openai.AsyncOpenAI:
+    return openai.AsyncOpenAI(
         base_url=provider.base_url or DEFAULT_BASE_URL,
         # The SDK insists on a key; local servers ignore it.
         api_key=provider.api_key or "none",
@@ -63,13 +99,12 @@ async def _post(provider: Provider, request: dict[str, Any], seconds: float) -> 
         timeout=None,
         http_client=openai.DefaultAsyncHttpxClient(verify=_certificates()),
     )
-    async with client, asyncio.timeout(seconds):
-        response = await AsyncCompletions(client).with_raw_response.create(
-            model=provider.model,
-            extra_body=provider.extra_body,
-            **json.loads(body.encode(errors="replace")),
-        )
-        return str(response.http_response.text)
+
+
+def _arguments(provider: Provider, request: dict[str, Any]) -> Any:
+    # Half an emoji, which chat clients do send, cannot be encoded.
+    encodable = json.loads(json.dumps(request, ensure_ascii=False).encode(errors="replace"))
+    return {"model": provider.model, "extra_body": provider.extra_body, **encodable}
 
 
 @cache

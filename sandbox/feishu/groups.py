@@ -69,6 +69,12 @@ class Groups(Service):
     def get(self, message_id: str) -> list[dict[str, Any]]:
         return [_item(chat_id, post) for chat_id, post in self._posts() if post.message.message_id == message_id]
 
+    def find(self, message_id: str) -> tuple[str, Message]:
+        for chat_id, post in self._posts():
+            if post.message.message_id == message_id and not post.is_recalled:
+                return chat_id, post.message
+        raise Refusal(230011, "The message was withdrawn.")
+
     def _posts(self) -> list[tuple[str, Post]]:
         return [(chat_id, post) for chat_id, posts in self.chats.items() for post in posts]
 

@@ -40,9 +40,10 @@ class FeishuStandIn:
         self._long_connection = LongConnection()
         self.directory, self.approvals, self.documents = Directory(), Approvals(), Documents()
         self.tasks, self.bitable, self.calendars, self.drive = Tasks(), Bitable(), Calendars(), Drive()
-        self.speech = Speech()
+        self.speech, self.cardkit = Speech(), self._tenant.cardkit
         services = [
             self.speech,
+            self.cardkit,
             self.directory,
             self.approvals,
             self.documents,

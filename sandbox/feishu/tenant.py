@@ -7,6 +7,7 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Any
 
+from sandbox.feishu.cardkit import CardKit
 from sandbox.feishu.cards import check_card, is_user, rejected
 from sandbox.feishu.files import Files
 from sandbox.feishu.record import Message, milliseconds, now
@@ -42,7 +43,7 @@ class Tenant:
     def __init__(self) -> None:
         self.history: list[Message] = []
         self.forwarded: dict[str, list[Message]] = {}
-        self.files = Files()
+        self.files, self.cardkit = Files(), CardKit()
         self.tokens: dict[str, datetime] = {}
         self.refused: dict[str, int] = {}
         self.cards_to_reject = 0
@@ -164,6 +165,8 @@ class Tenant:
             if self.cards_to_reject:
                 self.cards_to_reject -= 1
                 raise rejected(200621, "the stand-in was told to reject this card")
+            if content.get("type") == "card":
+                return self.cardkit.cards[content["data"]["card_id"]].card
             check_card(content)
         elif msg_type != "text":
             if content.get(f"{msg_type}_key") not in self.files.by_key:

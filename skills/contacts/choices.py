@@ -47,6 +47,7 @@ def show(choice: Choice, lead: str) -> str:
     buttons = [chat.Button(option, f"{PICK}{place}", choice.pk) for place, option in enumerate(options)]
     if choice.card:
         chat.rewrite(choice.card, _("This list is shown again below."))
+    requests.keep_private(choice.request)
     choice.card = requests.tell(choice.request, text, buttons)
     choice.save()
     return text

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from connectors.feishu.markdown import for_a_card, has_markup
 from connectors.feishu.markup import inert_markdown, inert_text
 
 
@@ -49,3 +50,38 @@ def test_markdown_reads_the_same_but_holds_no_markup(text):
 
     assert html.unescape(inert) == text
     assert not re.search(r"[*_~`\\#>:|&]|^[-+= ]|^\d+\.", re.sub(r"&#\d+;", "x", inert), re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#### 报价\n\n**服务器** 与 `a_b`\n\n| 品名 | 单价 |\n| --- | --- |\n| 机柜 | 20 |",
+        "3. 三\n    - 甲\n4. 四\n\n> 引用\n\n---\n\n```sh\nmake && ls\n```",
+        "见 [方案](https://example.com/a_b?c=1)",
+    ],
+)
+def test_a_models_markdown_keeps_its_structure(text):
+    assert has_markup(text)
+    assert for_a_card(text) == text
+
+
+@pytest.mark.parametrize("text", ["好的。\n\n3 * 4 = 12，见 a_b_c.txt", "1. 一\n2. 二", "https://example.com/a_b_"])
+def test_plain_words_need_no_card(text):
+    assert not has_markup(text)
+
+
+@pytest.mark.parametrize(
+    "frame", ["{}", "`{}`", "```\n{}\n```", "| a |\n|---|\n| {} |", "[{}](https://example.com)", "# {}"]
+)
+def test_a_models_markdown_mentions_nobody(frame):
+    assert "<at" not in for_a_card(frame.format("<at id=all></at> &lt;at id=all&gt;"))
+
+
+def test_nor_does_it_fetch_pictures_open_apps_or_break_an_address():
+    text = "![图](https://example.com/x) [点](lark://x) https://example.com/a_b。"
+
+    assert for_a_card(text) == "图 点 [https&#58;//example.com/a&#95;b](https://example.com/a_b)。"
+
+
+def test_tables_past_feishus_limit_become_lines():
+    assert for_a_card("| a | b |\n|---|---|\n| 1 | 2 |\n\n" * 5).endswith("| 1 | 2 |\n\na · b\n1 · 2")

@@ -370,3 +370,50 @@ def test_stopping_the_scripted_model_releases_a_hung_request():
             assert arrived.wait(30)
         with pytest.raises(requests.ConnectionError):
             waiting.result()
+
+
+def streamed(**options):
+    shown = []
+    turn = llm.converse("agent", "Help.", [{"role": "user", "content": SECRET}], [], show=shown.append, **options)
+    return turn, shown
+
+
+def test_a_streamed_answer_is_shown_by_whole_sentences_and_without_its_reasoning(model):
+    model.script = in_turn(
+        replies.server_error(), replies.with_reasoning("第一句话写在这里。第二句话写在这里。完", "Hm. So.\n")
+    )
+
+    turn, shown = streamed()
+
+    assert turn["content"] == "第一句话写在这里。第二句话写在这里。完"
+    assert shown == ["第一句话写在这里。", "第一句话写在这里。第二句话写在这里。"]
+
+
+def test_a_streamed_call_is_put_together(model):
+    model.script = in_turn(replies.calls(("a", {"query": "迁移窗口是几个小时"}), ("b", {}), reasoning_content="hm"))
+
+    turn, shown = streamed()
+
+    assert [json.loads(call["function"]["arguments"]) for call in turn["tool_calls"]] == [
+        {"query": "迁移窗口是几个小时"},
+        {},
+    ]
+    assert (turn["reasoning_content"], shown) == ("hm", [])
+
+
+@pytest.mark.parametrize(
+    "body", ['data: {"choices": [{"delta": {"content": "半句"}}]}\n\n', "data: {\n\n", "data: 7\n\n"]
+)
+def test_a_stream_that_breaks_off_is_an_outage(model, body):
+    model.script = in_turn(Response(200, body, {"Content-Type": "text/event-stream"}))
+    with pytest.raises(llm.ModelDown):
+        streamed()
+
+
+def test_the_deadline_closes_a_dripping_stream(model, settings):
+    model.script = in_turn("好", replies.drip())
+    streamed()
+    settings.QINGHAI_MODEL_SECONDS = 1
+    with pytest.raises(llm.ModelDown, match="in time"):
+        streamed()
+    assert model.requests[1].hung_up.wait(30)

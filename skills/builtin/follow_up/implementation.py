@@ -5,7 +5,9 @@ from facts.models import WorkItem
 from outreach.policy import is_draft_for
 from outreach.statements import when
 from people.models import Person, Policy
+from skills import requests
 from skills.builtin.follow_up.rules import asked_for_by, due_time
+from skills.calls.runs import locked
 from skills.contacts.search import label
 from skills.kit import ContactId, SkillError
 from skills.models import Run
@@ -32,6 +34,9 @@ def follow_up(run: Run, contact_id: ContactId, deadline: str, title: str) -> str
 
 def stop_following(run: Run, title: str) -> str:
     """Withdraw something that this person asked to have followed up."""
+    with locked(run):
+        # The answer may list all that they have asked for.
+        requests.keep_private(run.request)
     theirs = asked_for_by(run.person)
     found = list(theirs.filter(title=title.strip()) or theirs.filter(title__icontains=title.strip()))
     found = found or [item for item in theirs if f"{item.owner}的{item.title}" == title.strip()]
