@@ -99,6 +99,7 @@ def model() -> Iterator[Verdict]:
     except llm.BadAnswer as error:
         yield fault(error, "Choose a model that can answer in JSON, and try it with `qinghai eval`.")
     except llm.ModelError as error:
-        yield fault(error, "Check OPENAI_BASE_URL, OPENAI_API_KEY and QINGHAI_MODEL.")
+        words = error.words if isinstance(error, llm.ModelDown) else ""
+        yield fault(f"{error} {words}".strip(), "Check OPENAI_BASE_URL, OPENAI_API_KEY and QINGHAI_MODEL.")
     else:
         yield ok(f"{settings.QINGHAI_MODEL} answers.")

@@ -37,6 +37,7 @@ ENGLISH_CLAIM = (
 )
 # At the start of a clause, so that 张三已发送方案 and 还没有发送 are no claims.
 CLAIM = re.compile(rf"(?:^|(?<=[，。！；,.!;—]))[ *✅]*({CHINESE_CLAIM}|{ENGLISH_CLAIM})", re.IGNORECASE | re.MULTILINE)
+ADMITS_FAILURE = re.compile(r"[没未不]|失败|无法|出错|\bnot\b|n['’]t\b|fail|unable", re.IGNORECASE)
 ASKS_WHETHER = re.compile(r"了[吗么没嘛]|有没有|刚才|\b(?:did|have) you\b", re.IGNORECASE)
 
 
@@ -44,6 +45,9 @@ def require_true(request: Request, answer: str, read: str) -> None:
     """Raises ValueError, in words for the model. It may repeat what stands in `read` or in a result."""
     if not (claims := CLAIM.findall(answer)):
         return
+    last_tries = dict(request.runs.exclude(skill__in=ONLY_READ).order_by("pk").values_list("shortcut", "status"))
+    if Run.Status.FAILED in last_tries.values() and not ADMITS_FAILURE.search(answer):
+        raise ValueError("It said that something was done, and left out that a shortcut failed. Say what failed.")
     asked = conversation(request) if ASKS_WHETHER.search(request.text) else [request]
     done = list(Run.objects.filter(request__in=asked, status=Run.Status.DONE))
     quotable = "\n".join([read, *(run.result for run in done)])

@@ -103,3 +103,10 @@ def test_what_an_earlier_request_did_may_be_confirmed_but_not_claimed_again(worl
 
     assert ask(world, "lead", "发了吗") == "已转告。"
     assert "可信" in ask(world, "lead", "赵六那边也来一遍")
+
+
+def test_one_thing_done_does_not_cover_another_that_failed(world, model):
+    steps = [shortcut("remember", text="周五不开会"), shortcut("add_leave", days="某天")]
+    model.script = agent(*steps, "记住了，已登记请假。", "记住了，但请假没记上。")
+
+    assert ask(world, "lead", "周五不开会，某天休息") == "记住了，但请假没记上。"
