@@ -1,4 +1,6 @@
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -33,3 +35,7 @@ class DecisionAdmin(ReadOnly, DiscreetAdmin):
     list_select_related = ["item", "person"]
     search_fields = ["item__id", "item__title", "person__display_name"]
     ordering = ["-pk"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Decision]:
+        """Those about notices would show who was asked about silence."""
+        return super().get_queryset(request).exclude(item=None)

@@ -1,113 +1,102 @@
 """The cognitive core: the only place that decides to start reaching out."""
 
+from collections.abc import Collection
 from dataclasses import asdict
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import datetime
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, When
-from django.utils import timezone
+from django.db import transaction
 
-from concerns import decisions, lifecycle
+from concerns import lifecycle, work_state
 from concerns.assessment import assess
-from concerns.detectors import Signal, detect
+from concerns.case import Case
+from concerns.detectors import NoSignal, Signal, Verdict, detect
 from concerns.intents import begin_turn, intend
 from concerns.models import Concern, Decision, Intent
+from concerns.past import Past, Shelf, shelves, unwatched
 from concerns.reasons import Reason
-from concerns.silence import silent_since
-from facts.models import WorkItem
-from people.calendar import Calendar
+from concerns.sources import Sources
+from concerns.steps import Plan, write
+from concerns.waking import look_again
+from facts import inbox
+from facts.models import InboxEntry, WorkItem
+from people.company import Company, link, load_company
 from people.models import Policy
-from people.worktime import WorkingTime, working_time
+from people.worktime import WorkingTime
 
 # Ordinary states of an item. Writing them down would bury the decisions that someone may ask about.
 UNREMARKABLE = (Reason.NOT_DUE, Reason.ITEM_DONE, Reason.ITEM_CANCELLED)
 
 
-def judge(item: WorkItem, policy: Policy, calendar: Calendar | None = None) -> Signal | Reason:
+def judge(item: WorkItem, policy: Policy, hours: WorkingTime, sources: Sources, now: datetime) -> Verdict:
     """A signal if the item is worth disturbing someone for right now; otherwise why not."""
-    hours, now = working_time(item.owner, policy, calendar), timezone.now()
-    if item.is_silence and item.owner:
-        since = silent_since(item.owner, policy, hours, now)
-        found = since if isinstance(since, Reason) else Signal(item, Reason.SILENCE, since)
+    found = detect(item, policy, hours, now)
+    if isinstance(found, Signal) and (why := Reason.SOURCE_OFF if sources.is_off(item) else assess(item).objection):
+        return NoSignal(why)
+    return found
+
+
+def notice(item: WorkItem, past: Past, verdict: Verdict, sources: Sources, plan: Plan) -> Signal | None:
+    """For an item with no open concern: the signal to act on, or nothing with the reason on record."""
+    if isinstance(verdict, NoSignal):
+        reason = verdict.reason
+    elif past.is_settled:
+        reason = Reason.ALREADY_SETTLED
+    elif sources.is_failing(item) and item.kind != WorkItem.Kind.INCIDENT:
+        reason = Reason.SOURCE_STALE
     else:
-        found = detect(item, policy, hours, now)
-    return _weigh(item, found)
-
-
-def _weigh(item: WorkItem, found: Signal | Reason) -> Signal | Reason:
-    if isinstance(found, Reason):
-        return found
-    return Reason.SOURCE_OFF if item.origin and not item.origin.is_enabled else assess(item).objection or found
-
-
-def notice(item: WorkItem, policy: Policy, calendar: Calendar | None = None) -> Signal | None:
-    """For an item with no open concern: a signal, or nothing with the reason on record."""
-    verdict = judge(item, policy, calendar)
-    if isinstance(verdict, Signal):
-        is_settled = _settlements(item.pk, item.revision, item.owner_id).exists()
-        if not (objection := _objection(item, is_settled)):
-            return verdict
-        verdict = objection
-    if verdict not in UNREMARKABLE:
-        decisions.record_for_item(item, verdict)
+        return verdict
+    if reason not in (*UNREMARKABLE, past.left_alone_for):
+        plan.add(Decision(item_id=item.pk, action=Decision.Action.LEFT_ALONE, reason=reason, at=plan.now))
     return None
 
 
-def with_record(items: QuerySet[WorkItem]) -> QuerySet[WorkItem]:
-    """Adds what `has_news` needs to know of each item's past."""
-    left_alone = Case(When(action=Decision.Action.LEFT_ALONE, then="reason"))
-    last = Decision.objects.filter(item=OuterRef("pk")).order_by("-pk").values(left_alone_for=left_alone)[:1]
-    settlements = _settlements(OuterRef("pk"), OuterRef("revision"), OuterRef("owner"))
-    return items.annotate(left_alone_for=Subquery(last), is_settled=Exists(settlements))
+def open_concern(item: WorkItem, signal: Signal, shelf: Shelf, company: Company, plan: Plan) -> Intent | None:
+    """The first thing to say goes straight to the gate, which authorizes it."""
+    assert item.owner, "an item with no owner fails the assessment"
+    about = {"item": item, "owner": item.owner, "holder": item.owner, "assessment": asdict(assess(item))}
+    state = {"topic": signal.topic, "state": Concern.State.CONTACTING, "reason": signal.topic, "opened_at": plan.now}
+    case = Case(company, plan, plan.add(Concern(**about, **state)))
+    case.record(Decision.Action.OPENED, signal.topic, item.owner)
+    turn = begin_turn(case, item.owner, signal.topic)
+    if shelf.holds(signal, company.policy, as_of=item.first_seen_at):
+        lifecycle.shelve(case)
+        return None
+    return intend(case, turn, Intent.Kind.ASK, item.owner, signal.topic, check_at=plan.now)
 
 
-def has_news(item: Any, policy: Policy, hours: WorkingTime, now: datetime) -> bool:
-    """Whether `notice` would return or record anything for an item from `with_record`. It makes no query."""
-    verdict = _weigh(item, detect(item, policy, hours, now))
-    reason = _objection(item, item.is_settled) if isinstance(verdict, Signal) else verdict
-    return reason is None or reason not in (*UNREMARKABLE, item.left_alone_for)
+def lock_items(item_ids: Collection[str]) -> list[str]:
+    locked = WorkItem.objects.select_for_update(no_key=True).filter(pk__in=item_ids).order_by("pk")
+    return list(locked.values_list("pk", flat=True))
 
 
-def _objection(item: WorkItem, is_settled: bool) -> Reason | None:
-    if is_settled:
-        return Reason.ALREADY_SETTLED
-    return Reason.SOURCE_STALE if item.is_out_of_date and item.kind != WorkItem.Kind.INCIDENT else None
-
-
-def _settlements(item: str | OuterRef, revision: int | OuterRef, owner: str | OuterRef | None) -> QuerySet[Concern]:
-    until_it_changes = (Reason.SAID_DONE, Reason.DISMISSED, Reason.BACKLOG_IGNORED, Reason.LEFT_AT_THAT)
-    return Concern.objects.filter(
-        Q(reason__in=until_it_changes, closed_revision=revision) | Q(reason=Reason.SENSITIVE, owner=owner), item=item
-    )
+@transaction.atomic
+def evaluate_all(item_ids: Collection[str]) -> list[Intent]:
+    """Open a concern for each item that needs one, and have those that are open looked at again."""
+    # Locked first and read after, or a concern opened during the wait for the lock would not be seen.
+    ids = lock_items(item_ids)
+    items = list(unwatched(WorkItem.objects.filter(pk__in=ids)))
+    if len(items) < len(ids):
+        look_again(lifecycle.open_concerns().filter(item__in=ids))
+    if not (items := [item for item in items if item.state == WorkItem.State.OPEN]):
+        return []
+    company, sources, shelved = load_company(item.owner_id for item in items), Sources.load(), shelves(ids)
+    link(items, company.people, "owner")
+    plan, intents = Plan(company.now), []
+    for item in items:
+        verdict = judge(item, company.policy, company.hours(item.owner), sources, company.now)
+        if signal := notice(item, Past.of(item), verdict, sources, plan):
+            intents.append(open_concern(item, signal, shelved[item.pk], company, plan))
+    write(plan)
+    return list(filter(None, intents))
 
 
 def evaluate(item: WorkItem) -> Intent | None:
-    """Open a concern if the item needs one, and return the first thing to say. The item's row must be locked."""
-    policy = Policy.current()
-    if lifecycle.open_concerns().filter(item=item).exists() or not (signal := notice(item, policy)):
-        return None
-    assert item.owner, "an item with no owner fails the assessment"
-    concern = Concern.objects.create(
-        item=item,
-        owner=item.owner,
-        holder=item.owner,
-        topic=signal.topic,
-        assessment=asdict(assess(item)),
-        state=Concern.State.CONTACTING,
-        reason=signal.topic,
-    )
-    decisions.record(concern, Decision.Action.OPENED, signal.topic, item.owner)
-    turn = begin_turn(concern, item.owner, signal.topic)
-    if is_backlog(signal, policy, as_of=item.first_seen_at):
-        lifecycle.shelve(concern)
-        return None
-    return intend(turn, Intent.Kind.ASK, item.owner, signal.topic)
+    """Open a concern if the item needs one, and return the first thing to say."""
+    return next(iter(evaluate_all([item.pk])), None)
 
 
-def is_backlog(signal: Signal, policy: Policy, as_of: datetime) -> bool:
-    """N8: too long late to chase without a manager's word. It stays so until they give it, and then never again."""
-    record = signal.item.decisions
-    if shelved := record.filter(reason=Reason.BACKLOG).last():
-        as_of = max(as_of, shelved.at)
-    is_old = as_of - signal.late_since > timedelta(days=policy.backlog_days)
-    return is_old and not record.filter(reason=Reason.BACKLOG_FOLLOWED).exists()
+@transaction.atomic
+def take_news(entries: list[InboxEntry]) -> None:
+    facts = inbox.take_all(entries)
+    evaluate_all({fact.item_id for fact in facts if fact.item_id})
+    work_state.note_facts(facts)

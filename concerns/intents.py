@@ -1,103 +1,73 @@
-"""Turns and intents: whose matter it is, and what we mean to say. The concern's row must be locked."""
+"""Turns and intents: whose matter it is, and what we mean to say."""
 
+from collections.abc import Iterable
 from datetime import timedelta
-from typing import TypeVar
-
-from django.db.models import QuerySet
-from django.utils import timezone
+from typing import Any
 
 from concerns import decisions
 from concerns.assessment import urgency_of
-from concerns.models import Concern, Decision, Intent, Turn
-from connectors.prepared import prepared
+from concerns.case import Case
+from concerns.models import Decision, Intent, Level, Turn
+from concerns.steps import Plan
 from people.models import Person
 
 # Feishu can revert an edit that arrives while a press on the same card is being answered.
 REDRAW_DELAY = timedelta(seconds=4)
 
-Part = TypeVar("Part", Turn, Intent)
-
-_live_turns = prepared(lambda concern_id: Turn.objects.filter(concern=concern_id, is_over=False))
-_unsent = prepared(lambda concern_id: Intent.objects.filter(concern=concern_id, status__in=Intent.UNSENT))
-
-
-def live_turns(concern: Concern) -> list[Turn]:
-    """The owner's turn first, and the current one last."""
-    return _belonging_to(concern, _live_turns(concern.pk))
-
-
-def unsent(concern: Concern) -> list[Intent]:
-    """Oldest first."""
-    return _belonging_to(concern, _unsent(concern.pk))
-
-
-def _belonging_to(concern: Concern, rows: list[Part]) -> list[Part]:
-    """They share the locked concern, as a related manager's rows do, so that a change made through one is not lost."""
-    for row in rows:
-        row.concern = concern
-    return rows
-
-
-def current_turn(concern: Concern) -> Turn:
-    return live_turns(concern)[-1]
-
 
 def begin_turn(
-    concern: Concern, person: Person, reason: str, blocks: Person | None = None, is_delicate: bool = False
+    case: Case, person: Person, reason: str, blocks: Person | None = None, is_delicate: bool = False
 ) -> Turn:
-    return concern.turns.create(person=person, reason=reason, blocks=blocks, is_delicate=is_delicate)
+    turn = Turn(concern=case.concern, person=person, reason=reason, blocks=blocks, is_delicate=is_delicate)
+    case.turns.append(case.plan.add(turn))
+    return turn
 
 
-def end_turns(turns: QuerySet[Turn], reason: str) -> None:
-    for turn in turns.filter(is_over=False):
-        retire(turn.intents.filter(kind__in=Intent.QUESTIONS), reason)
-    turns.update(is_over=True)
+def end_turns(case: Case, turns: Iterable[Turn], reason: str) -> None:
+    for turn in turns:
+        if not turn.is_over:
+            retire(case.plan, case.questions(turn), reason)
+            case.plan.set(turn, is_over=True)
 
 
-def intend(
-    turn: Turn,
-    kind: str,
-    recipient: Person,
-    reason: str,
-    *,
-    about: Person | None = None,
-    seat: Person | None = None,
-    escalation_round: int = 1,
-) -> Intent:
-    intent = turn.intents.create(
-        concern=turn.concern,
-        kind=kind,
-        reason=reason,
-        recipient=recipient,
-        about=about or turn.person,
-        seat=seat,
-        urgency=urgency_of(turn.concern.item),
-        escalation_round=escalation_round,
-    )
-    decisions.record_for_intent(intent, Decision.Action.INTENDED, reason)
+def intend(case: Case, turn: Turn, kind: str, recipient: Person, reason: str, **more: Any) -> Intent:
+    usual = {"about": turn.person, "urgency": urgency_of(case.item)}
+    intent = _new(case.plan, kind, recipient, reason, concern=case.concern, turn=turn, **usual | more)
+    case.intents.append(intent)
     return intent
 
 
-def standing_questions() -> QuerySet[Intent]:
-    """Questions that reached someone and can still be answered."""
-    return Intent.objects.filter(kind__in=Intent.QUESTIONS, status=Intent.Status.SENT, void_reason="")
+def give_notice(plan: Plan, kind: str, recipient: Person, reason: str, **more: Any) -> Intent:
+    """A notice is an intent with no concern: it passes the gate, and nothing follows from it. See outreach.notices."""
+    return _new(
+        plan, kind, recipient, reason, **{"about": recipient, "urgency": Level.LOW, "check_at": plan.now} | more
+    )
 
 
-def drop(intents: QuerySet[Intent], reason: str) -> None:
+def _new(plan: Plan, kind: str, recipient: Person, reason: str, **fields: Any) -> Intent:
+    intent = plan.add(Intent(kind=kind, recipient=recipient, reason=reason, created_at=plan.now, **fields))
+    decisions.record_for_intent(plan, intent, Decision.Action.INTENDED, reason)
+    return intent
+
+
+def drop(plan: Plan, intents: Iterable[Intent], reason: str) -> None:
     """Those not yet sent never will be. The outbox sees this when their message is about to leave."""
-    for intent in intents.filter(status__in=Intent.UNSENT):
-        intent.status, intent.void_reason, intent.check_at = Intent.Status.DROPPED, reason, None
-        intent.save(update_fields=["status", "void_reason", "check_at"])
-        decisions.record_for_intent(intent, Decision.Action.DROPPED, reason)
+    for intent in intents:
+        if intent.status in Intent.UNSENT:
+            plan.set(intent, status=Intent.Status.DROPPED, void_reason=reason, check_at=None)
+            decisions.record_for_intent(plan, intent, Decision.Action.DROPPED, reason)
 
 
-def retire(intents: QuerySet[Intent], reason: str) -> None:
+def retire(plan: Plan, intents: Iterable[Intent], reason: str) -> None:
     """Drop those not yet sent, and make the cards of the others void."""
-    drop(intents, reason)
-    standing = intents.filter(void_reason="")
-    redraw(standing)
-    standing.update(void_reason=reason)
+    for intent in intents:
+        drop(plan, [intent], reason)
+        if not intent.void_reason:
+            redraw(plan, [intent])
+            plan.set(intent, void_reason=reason)
 
 
-def redraw(intents: QuerySet[Intent]) -> None:
-    intents.filter(status=Intent.Status.SENT).update(redraw_at=timezone.now() + REDRAW_DELAY)
+def redraw(plan: Plan, intents: Iterable[Intent]) -> None:
+    for intent in intents:
+        if intent.status == Intent.Status.SENT:
+            plan.set(intent, redraw_at=plan.now + REDRAW_DELAY)

@@ -21,7 +21,7 @@ class SensitiveTopic(models.TextChoices):
 
 
 class Concern(models.Model):
-    """Our follow-up on one matter. Change it through `concerns.lifecycle`, with its row locked."""
+    """Our follow-up on one matter. Change it through `concerns.lifecycle`, in a locked snapshot."""
 
     class State(models.TextChoices):
         BACKLOG = "backlog", _("Backlog")
@@ -88,7 +88,7 @@ class Turn(models.Model):
 
 
 class Intent(models.Model):
-    """A decision to tell one person one thing about one matter."""
+    """A decision to tell one person one thing. One with no concern is a notice; see outreach.notices."""
 
     class Kind(models.TextChoices):
         ASK = "ask", _("Question")
@@ -98,6 +98,7 @@ class Intent(models.Model):
         REPORT = "report", _("Report")
         UPDATE = "update", _("Update")
         SENSITIVE = "sensitive", _("Sensitive notice")
+        WARNING = "warning", _("Warning from the audit")
 
     class Status(models.TextChoices):
         WAITING = "waiting", _("At the gate")
@@ -117,8 +118,11 @@ class Intent(models.Model):
     QUESTIONS = (*LADDER, Kind.APPROVAL)
     UNSENT = (Status.WAITING, Status.CARDED, Status.DRAFTED)
 
-    concern = models.ForeignKey(Concern, models.CASCADE, related_name="intents", verbose_name=_("concern"))
-    turn = models.ForeignKey(Turn, models.CASCADE, related_name="intents")
+    concern = models.ForeignKey(Concern, models.CASCADE, null=True, related_name="intents", verbose_name=_("concern"))
+    turn = models.ForeignKey(Turn, models.CASCADE, null=True, related_name="intents")
+    # Only for a notice: the item that it is about, if any, and what else its kind needs in order to word it.
+    item = models.ForeignKey(WorkItem, models.PROTECT, null=True, related_name="notices")
+    content = models.JSONField(default=dict)
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
     reason = models.CharField(_("reason"), max_length=30, choices=reason_choices)
     recipient = models.ForeignKey(Person, models.PROTECT, related_name="intents", verbose_name=_("to"))
@@ -148,6 +152,15 @@ class Intent(models.Model):
     def __str__(self) -> str:
         return f"{self.get_kind_display()} → {self.recipient}"
 
+    @property
+    def subject(self) -> WorkItem | None:
+        return self.concern.item if self.concern else self.item
+
+    @property
+    def is_standing(self) -> bool:
+        """It reached someone, and can still be answered."""
+        return self.kind in self.QUESTIONS and self.status == self.Status.SENT and not self.void_reason
+
 
 class Decision(models.Model):
     """One line of the record: something done, or not done, and why."""
@@ -162,7 +175,8 @@ class Decision(models.Model):
         STALLED = "stalled", _("Stalled")
         CLOSED = "closed", _("Closed")
 
-    item = models.ForeignKey(WorkItem, models.PROTECT, related_name="decisions", verbose_name=_("work item"))
+    # Empty for a decision about a notice.
+    item = models.ForeignKey(WorkItem, models.PROTECT, null=True, related_name="decisions", verbose_name=_("work item"))
     concern = models.ForeignKey(Concern, models.CASCADE, null=True, related_name="decisions")
     intent = models.ForeignKey(Intent, models.CASCADE, null=True, related_name="decisions")
     action = models.CharField(_("decision"), max_length=12, choices=Action)

@@ -62,6 +62,7 @@ class Reason(models.TextChoices):
     APPROVAL_REFUSED = "approval_refused", _("Approval to ask was refused.")
     APPROVAL_LAPSED = "approval_lapsed", _("Approval to ask was not given in time.")
 
+    FOUND_STUCK = "found_stuck", _("The audit found something stuck.")
     # Why a message waits.
     GATHERING = "gathering", _("Waiting a little, so that several matters can share one card.")
     OUTSIDE_HOURS = "outside_hours", _("Outside their working hours.")

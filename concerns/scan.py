@@ -4,70 +4,91 @@ When nothing is new it takes the same few queries, however large the company.
 """
 
 from datetime import datetime
-from typing import Any
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from concerns import silence
-from concerns.core import has_news, notice, with_record
-from concerns.detectors import cutoffs, may_be_due
-from concerns.lifecycle import open_concerns
-from connectors.prepared import streamed
-from facts.log import write_fact
-from facts.models import Fact, Source, WorkItem
+from concerns import detectors
+from concerns.core import judge, notice
+from concerns.detectors import Signal, silence
+from concerns.intents import give_notice
+from concerns.models import Intent
+from concerns.past import Past, unwatched
+from concerns.reasons import Reason
+from concerns.sources import Sources
+from concerns.steps import Plan, write
+from facts.log import new_fact, store_facts
+from facts.models import Fact, WorkItem
 from people.models import Person, Policy
 from people.worktime import Timetable
+from stages.nudges import nudge
+
+# So that the workers start on the first while the rest are written, and nobody waits long for SQLite's lock.
+WRITTEN_AT_ONCE = 250
+ASKED = (*Intent.UNSENT, Intent.Status.SENT, Intent.Status.UNREACHABLE)
 
 
-def scan() -> int:
-    """Write a fact for each matter that has come to need attention, for the core to act on. Returns how many."""
+def scan(people: QuerySet[Person] | None = None) -> int:
+    """Write a fact for each matter that has come to need attention. Returns how many. `people` narrows it to theirs."""
     policy, now = Policy.current(), timezone.now()
     timetable = Timetable(policy)
-    return _scan_items(policy, timetable, now) + (_scan_people(policy, timetable, now) if policy.notice_silence else 0)
+    found = _scan_items(people, policy, timetable, now)
+    return found + (_scan_people(people, policy, timetable, now) if policy.notice_silence else 0)
 
 
-def _scan_items(policy: Policy, timetable: Timetable, now: datetime) -> int:
-    found = 0
-    for item_id in _items_with_news(policy, timetable, now):
-        item = WorkItem.objects.select_related("owner", "origin").get(pk=item_id)
-        if signal := notice(item, policy, timetable.calendar):
+def _scan_items(people: QuerySet[Person] | None, policy: Policy, timetable: Timetable, now: datetime) -> int:
+    candidates = unwatched(WorkItem.objects.filter(detectors.candidates(policy, now))).defer("note", "depends_on")
+    if people is not None:
+        candidates = candidates.filter(owner__in=people)
+    sources, plan, facts = Sources.load(), Plan(now), []
+    for item in candidates.order_by().iterator():
+        verdict = judge(item, policy, timetable.of(item.owner_id), sources, now)
+        if signal := notice(item, Past.of(item), verdict, sources, plan):
             content = {"topic": signal.topic, "late_since": signal.late_since}
-            write_fact(Fact.Type.SCHEDULE_TRIGGER, source="scan", item=item, person=item.owner, content=content)
-            found += 1
-    return found
+            facts.append(new_fact(Fact.Type.SCHEDULE_TRIGGER, "scan", content, item.owner_id, item.pk))
+    # By owner, so that one person's matters reach the gate together.
+    facts.sort(key=lambda fact: (fact.person_id, fact.item_id))
+    for start in range(0, len(facts), WRITTEN_AT_ONCE):
+        store_facts(facts[start : start + WRITTEN_AT_ONCE])
+    write(plan)
+    return len(facts)
 
 
-@streamed
-def _candidates(*limits: Any) -> QuerySet[WorkItem]:
-    due = WorkItem.objects.filter(may_be_due(*limits), state=WorkItem.State.OPEN)
-    return with_record(due.exclude(Exists(open_concerns().filter(item=OuterRef("pk"))))).order_by()
-
-
-def _items_with_news(policy: Policy, timetable: Timetable, now: datetime) -> list[str]:
-    sources, ids = Source.objects.in_bulk(), []
-    for item in _candidates(*cutoffs(policy, now)):
-        if item.origin_id:
-            item.origin = sources.get(item.origin_id) or item.origin
-        if has_news(item, policy, timetable.of(item.owner_id), now):
-            ids.append(item.pk)
-    return sorted(ids)
-
-
-def _scan_people(policy: Policy, timetable: Timetable, now: datetime) -> int:
-    found = 0
-    for person_id, since in silence.silences(policy, timetable.of, now).items():
+def _scan_people(people: QuerySet[Person] | None, policy: Policy, timetable: Timetable, now: datetime) -> int:
+    def silent(among: QuerySet[Person]) -> dict[str, Signal]:
+        verdicts = silence.silences(among, policy, timetable.of, now, ASKED)
         # Silence is counted in working time, so outside it there is nothing new to find.
-        if isinstance(since, datetime) and timetable.of(person_id).next_working(now) == now:
-            person = Person.objects.get(pk=person_id)
-            matter = {"kind": WorkItem.Kind.SILENCE, "owner": person, "title": "silence"}
-            item, _ = WorkItem.objects.get_or_create(pk=silence.matter_id(person), defaults=matter)
-            # Each new silence is a new state of the matter, which earlier answers do not settle.
-            same = WorkItem.objects.filter(pk=item.pk)
-            same.exclude(waiting_since=since).update(waiting_since=since, revision=F("revision") + 1)
-            if notice(same.get(), policy, timetable.calendar):
-                write_fact(
-                    Fact.Type.ABSENCE_DETECTION, source="scan", item=item, person=person, content={"since": since}
-                )
-                found += 1
-    return found
+        signals = {person: each for person, each in verdicts.items() if isinstance(each, Signal)}
+        return {person: each for person, each in signals.items() if timetable.of(person).next_working(now) == now}
+
+    candidates = silence.candidates(policy, now)
+    if not (found := silent(candidates if people is None else candidates.filter(pk__in=people))):
+        return 0
+    with transaction.atomic():
+        suspects = Person.objects.filter(pk__in=found)
+        locked = {each.pk: each for each in suspects.select_for_update(no_key=True).order_by("pk")}
+        # Another scan may have asked them meanwhile.
+        plan, found = Plan(now), silent(suspects)
+        for person, signal in found.items():
+            plan.add(new_fact(Fact.Type.ABSENCE_DETECTION, "scan", {"since": signal.late_since}, person))
+            give_notice(plan, Intent.Kind.ASK, locked[person], Reason.SILENCE)
+        write(plan)
+        nudge()
+    return len(found)
+
+
+def next_news() -> datetime | None:
+    """The first moment at which a scan could find something, if nothing happens meanwhile. It reads all open work."""
+    policy, now, sources = Policy.current(), timezone.now(), Sources.load()
+    if sources.by_id:
+        # A source goes stale, and comes back, in its own time.
+        return now
+    timetable, moments = Timetable(policy), []
+    for item in unwatched(WorkItem.objects.filter(state=WorkItem.State.OPEN)):
+        verdict = judge(item, policy, timetable.of(item.owner_id), sources, now)
+        moments.append(None if isinstance(verdict, Signal) else verdict.until)
+    active = Person.objects.filter(pk__in=Fact.objects.filter(fact_type=Fact.Type.ACTIVITY).values("person"))
+    for person, verdict in silence.silences(active, policy, timetable.of, now, ASKED).items():
+        moments.append(timetable.of(person).next_working(now) if isinstance(verdict, Signal) else verdict.until)
+    return min(filter(None, moments), default=None)

@@ -14,7 +14,7 @@ def under_way() -> str:
 
 
 def _in_use() -> Iterator[tuple[type[Model], Q]]:
-    items = open_concerns().filter(item__isnull=False).values("item")
+    items = open_concerns().values("item")
     yield Fact, Q(fact_type=Fact.Type.OUTREACH_RESULT, item__in=items)
 
 

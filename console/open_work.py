@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 
 from concerns.models import Concern
+from concerns.titles import sensitive_topic_in
 from facts.models import WorkItem
-from outreach.policy import sensitive_topic_in
 from people.models import Person, Policy
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import F, Prefetch, Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -39,13 +39,14 @@ def words(request: HttpRequest, person: Person) -> QuerySet[Fact]:
     return roles.visible_facts(request).filter(person=person, fact_type=Fact.Type.MESSAGE).order_by("-pk")
 
 
-def silence_checks(request: HttpRequest, person: Person) -> QuerySet[Concern]:
-    return roles.visible_concerns(request).filter(owner=person, topic=Reason.SILENCE).order_by("-pk")
+def silence_checks(person: Person) -> QuerySet[Intent]:
+    """Only for the person themselves."""
+    return person.intents.filter(reason=Reason.SILENCE).order_by("-pk")
 
 
 def everything(request: HttpRequest, person: Person) -> dict[str, Any]:
     visible = roles.visible_concerns(request)
-    matters = visible.filter(owner=person).exclude(topic=Reason.SILENCE)
+    matters = visible.filter(owner=person)
     activity = roles.visible_facts(request).filter(person=person, fact_type=Fact.Type.ACTIVITY)
     answers = person.answers.filter(concern__in=visible)
     return {
@@ -63,9 +64,18 @@ def everything(request: HttpRequest, person: Person) -> dict[str, Any]:
         "skill_runs": list(person.runs.values("created_at", "skill", "shortcut", "args", "status", "result")),
         "memories": list(person.memories.values("created_at", "text")),
         "schedules": [each.summary for each in keeping.in_force(person)],
-        "silence_checks": list(silence_checks(request, person).values("opened_at", "closed_at", "state", "reason")),
+        "silence_checks": list(
+            silence_checks(person).values(
+                "reason", opened_at=F("created_at"), closed_at=F("sent_at"), state=F("status")
+            )
+        ),
         "others_told": [
-            {"at": intent.sent_at, "who": str(intent.recipient), "item": intent.concern.item_id, **_why(intent)}
+            {
+                "at": intent.sent_at,
+                "who": str(intent.recipient),
+                "item": intent.subject and intent.subject.pk,
+                **_why(intent),
+            }
             for intent in others_told(request, person)
         ],
     }

@@ -13,8 +13,8 @@ from stages.nudges import nudge
 MAX_FAILURES = 5
 
 
-def put(fact: Fact) -> None:
-    InboxEntry.objects.create(fact=fact, due_at=timezone.now())
+def put(*facts: Fact) -> None:
+    InboxEntry.objects.bulk_create([InboxEntry(fact=fact, due_at=timezone.now()) for fact in facts])
     nudge()
 
 
@@ -22,6 +22,14 @@ def take(fact: Fact) -> bool:
     """Call this in the transaction that acts on the fact. It is true for one caller only."""
     deleted, _ = InboxEntry.objects.filter(fact=fact).delete()
     return bool(deleted)
+
+
+def take_all(entries: list[InboxEntry]) -> list[Fact]:
+    """As `take`, for a batch. Returns the facts that no other caller has taken."""
+    left = InboxEntry.objects.filter(pk__in=[each.pk for each in entries])
+    facts = [each.fact for each in left.select_for_update(of=["self"]).select_related("fact").order_by("pk")]
+    left.delete()
+    return facts
 
 
 @contextmanager

@@ -81,8 +81,9 @@ def settle_own_item(item: WorkItem, state: WorkItem.State) -> None:
         put_item(item.pk, {"state": state}, source="follow-up")
 
 
-def lock_item(item_id: str) -> WorkItem:
-    return WorkItem.objects.select_for_update(no_key=True).get(pk=item_id)
+def emergencies(path: str) -> Q:
+    """Rows whose item, at the end of `path`, is a critical incident."""
+    return Q(**{f"{path}__kind": WorkItem.Kind.INCIDENT, f"{path}__priority": WorkItem.Priority.CRITICAL})
 
 
 def _change(

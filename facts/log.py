@@ -31,7 +31,7 @@ def write_fact(
     fields = {
         "fact_type": fact_type,
         "source": source,
-        "content": storable(json.loads(json.dumps(content, cls=DjangoJSONEncoder))),
+        "content": _as_stored(content),
         "person": person,
         "item": item,
         "occurred_at": occurred_at or timezone.now(),
@@ -46,6 +46,23 @@ def write_fact(
     if is_new and fact_type not in (Fact.Type.OUTREACH_RESULT, Fact.Type.SELF_REVIEW):
         inbox.put(fact)
     return fact
+
+
+def new_fact(
+    fact_type: Fact.Type, source: str, content: dict[str, Any], person_id: str | None, item_id: str | None = None
+) -> Fact:
+    """Not yet stored, for a caller that stores many at once."""
+    about = {"person_id": person_id, "item_id": item_id}
+    return Fact(fact_type=fact_type, source=source, content=_as_stored(content), occurred_at=timezone.now(), **about)
+
+
+@transaction.atomic
+def store_facts(facts: list[Fact]) -> None:
+    inbox.put(*Fact.objects.bulk_create(facts))
+
+
+def _as_stored(content: dict[str, Any]) -> Any:
+    return storable(json.loads(json.dumps(content, cls=DjangoJSONEncoder)))
 
 
 def _create_or_get(key: str, fields: dict[str, Any]) -> tuple[Fact, bool]:

@@ -4,19 +4,21 @@ from collections import Counter
 from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone, translation
-from django.utils.translation import gettext as _
+from django.utils import timezone
 
-from concerns.lifecycle import lock, look_again
+from concerns.intents import give_notice
+from concerns.models import Concern, Intent
+from concerns.reasons import Reason
+from concerns.steps import Plan, write
+from concerns.waking import look_again
 from facts.log import write_fact
 from facts.models import Fact
 from operations import findings, stuck
 from operations.checkup import admins
 from operations.models import Finding
-from outreach import chat
 from outreach.policy import why_unreachable
+from people.company import load_company
 from people.models import Person, Policy
-from people.worktime import working_time
 from stages.heartbeats import beat
 from stages.models import Heartbeat
 
@@ -35,13 +37,10 @@ def self_review() -> None:
         # Two schedulers start two audits at once.
         Heartbeat.objects.select_for_update().get(name=NAME)
         _record(found)
-        policy = Policy.current()
-        for admin in Person.objects.filter(user__in=admins()) if policy.mode == Policy.Mode.LIVE else ():
-            _tell(admin, policy)
+        _tell_the_admins()
     # Looking again does no harm, and gives a concern back a timer that it has lost.
-    for concern_id in stuck.without_a_next_step().values_list("pk", flat=True):
-        with transaction.atomic():
-            look_again(lock(concern_id), timezone.now())
+    with transaction.atomic():
+        look_again(Concern.objects.filter(pk__in=stuck.without_a_next_step()))
 
 
 def review_if_overdue() -> None:
@@ -60,21 +59,25 @@ def _record(found: dict[Finding.Kind, list[str]]) -> None:
         _write_fact(list(Finding.objects.all()))
 
 
-def _tell(admin: Person, policy: Policy) -> None:
-    """Nothing is queued outside their hours, because by morning it may no longer be true."""
-    now, news = timezone.now(), list(findings.confirmed().exclude(told=admin))
-    if not news or why_unreachable(admin, in_emergency=False) or working_time(admin, policy).next_working(now) > now:
-        return
-    if admin.facts.filter(fact_type=Fact.Type.SELF_REVIEW, occurred_at__gt=now - BETWEEN_NOTICES).exists():
-        return
-    with translation.override(admin.language):
-        lines = [
-            _("I checked my own work, and something is stuck:"),
-            *(f"· {sentence}" for sentence in findings.sentences(news)),
-            _("The health page in the console has more. I will not write about these again."),
-        ]
-        chat.say(_write_fact(news, told=admin), "\n".join(lines))
-    admin.findings.add(*news)
+def _tell_the_admins() -> None:
+    """Nothing is queued outside their hours, so that one notice has all that the night has brought."""
+    people = list(Person.objects.filter(user__in=admins()))
+    company = load_company(each.pk for each in people)
+    now, plan = company.now, Plan(company.now)
+    for admin in people if company.policy.mode == Policy.Mode.LIVE else ():
+        news = list(findings.confirmed().exclude(told=admin))
+        if (
+            not news
+            or why_unreachable(admin, company, in_emergency=False)
+            or company.hours(admin).next_working(now) > now
+        ):
+            continue
+        if not admin.facts.filter(fact_type=Fact.Type.SELF_REVIEW, occurred_at__gt=now - BETWEEN_NOTICES).exists():
+            content = {"findings": [each.pk for each in news]}
+            give_notice(plan, Intent.Kind.WARNING, admin, Reason.FOUND_STUCK, content=content)
+            _write_fact(news, told=admin)
+            admin.findings.add(*news)
+    write(plan)
 
 
 def _write_fact(listed: list[Finding], told: Person | None = None) -> Fact:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from facts.admin.records import sensitive_items
-from outreach import repairs
+from outreach.delivery import repairs
 from outreach.models import Message, Section, TeamHold
 from people.admin.base import ModelAdmin, ReadOnly, StackedInline
 

@@ -12,11 +12,10 @@ from django.utils.translation import gettext as _
 from connectors.feishu import files
 from facts.log import storable_text
 from facts.models import Fact, WorkItem
-from outreach import cards
+from outreach import channels
 from outreach.models import Attachment, Message
 from people.directory import get_person_channel
 from people.models import Person
-from people.models.layers import Channel
 from stages.nudges import nudge
 
 # Telegram takes 4,096 characters, and no one reads more than this on a phone.
@@ -27,17 +26,16 @@ LONGEST_TEXT = 3000
 class Button:
     label: str
     do: str
-    matter: int
+    matter: int | None
 
 
 def say(fact: Fact, text: str, buttons: Sequence[Button] = (), group: str = "") -> Message:
     """Answer the person behind the fact. A text that is too long follows whole as a file, to them alone."""
     text = storable_text(text)
     shown = text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…\n" + _("The whole text is in the file.")
-    message = _queue(fact, preface=shown, text=shown, buttons=[asdict(each) for each in buttons], group=group)
-    if buttons:
-        message.card = cards.draw(message)
-        message.save(update_fields=["card"])
+    message = _queue(
+        fact, preface=shown, text=shown, buttons=[asdict(each) for each in buttons], as_card=bool(buttons), group=group
+    )
     if shown != text:
         send_file(fact, "answer.txt", text.encode())
     return message
@@ -50,7 +48,7 @@ def send_file(fact: Fact, name: str, data: bytes) -> Message:
         return say(fact, _("%(name)s is empty, and Feishu takes no empty file.") % {"name": name})
     if len(data) > files.LARGEST_FILE:
         return say(fact, _("%(name)s is over Feishu's limit of 30 MB, so I cannot send it.") % {"name": name})
-    message = _queue(fact, text=name, channel=Channel.FEISHU)
+    message = _queue(fact, text=name, channel=channels.for_files().name)
     Attachment.objects.create(message=message, name=name, data=data, is_image=files.shows_as_image(name, data))
     return message
 
@@ -91,7 +89,7 @@ def rewrite(message: Message, text: str, buttons: Sequence[Button] = ()) -> None
 def _queue(fact: Fact, **fields: Any) -> Message:
     assert fact.person
     preferred = get_person_channel(fact.person)
-    channel = fact.source if fact.source in Channel.values else preferred.channel if preferred else ""
+    channel = fact.source if fact.source in channels.CHANNELS else preferred.channel if preferred else ""
     usual = {"recipient": fact.person, "channel": channel, "in_reply_to": fact, "due_at": timezone.now()}
     nudge()
     return Message.objects.create(

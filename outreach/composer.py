@@ -1,154 +1,137 @@
-"""Putting a card into words (W1, W2). The model is called outside any transaction."""
+"""Having the model put a card into words (W1, W2). It is called outside any transaction."""
 
 import logging
-from collections.abc import Mapping
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import transaction
-from django.utils import timezone, translation
+from django.utils import timezone
 
-from concerns import decisions, lifecycle
-from concerns.intents import current_turn
-from concerns.models import Decision, Intent
+from concerns.models import Intent
 from concerns.reasons import Reason
 from connectors import llm
 from facts.models import Fact
-from outreach import cards, channels, engine, face, gate, messages
+from outreach.delivery import messages
+from outreach.gate.checking import has_more_to_take, may_leave, review_all
+from outreach.gate.traffic import load_traffic, strangers
+from outreach.ladder import moves
 from outreach.language.writing import Brief, Draft, write
 from outreach.models import Message, Section
-from outreach.plain import plain_statement
-from outreach.policy import may_escalate
-from outreach.statements import facts_of, history_of, introduction, title_of
+from outreach.notices import kind_of
+from outreach.snapshot import Snapshot, deciding, load
+from outreach.wording import finishing
+from outreach.wording.statements import words_of
 from people.context import build_person_context_slice, private_notes
 
 log = logging.getLogger(__name__)
 
 EMERGENCY_PATIENCE = timedelta(seconds=10)
+COMPOSING = Message.Status.COMPOSING
 
 
 def compose(message: Message) -> None:
     if llm.is_configured():
         try:
-            if not (_is_worth_writing(message) and _have_the_model_write(message)):
+            if not ((snapshot := _if_worth_writing(message)) and _have_the_model_write(snapshot)):
                 return
         except llm.ModelError as error:
             log.warning("Message %s was not written by the model: %s", message.pk, error)
             if message.lane != Message.Lane.EMERGENCY:
-                messages.postpone(message, error, Reason.MODEL_UNAVAILABLE)
+                _postpone(message, error)
                 return
     finish(message)
 
 
-@transaction.atomic
-def _is_worth_writing(message: Message) -> bool:
-    messages.lock(message)
-    if message.status != Message.Status.COMPOSING:
-        return False
-    if gate.may_leave(message) and not (message.failures and gate.has_more_to_take(message)):
-        return True
-    messages.withdraw(message)
-    return False
+def _if_worth_writing(message: Message) -> Snapshot | None:
+    with deciding(messages=[message], waiting_for=[message.recipient_id] if message.failures else []) as snapshot:
+        (message,) = snapshot.messages
+        if message.status != COMPOSING:
+            return None
+        review_all(snapshot)
+        traffic = load_traffic([message.recipient_id], snapshot.company)
+        is_outgrown = message.failures and has_more_to_take(snapshot, traffic, message)
+        if is_outgrown or not may_leave(snapshot, traffic, message):
+            messages.withdraw(snapshot, message)
+    return snapshot if message.status == COMPOSING else None
 
 
 def compose_message(intent: Intent, seconds: float | None = None) -> Draft:
     """The model's wording of one intent, from its facts, its history and the reader's context slice."""
-    with translation.override(intent.recipient.language):
-        brief = Brief(
-            kind=intent.kind,
-            purpose=plain_statement(intent),
-            title=title_of(intent),
-            facts=facts_of(intent),
-            history=history_of(intent),
-            reader=build_person_context_slice(intent.recipient_id, "notify"),
-            asks=intent.kind in Intent.QUESTIONS,
-            unreached=intent.turn.intents.filter(status=Intent.Status.UNREACHABLE).exists(),
-        )
+    snapshot = load(intents=Intent.objects.filter(pk=intent.pk))
+    return _draft(snapshot, snapshot.intent(intent.pk), seconds)
+
+
+def _draft(snapshot: Snapshot, intent: Intent, seconds: float | None) -> Draft:
+    words, matter = words_of(snapshot, intent), snapshot.matter_of(intent)
+    in_its_turn = [each for each in matter.intents if each.turn == intent.turn] if matter else []
+    brief = Brief(
+        kind=intent.kind,
+        purpose=words.statement,
+        title=words.title,
+        facts=words.facts,
+        history=words.history,
+        reader=build_person_context_slice(intent.recipient_id, "notify"),
+        asks=intent.kind in Intent.QUESTIONS,
+        unreached=any(each.status == Intent.Status.UNREACHABLE for each in in_its_turn),
+    )
     return write(brief, private=_private_words(intent), seconds=seconds)
 
 
 def _private_words(intent: Intent) -> list[str]:
-    typed = Fact.objects.filter(answers__concern=intent.concern, fact_type=Fact.Type.MESSAGE)
-    notes = [
-        note for person in {intent.concern.owner, intent.about, intent.recipient} for note in private_notes(person)
-    ]
-    return [*notes, *(fact.content["text"] or "" for fact in typed)]
+    people, typed = {intent.about, intent.recipient}, Fact.objects.none()
+    if intent.concern:
+        people.add(intent.concern.owner)
+        typed = Fact.objects.filter(answers__concern=intent.concern, fact_type=Fact.Type.MESSAGE)
+    return [*(note for each in people for note in private_notes(each)), *(each.content["text"] or "" for each in typed)]
 
 
-def _have_the_model_write(message: Message) -> bool:
+def _have_the_model_write(snapshot: Snapshot) -> bool:
     """False if the message was withdrawn meanwhile."""
-    for section in message.sections.filter(author=""):
-        if not Message.objects.filter(pk=message.pk, status=Message.Status.COMPOSING).exists():
+    (message,) = snapshot.messages
+    for section in snapshot.sections_of(message):
+        if section.author or ((kind := kind_of(section.intent)) and kind.is_verbatim):
+            continue
+        if not Message.objects.filter(pk=message.pk, status=COMPOSING).exists():
             return False
         if message.lane == Message.Lane.EMERGENCY:
             patience = message.created_at + EMERGENCY_PATIENCE - timezone.now()
             if patience <= timedelta():
                 break
-            draft = compose_message(section.intent, min(patience.total_seconds(), settings.QINGHAI_MODEL_SECONDS))
+            draft = _draft(snapshot, section.intent, min(patience.total_seconds(), settings.QINGHAI_MODEL_SECONDS))
         else:
-            draft = compose_message(section.intent)
-            _heed(draft, section.intent)
-        message.sections.filter(pk=section.pk, author="").update(wording=draft.text, author=Section.Author.MODEL)
+            draft = _draft(snapshot, section.intent, None)
+            if section.intent.concern_id and (draft.sensitive_kind or draft.needs_approval):
+                _heed(draft, section.intent.pk, section.intent.concern_id)
+        Section.objects.filter(pk=section.pk, author="").update(wording=draft.text, author=Section.Author.MODEL)
     return True
 
 
-@transaction.atomic
-def _heed(draft: Draft, intent: Intent) -> None:
+def _heed(draft: Draft, intent_id: int, concern_id: int) -> None:
     """The model may find a matter more delicate than the rules did. It has no way to find it less so."""
-    concern = lifecycle.lock(intent.concern_id)
-    intent = concern.intents.get(pk=intent.pk)
-    item = concern.item
-    if intent.status != Intent.Status.CARDED or intent.kind == Intent.Kind.SENSITIVE or item.is_silence:
-        return
-    turn = current_turn(concern)
-    if draft.sensitive_kind:
-        engine.end_for_sensitive_title(concern, draft.sensitive_kind)
-    elif draft.needs_approval and intent.kind == Intent.Kind.ASK and not turn.is_approved and may_escalate(item):
-        turn.is_delicate = True
-        turn.save()
-        engine.execute_outreach(intent)
+    with deciding(concerns=[concern_id]) as snapshot:
+        matter, intent = snapshot.matters[concern_id], snapshot.intent(intent_id)
+        if intent.status != Intent.Status.CARDED or intent.kind == Intent.Kind.SENSITIVE:
+            return
+        if draft.sensitive_kind:
+            moves.end_for_sensitive_title(matter, draft.sensitive_kind)
+        elif intent.kind == Intent.Kind.ASK and not matter.turn.is_approved and matter.may_escalate:
+            snapshot.plan.set(matter.turn, is_delicate=True)
+            moves.put_forward(matter, intent)
 
 
-@transaction.atomic
+def _postpone(message: Message, error: llm.ModelError) -> None:
+    with deciding(messages=[message]) as snapshot:
+        if snapshot.messages[0].status == COMPOSING:
+            messages.postpone(snapshot, snapshot.messages[0], error, Reason.MODEL_UNAVAILABLE)
+
+
 def finish(message: Message) -> None:
-    """State plainly whatever the model has not written, and store the card as it will be sent."""
-    messages.lock(message)
-    if message.status != Message.Status.COMPOSING:
-        return
-    # Any other card meets the gate as it leaves, but for a draft this is the last step.
-    if message.is_draft and not gate.may_leave(message):
-        messages.withdraw(message)
-        return
-    sections = messages.sections_of(message)
-    with translation.override(message.recipient.language):
-        for section in sections:
-            if not section.author:
-                section.wording, section.author = plain_statement(section.intent), Section.Author.PLAIN
-                section.save(update_fields=["wording", "author"])
-        has_met_us = message.recipient.messages.filter(status=Message.Status.SENT, in_reply_to=None).exists()
-        message.preface = "" if has_met_us else introduction()
-    _shorten_to_fit(message, sections)
-    content = {"preface": message.preface, "card": cards.draw(message), "text": face.as_text(message)}
-    if message.is_draft:
-        _keep_as_draft(message, content)
-    else:
-        messages.advance(message, Message.Status.READY, due_at=timezone.now(), failures=0, error="", **content)
-
-
-def _shorten_to_fit(message: Message, sections: list[Section]) -> None:
-    """Ten long matters can outgrow a card. The least urgent go on the next one."""
-    while len(sections) > 1 and not channels.fits(message):
-        last = sections.pop()
-        Intent.objects.filter(pk=last.intent_id, status=Intent.Status.CARDED).update(
-            status=Intent.Status.WAITING, check_at=timezone.now()
-        )
-        last.delete()
-
-
-def _keep_as_draft(message: Message, content: Mapping[str, object]) -> None:
-    messages.advance(message, Message.Status.DRAFT, left_at=timezone.now(), error="", **content)
-    for intent in messages.locked_intents(message):
-        intent.status = Intent.Status.DRAFTED
-        intent.save()
-        decisions.record_for_intent(intent, Decision.Action.HELD, Reason.DRAFT_MODE)
-        engine.report_ask(intent)
+    """State plainly whatever the model has not written."""
+    with deciding(messages=[message]) as snapshot:
+        (message,) = snapshot.messages
+        if message.status != COMPOSING:
+            return
+        review_all(snapshot)
+        if may_leave(snapshot, load_traffic([message.recipient_id], snapshot.company), message):
+            finishing.finish(snapshot, message, is_first=bool(strangers([message.recipient_id])))
+        else:
+            messages.withdraw(snapshot, message)

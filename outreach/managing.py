@@ -1,34 +1,38 @@
 """What a manager can do from the console. Where a manager may be None, that is an admin acting for any team."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from concerns import decisions, lifecycle
-from concerns.intents import current_turn, live_turns
+from concerns import lifecycle
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
-from outreach import answers, engine
-from outreach.answers import FURTHEST_DATE, Refused
+from outreach.answers import Refused, effects
+from outreach.answers.effects import FURTHEST_DATE
+from outreach.answers.questions import MANAGER
+from outreach.ladder import moves
+from outreach.ladder.review import review
+from outreach.matter import Matter
 from outreach.models import Answer, TeamHold
-from outreach.questions import MANAGER
-from outreach.review import review
-from people.models import Person, Policy
-from people.org import chain_of, team_of
+from outreach.snapshot import deciding
+from people.models import Person
+from people.org import team_of
 from stages.nudges import nudge
+
+UNDECIDED = (Intent.Status.WAITING, Intent.Status.CARDED, Intent.Status.SENT)
 
 
 def approvals_for(manager: Person) -> QuerySet[Intent]:
     """Also those whose card is still at the gate: someone at the console need not wait for it."""
-    undecided = (Intent.Status.WAITING, Intent.Status.CARDED, Intent.Status.SENT)
-    return manager.intents.filter(kind=Intent.Kind.APPROVAL, status__in=undecided, void_reason="")
+    return manager.intents.filter(kind=Intent.Kind.APPROVAL, status__in=UNDECIDED, void_reason="")
 
 
 def team_concerns(manager: Person | None) -> QuerySet[Concern]:
-    concerns = lifecycle.open_concerns().exclude(topic=Reason.SILENCE)
+    concerns = lifecycle.open_concerns()
     if manager is None:
         return concerns
     team = team_of(manager)
@@ -41,35 +45,33 @@ def team_concerns(manager: Person | None) -> QuerySet[Concern]:
     )
 
 
-@transaction.atomic
 def decide(manager: Person, concern_id: int, meaning: Answer.Meaning, colleague: Person | None = None) -> None:
-    concern = _open_concern(concern_id)
-    answer = Answer(person=manager, meaning=meaning, colleague=colleague)
-    if meaning in MANAGER:
-        theirs = [turn for turn in live_turns(concern) if _manages(manager, turn.person)]
-        turn = theirs[0] if theirs else live_turns(concern)[0] if _manages(manager, concern.owner) else None
-        if turn is None:
-            raise Refused(_("This matter is not in your team."))
-        answers.apply(turn, answer)
-    elif approval := approvals_for(manager).filter(concern=concern).last():
-        answers.answer_question(approval, answer)
-    else:
-        raise Refused(_("This no longer needs an answer from you."))
-    nudge()
+    with _open_matter(concern_id, manager, colleague) as matter:
+        people = matter.company.people
+        answer = Answer(person=people[manager.pk], meaning=meaning, colleague=colleague and people[colleague.pk])
+        approvals = [each for each in matter.intents_of(None, Intent.Kind.APPROVAL, to=manager) if not each.void_reason]
+        if meaning in MANAGER:
+            theirs = [turn for turn in matter.live_turns if _manages(matter, manager, turn.person)]
+            if not (theirs or _manages(matter, manager, matter.concern.owner)):
+                raise Refused(_("This matter is not in your team."))
+            effects.apply(matter, (theirs or matter.live_turns)[0], answer)
+        elif approvals and approvals[-1].status in UNDECIDED:
+            effects.answer_question(matter, approvals[-1], answer)
+        else:
+            raise Refused(_("This no longer needs an answer from you."))
 
 
-@transaction.atomic
 def follow_backlog(manager: Person | None, concern_id: int) -> None:
-    concern = _backlog(manager, concern_id)
-    decisions.record(concern, Decision.Action.OPENED, Reason.BACKLOG_FOLLOWED, manager)
-    turn = current_turn(concern)
-    engine.ask(turn, turn.person, turn.reason)
-    nudge()
+    with _open_matter(concern_id, manager) as matter:
+        _check_backlog(matter, manager)
+        matter.record(Decision.Action.OPENED, Reason.BACKLOG_FOLLOWED, manager)
+        moves.ask(matter, matter.turn, matter.turn.person, matter.turn.reason)
 
 
-@transaction.atomic
 def ignore_backlog(manager: Person | None, concern_id: int) -> None:
-    engine.resolve(_backlog(manager, concern_id), Reason.BACKLOG_IGNORED, manager)
+    with _open_matter(concern_id, manager) as matter:
+        _check_backlog(matter, manager)
+        moves.resolve(matter, Reason.BACKLOG_IGNORED, manager)
 
 
 def hold_team(manager: Person, until: datetime, note: str = "") -> TeamHold:
@@ -88,23 +90,24 @@ def lift_hold(manager: Person, hold_id: int) -> None:
     hold.save()
 
 
-def _manages(manager: Person, person: Person) -> bool:
-    return person.pk in team_of(manager) or any(seat.person == manager for seat in chain_of(person))
+def _manages(matter: Matter, manager: Person, person: Person) -> bool:
+    in_chain = any(seat.person == manager for seat in matter.company.chain_of(person))
+    return in_chain or manager in matter.company.managers_of(person)
 
 
-def _open_concern(concern_id: int) -> Concern:
-    if team_concerns(None).filter(pk=concern_id).exists():
-        concern = lifecycle.lock(concern_id)
-        review(concern, Policy.current())
-        if concern.is_open:
-            return concern
-    raise Refused(_("This matter is closed."))
+@contextmanager
+def _open_matter(concern_id: int, *people: Person | None) -> Iterator[Matter]:
+    with deciding(concerns=[concern_id], people=[each.pk for each in people if each]) as snapshot:
+        if matter := snapshot.matters.get(concern_id):
+            review(matter)
+        if matter is None or not matter.concern.is_open:
+            raise Refused(_("This matter is closed."))
+        yield matter
+        nudge()
 
 
-def _backlog(manager: Person | None, concern_id: int) -> Concern:
-    concern = _open_concern(concern_id)
-    if manager and not _manages(manager, concern.owner):
+def _check_backlog(matter: Matter, manager: Person | None) -> None:
+    if manager and not _manages(matter, manager, matter.concern.owner):
         raise Refused(_("This matter is not in your team."))
-    if concern.state != Concern.State.BACKLOG:
+    if matter.concern.state != Concern.State.BACKLOG:
         raise Refused(_("This matter is no longer in the backlog."))
-    return concern

@@ -44,11 +44,14 @@ class Message(models.Model):
 
     preface = models.TextField(_("preface"), blank=True)
     text = models.TextField(_("text"), blank=True)
-    # As first sent. Empty for a message that goes as text.
-    card = models.JSONField(null=True)
+    # With its controls, and not as plain text.
+    as_card = models.BooleanField(default=False)
     # Set when a content check has refused it. Matters are then named by their ids, and no free text is shown.
     is_bare = models.BooleanField(default=False)
-    redrawn_card = models.JSONField(null=True)
+    # How often a channel has refused its content, which was then made simpler.
+    refusals = models.PositiveSmallIntegerField(default=0)
+    # A digest of what the person sees, to tell whether an update would change anything.
+    shown = models.CharField(max_length=32, blank=True)
     in_reply_to = models.ForeignKey(Fact, models.PROTECT, null=True, related_name="replies", related_query_name="reply")
     # For a reply that is about no matter: the label, `do` and `matter` of each button. See outreach.chat.
     buttons = models.JSONField(default=list)
@@ -86,6 +89,11 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"#{self.pk} → {self.recipient}"
+
+    @property
+    def send_key(self) -> str:
+        """The same for every attempt with the same content, and never for other content."""
+        return f"{self.key}-{self.refusals}" if self.refusals else self.key
 
 
 class Attachment(models.Model):
@@ -171,6 +179,10 @@ class Answer(models.Model):
     def __str__(self) -> str:
         return f"{self.person}: {self.get_meaning_display()}"
 
+    @property
+    def is_meaningful(self) -> bool:
+        return not self.is_retracted and self.meaning != self.Meaning.UNCLEAR
+
 
 class TeamHold(Watched):
     """A manager's pause on the ordinary matters of everyone under them (G7). It is lifted, never deleted."""
@@ -188,3 +200,7 @@ class TeamHold(Watched):
 
     def __str__(self) -> str:
         return str(self.manager)
+
+    @property
+    def bears_on(self) -> str:
+        return self.manager_id

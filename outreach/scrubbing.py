@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from django.db.models import Model, Q, QuerySet
-from django.utils import translation
 
 from concerns.lifecycle import open_concerns
 from concerns.models import Concern, Intent, Turn
 from concerns.scrubbing import under_way
 from facts.models import Fact
 from facts.scrubbing import old_facts, promises_of
-from outreach import cards, face
+from outreach.answers.work_state import forget_answer
 from outreach.models import Answer, Attachment, Message, Section
-from outreach.work_state import forget_answer
+from outreach.snapshot import load
+from outreach.wording.face import as_text
 from people.models import Person
 from people.privacy import REMOVED, Expiry, Leaver, Scrubber
 
@@ -73,7 +73,7 @@ def _scrub_messages(messages: QuerySet[Message]) -> None:
     unsettled = messages.filter(lane=Message.Lane.REPLY, status__in=[Message.Status.FAILED, Message.Status.UNKNOWN])
     unsettled.update(status=Message.Status.WITHDRAWN, in_doubt_since=None)
     messages.exclude(preface="").update(preface=REMOVED)
-    messages.update(text=REMOVED, card=None, redrawn_card=None, redraw_at=None, buttons=[], error="")
+    messages.update(text=REMOVED, as_card=False, redraw_at=None, buttons=[], error="")
 
 
 def _messages_of(person: Person) -> QuerySet[Message]:
@@ -109,10 +109,9 @@ def _remove_from_cards(closed: QuerySet[Concern]) -> None:
     # These show other people's matters as well, which stay as they are.
     shared = messages.filter(pk__in=others).exclude(text=REMOVED)
     _scrub_sections(sections.filter(message__in=shared))
-    for message in shared:
-        with translation.override(message.recipient.language):
-            text, card = face.as_text(message), message.card and cards.draw(message)
-        Message.objects.filter(pk=message.pk).update(text=text, card=card, redrawn_card=None)
+    snapshot = load(messages=list(shared))
+    for message in snapshot.messages:
+        Message.objects.filter(pk=message.pk).update(text=as_text(snapshot, message))
 
 
 SCRUBBER = Scrubber(

@@ -1,23 +1,29 @@
-"""From a timer to the gate, and from there to the person's screen."""
+"""Outreach in the background: from a timer to the gate, and from there to the person's screen."""
 
 from collections.abc import Callable
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from concerns.lifecycle import look_again_at_all
 from concerns.models import Concern, Intent
 from concerns.scan import scan
-from connectors.feishu import pace
-from outreach import composer, gate, outbox
-from outreach.follow_up import check_escalation
+from concerns.waking import look_again_for, touched_by
+from facts.items import emergencies
+from outreach import composer, engine
+from outreach.channels import ORDINARY_PACE, URGENT_PACE
+from outreach.delivery import outbox, redrawing
+from outreach.gate.assembling import assemble_all
 from outreach.models import Message
+from outreach.snapshot import at_the_gate
 from people.models import Change
 from stages.registry import stage
 
 COMPOSING, READY, SENT = Message.Status.COMPOSING, Message.Status.READY, Message.Status.SENT
 ORDINARY, EMERGENCY, REPLY = Message.Lane.ORDINARY, Message.Lane.EMERGENCY, Message.Lane.REPLY
+
+# With more people changed than this, it is less work to look at everything than to find out whom they touch.
+MOST_SINGLED_OUT = 50
 
 
 def _outbox(status: Message.Status, *lanes: Message.Lane, **more: bool) -> Callable[[], QuerySet[Message]]:
@@ -25,33 +31,27 @@ def _outbox(status: Message.Status, *lanes: Message.Lane, **more: bool) -> Calla
 
 
 @stage("changes", Change.objects.all)
-def apply_changes(changes: list[Change]) -> None:
+def apply_changes(claimed: list[Change]) -> None:
+    (change,) = claimed
     with transaction.atomic():
-        Change.objects.filter(due_at__lte=timezone.now()).delete()
-        look_again_at_all()
-        outbox.wake_paused_replies()
-    scan()
-    changes[0].delete()
+        others = list(Change.objects.filter(due_at__lte=timezone.now()))
+        changed = {each.person_id for each in (change, *others)}
+        people = None if "" in changed or len(changed) > MOST_SINGLED_OUT else touched_by(changed)
+        look_again_for(people)
+        outbox.wake_held_replies()
+        Change.objects.filter(pk__in=[each.pk for each in others]).delete()
+    scan(people)
+    change.delete()
 
 
-@stage("timers", Concern.objects.all, urgent_if=Q(item__kind="incident", item__priority="critical"))
-def follow_up(concerns: list[Concern]) -> None:
-    check_escalation(concerns[0].pk)
+@stage("timers", Concern.objects.all, batch=25, urgent_if=emergencies("item"))
+def check_escalations(concerns: list[Concern]) -> None:
+    engine.check_escalations([each.pk for each in concerns])
 
 
-@stage(
-    "gate",
-    lambda: Intent.objects.filter(status=Intent.Status.WAITING),
-    due="check_at",
-    urgent_if=Q(concern__item__kind="incident", concern__item__priority="critical"),
-)
-def pass_the_gate(intents: list[Intent]) -> None:
-    gate.assemble(intents[0].recipient_id)
-
-
-@stage("compose", _outbox(COMPOSING, ORDINARY), threads=3)
-def compose(messages: list[Message]) -> None:
-    composer.compose(*messages)
+@stage("gate", at_the_gate, due="check_at", batch=25, urgent_if=emergencies("concern__item"))
+def execute_outreach(intents: list[Intent]) -> None:
+    assemble_all({each.recipient_id for each in intents})
 
 
 @stage("compose_urgent", _outbox(COMPOSING, EMERGENCY), threads=2, is_urgent=True)
@@ -59,26 +59,32 @@ def compose_urgent(messages: list[Message]) -> None:
     composer.compose(*messages)
 
 
-@stage("send_urgent", _outbox(READY, EMERGENCY, REPLY, attachment__isnull=True), is_urgent=True, allowance=pace.URGENT)
+@stage("compose", _outbox(COMPOSING, ORDINARY), threads=3)
+def compose(messages: list[Message]) -> None:
+    composer.compose(*messages)
+
+
+# One at a time, because two replies to one person must arrive in their order.
+@stage("send_urgent", _outbox(READY, EMERGENCY, REPLY, attachment__isnull=True), is_urgent=True, allowance=URGENT_PACE)
 def send_urgent(messages: list[Message]) -> None:
-    outbox.deliver(*messages)
+    outbox.deliver_all(messages)
 
 
-@stage("send_files", _outbox(READY, REPLY, attachment__isnull=False), allowance=pace.URGENT)
+@stage("send_files", _outbox(READY, REPLY, attachment__isnull=False), allowance=URGENT_PACE)
 def send_files(messages: list[Message]) -> None:
-    outbox.deliver(*messages)
+    outbox.deliver_all(messages)
 
 
-@stage("send", _outbox(READY, ORDINARY), threads=5, allowance=pace.ORDINARY)
+@stage("send", _outbox(READY, ORDINARY), batch=13, threads=2, allowance=ORDINARY_PACE)
 def send(messages: list[Message]) -> None:
-    outbox.deliver(*messages)
+    outbox.deliver_all(messages)
 
 
-@stage("redraw", Intent.objects.all, due="redraw_at")
+@stage("redraw", Intent.objects.all, due="redraw_at", batch=25)
 def redraw(intents: list[Intent]) -> None:
-    outbox.redraw(*intents)
+    redrawing.redraw_cards_of(intents)
 
 
 @stage("redraw_replies", lambda: Message.objects.filter(status=SENT), due="redraw_at")
 def redraw_replies(messages: list[Message]) -> None:
-    outbox.redraw_message(*messages)
+    redrawing.redraw_message(*messages)

@@ -8,12 +8,9 @@ from functools import cache
 
 import holidays
 
-from connectors.prepared import prepared
 from people.models import CalendarDay, Policy
 
 log = logging.getLogger(__name__)
-
-_exceptions = prepared(lambda: CalendarDay.objects.order_by().values_list("day", "is_working_day"))
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ class Calendar:
 
 
 def company_calendar(policy: Policy) -> Calendar:
-    return Calendar(policy.calendar, dict(_exceptions()))
+    return Calendar(policy.calendar, dict(CalendarDay.objects.order_by().values_list("day", "is_working_day")))
 
 
 def is_published(year: int) -> bool:

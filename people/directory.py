@@ -1,12 +1,12 @@
 """Finding people, and the way to reach them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import F, Q, QuerySet, Value
+from django.db.models import F, Q, Value
 from django.db.models.lookups import Contains
 
-from connectors.prepared import prepared
 from people.models import ChannelBinding, Person
 from people.models.layers import Channel
 
@@ -28,14 +28,13 @@ def _names(person: Person) -> set[str]:
 
 
 def channels_of(person: Person) -> list[ChannelBinding]:
+    return in_order_of_preference(person, person.channel_bindings.all())
+
+
+def in_order_of_preference(person: Person, bindings: Iterable[ChannelBinding]) -> list[ChannelBinding]:
     """The preferred one first, then the fallback. Telegram counts only where the company has a bot."""
-    usable = [each for each in _bindings(person.pk) if settings.TELEGRAM_BOT_TOKEN or each.channel != Channel.TELEGRAM]
+    usable = [each for each in bindings if settings.TELEGRAM_BOT_TOKEN or each.channel != Channel.TELEGRAM]
     return sorted(usable, key=lambda binding: binding.channel != person.preferred_channel)
-
-
-@prepared
-def _bindings(person_id: str) -> QuerySet[ChannelBinding]:
-    return ChannelBinding.objects.filter(person=person_id)
 
 
 def get_person_channel(person: Person) -> ChannelBinding | None:

@@ -94,22 +94,22 @@ def _without(span: Span, gaps: Iterable[Span]) -> Iterator[Span]:
 
 def working_time(person: Person | None, policy: Policy, calendar: Calendar | None = None) -> WorkingTime:
     """With no person, the company's. Pass `calendar` when asking about many people, so that it is read once."""
-    lunch_start, lunch_end = policy.lunch_break_start, policy.lunch_break_end
-    company = WorkingTime(
-        start=policy.work_hours_start,
-        end=policy.work_hours_end,
-        calendar=calendar or company_calendar(policy),
-        lunch_break=(lunch_start, lunch_end) if lunch_start and lunch_end else None,
-    )
+    company = company_hours(policy, calendar or company_calendar(policy))
     if person is None:
         return company
     leaves = [(leave.starts_at, leave.ends_at) for leave in person.leaves.all()]
-    return _their_own(company, person.timezone, person.work_hours_start, person.work_hours_end, leaves)
+    return their_own(company, person.timezone, person.work_hours_start, person.work_hours_end, leaves)
 
 
-def _their_own(
-    company: WorkingTime, zone: str, start: time | None, end: time | None, leaves: list[Span]
-) -> WorkingTime:
+def company_hours(policy: Policy, calendar: Calendar) -> WorkingTime:
+    lunch_start, lunch_end = policy.lunch_break_start, policy.lunch_break_end
+    lunch_break = (lunch_start, lunch_end) if lunch_start and lunch_end else None
+    return WorkingTime(
+        start=policy.work_hours_start, end=policy.work_hours_end, calendar=calendar, lunch_break=lunch_break
+    )
+
+
+def their_own(company: WorkingTime, zone: str, start: time | None, end: time | None, leaves: list[Span]) -> WorkingTime:
     return replace(company, zone=ZoneInfo(zone), start=start or company.start, end=end or company.end, leaves=leaves)
 
 
@@ -130,4 +130,4 @@ class Timetable:
         if person_id is None or not (person_id in self._own or person_id in self._leaves):
             return self._company
         zone, start, end = self._own.get(person_id, (self._company.zone.key, None, None))
-        return _their_own(self._company, zone, start, end, self._leaves.get(person_id, []))
+        return their_own(self._company, zone, start, end, self._leaves.get(person_id, []))

@@ -16,13 +16,10 @@ from django.views.decorators.http import require_POST
 
 from connectors.feishu.events import is_from_a_chat
 from connectors.feishu.webhook import FRESH_FOR, Challenge, Refused, open_request
-from connectors.prepared import prepared
 from facts.models.directory import SeenSignature
 from qinghai.intake import receive_feishu_event
 
 log = logging.getLogger(__name__)
-
-_seen = prepared(lambda signature: SeenSignature.objects.filter(pk=signature).values_list("pk"))
 
 
 @csrf_exempt
@@ -48,7 +45,7 @@ def _answer(request: HttpRequest) -> dict[str, Any]:
     if isinstance(opened, Challenge):
         return {"challenge": opened.text}
     # A redelivery has a signature of its own. It passes here, and is known later by the id of its event.
-    if _seen(opened.signature):
+    if SeenSignature.objects.filter(pk=opened.signature).exists():
         raise Refused(409, "The request is a replay of one that has been answered.")
     # News from sources comes in floods, so it shares one commit with its signature.
     with nullcontext() if is_from_a_chat(opened.envelope) else transaction.atomic():

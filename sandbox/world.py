@@ -1,6 +1,6 @@
 """The real pipeline on a virtual clock, with people on the far side of the Feishu stand-in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -11,7 +11,9 @@ from django.test import override_settings
 from django.utils import timezone
 
 from concerns.lifecycle import open_concerns
-from concerns.scan import scan
+from concerns.models import Intent
+from concerns.reasons import Reason
+from concerns.scan import next_news, scan
 from console.api.serializers import save_item, save_policy
 from facts.items import record_activity
 from facts.models import Fact, WorkItem
@@ -60,20 +62,30 @@ class World:
     def __init__(self, standin: FeishuStandIn, clock: time_machine.Traveller) -> None:
         self.feishu = standin
         self.scan_interval = timedelta(minutes=30)
+        self.on_progress: Callable[[datetime], object] = lambda moment: None
         self._clock = clock
         self._next_scan = timezone.now()
 
     def run_until(self, end: datetime) -> None:
         """Jump from each due thing to the next."""
-        due, may_find = self.settle(), _scan_may_find_something()
-        while (moment := min(self._next_scan, due or self._next_scan)) <= end:
-            self._move_to(moment)
-            found = 0
-            if self._next_scan <= moment:
-                found = scan() if may_find else 0
+        news_at: datetime | None = timezone.now()
+        due = self.settle()
+        while True:
+            # Most scans of a simulated month would find nothing, so those are skipped.
+            while self._next_scan < min(news_at or end, due or end, end):
                 self._next_scan += self.scan_interval
-            if found or moment == due:
-                due, may_find = self.settle(), _scan_may_find_something()
+            if (moment := min(self._next_scan, due or self._next_scan)) > end:
+                break
+            self._move_to(moment)
+            if self._next_scan <= moment:
+                if news_at and news_at <= moment:
+                    scan()
+                    news_at = next_news()
+                self._next_scan += self.scan_interval
+            facts = _last_change()
+            due = self.settle()
+            news_at = news_at if facts == _last_change() else timezone.now()
+            self.on_progress(moment)
         self._move_to(end)
 
     def settle(self) -> datetime | None:
@@ -188,10 +200,10 @@ class World:
         ours = {message.key: message for message in Message.objects.prefetch_related("sections__intent__concern")}
         lines = []
         for sent in self.feishu.messages:
-            message = ours[sent.uuid]
+            message = ours[sent.uuid.partition("-")[0]]
             matters: list[tuple[str, str | None]] = [("relay" if message.sender_id else "reply", None)]
             if message.lane != Message.Lane.REPLY:
-                matters = [(each.intent.kind, each.intent.concern.item_id) for each in message.sections.all()]
+                matters = [(each.intent.kind, _about(each.intent)) for each in message.sections.all()]
             at, to = sent.at.astimezone(BEIJING), sent.open_id.removeprefix("ou_")
             lines += [Line(at, sent.message_id, to, kind, about, sent.text) for kind, about in matters]
         return lines
@@ -202,7 +214,7 @@ class World:
         matters = (
             {None}
             if item is None
-            else set(person_named(person).intents.filter(concern__item=item).values_list("pk", flat=True))
+            else {each.pk for each in person_named(person).intents.select_related("concern") if _about(each) == item}
         )
         for message in reversed(self.feishu.chat(open_id(person))):
             for control in feishu.controls(message.content):
@@ -225,7 +237,13 @@ def _work_off(stage: Stage) -> bool:
     return did_work
 
 
-def _scan_may_find_something() -> bool:
-    """Most scans of a simulated week have nothing to look at, so they are skipped."""
-    unwatched = WorkItem.objects.filter(state=WorkItem.State.OPEN).exclude(pk__in=open_concerns().values("item"))
-    return unwatched.exists() or Fact.objects.filter(fact_type=Fact.Type.ACTIVITY).exists()
+def _last_change() -> tuple[int, int | None]:
+    """Work can bring a scan something new only by closing a concern or by telling of an item."""
+    news = Fact.objects.filter(fact_type__in=[Fact.Type.ITEM, Fact.Type.ACTIVITY]).order_by("-pk")
+    return open_concerns().count(), news.values_list("pk", flat=True).first()
+
+
+def _about(intent: Intent) -> str | None:
+    if intent.reason == Reason.SILENCE:
+        return f"silence:{intent.recipient_id}"
+    return intent.concern.item_id if intent.concern else intent.item_id

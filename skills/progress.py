@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from outreach import chat
-from outreach.messages import lock_recipient
+from outreach.snapshot import lock_recipient
 from people.speaking import as_for
 from skills import requests
 from skills.calls import runs

@@ -13,8 +13,8 @@ from connectors import llm
 from facts.log import storable_text
 from facts.models import Fact
 from outreach import chat
-from outreach.messages import lock_recipient
 from outreach.models import Message
+from outreach.snapshot import lock_recipient
 from skills import attachments
 from skills.commands.reading import SLASH
 from skills.models import Choice, Request

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from connectors.feishu import files
 from facts.models import Fact
-from outreach import cards, chat
+from outreach import chat
 from outreach.models import Attachment, Message
 from people.models import Person
 from people.models.layers import Channel
@@ -32,6 +32,6 @@ def relay_file(fact: Fact, recipient: Person, name: str, data: bytes) -> None:
 def relay_card(fact: Fact, recipient: Person, text: str, buttons: Sequence[chat.Button]) -> Message:
     message = chat.relay(fact, recipient, text)
     message.buttons = [vars(each) for each in buttons]
-    message.card = cards.draw(message)
-    message.save(update_fields=["buttons", "card"])
+    message.as_card = True
+    message.save(update_fields=["buttons", "as_card"])
     return message

@@ -44,7 +44,3 @@ def _recent(sent_at: list[float]) -> list[float]:
     """Times far ahead are dropped too, or a clock that was put back would stop all sending."""
     now, span = timezone.now().timestamp(), MINUTE.total_seconds()
     return sorted(at for at in sent_at if abs(now - at) < span)
-
-
-# What ordinary cards leave is always there for emergencies and replies.
-ORDINARY, URGENT = Allowance(25, 975), Allowance(50, 1000)

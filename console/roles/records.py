@@ -7,12 +7,11 @@ from django.db.models.fields.json import KT
 from django.http import HttpRequest
 
 from concerns.models import Concern, Intent, Turn
-from concerns.reasons import Reason
+from concerns.titles import WORD_BREAKS, sensitive_topic_in
 from console.roles.who import is_admin, is_hr, person_of, self_and_team, team
 from facts.models import Fact, WorkItem
 from facts.phrases import has_sensitive_phrase
 from outreach.models import Answer, Message, Section
-from outreach.policy import WORD_BREAKS, sensitive_topic_in
 from people.models import Person, Policy
 
 NOTHING = Q(pk__in=[])
@@ -31,14 +30,14 @@ def is_sensitive() -> Q:
 
 def visible_concerns(request: HttpRequest) -> QuerySet[Concern]:
     person = person_of(request)
-    concerns = Concern.objects.filter(~Q(topic=Reason.SILENCE) | (Q(owner=person) if person else NOTHING))
+    concerns = Concern.objects.all()
     if is_admin(request):
         return concerns
     told, is_ordinary = Q(pk__in=_notices_to(request).values("concern")), ~is_sensitive()
     if is_hr(request):
         return concerns.filter(told | is_ordinary)
     circle = self_and_team(request)
-    written_to = Intent.objects.filter(recipient=person, status=Intent.Status.SENT)
+    written_to = Intent.objects.filter(recipient=person, status=Intent.Status.SENT, concern__isnull=False)
     with_their_team = Turn.objects.filter(person__in=team(request))
     in_their_circle = Q(owner__in=circle) | Q(pk__in=with_their_team.values("concern"))
     theirs = (in_their_circle & ~Q(item__in=_only_overheard(person))) | Q(pk__in=written_to.values("concern"))
@@ -118,17 +117,16 @@ def touches_on_silence() -> Q:
         card__in=private.values("channel_message_id")
     )
     # Any reply is private for a while after the question, even to words that turn out to be about work.
-    about_work = Answer.objects.filter(fact__isnull=False).exclude(concern__topic=Reason.SILENCE).values("fact")
+    about_work = Answer.objects.filter(fact__isnull=False).values("fact")
     replies = private.filter(in_reply_to__isnull=False).exclude(in_reply_to__in=about_work)
     return (
         Q(fact_type=Fact.Type.ABSENCE_DETECTION)
-        | Q(item__in=WorkItem.objects.filter(kind=WorkItem.Kind.SILENCE))
-        | Q(pk__in=Answer.objects.filter(concern__topic=Reason.SILENCE, fact__isnull=False).values("fact"))
+        | Q(fact_type=Fact.Type.OUTREACH_RESULT, item=None)
         | Q(pk__in=replies.values("in_reply_to"))
         | Q(pk__in=on_private_cards)
     )
 
 
 def _notices_to(request: HttpRequest) -> QuerySet[Intent]:
-    notices = Intent.objects.filter(kind=Intent.Kind.SENSITIVE, recipient=person_of(request))
+    notices = Intent.objects.filter(kind=Intent.Kind.SENSITIVE, recipient=person_of(request), concern__isnull=False)
     return notices.exclude(status=Intent.Status.DROPPED)

@@ -39,7 +39,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "contacts": own_data.contacts(request, person),
         "told": own_data.others_told(request, person),
         "words": own_data.words(request, person),
-        "silences": own_data.silence_checks(request, person),
+        "silences": own_data.silence_checks(person),
         "work": open_work_of(person),
         "runs": person.runs.select_related("request"),
     }

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_POST
 
 from concerns.lifecycle import open_concerns
 from concerns.models import Turn
-from concerns.reasons import Reason
 from console import org_chart as chart
 from console import roles
 from console.paging import page_of
@@ -58,7 +57,7 @@ def person(request: HttpRequest, person_id: str) -> HttpResponse:
     )
     with_them = Turn.objects.filter(person=person, is_over=False).values("concern")
     concerns = open_concerns().filter(Q(owner=person) | Q(pk__in=with_them), pk__in=roles.visible_concerns(request))
-    concerns = concerns.exclude(topic=Reason.SILENCE).select_related("item", "owner", "holder")
+    concerns = concerns.select_related("item", "owner", "holder")
     editable = roles.editable_people(request).filter(pk=person.pk)
     may_edit = editable.exists()
     context = {

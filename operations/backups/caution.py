@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from outreach import channels
 from outreach.models import Message
+from people.directory import channels_of
 from people.models import Policy
 from skills.models import Choice, Request, Run
 from skills.models.schedules import Schedule
@@ -18,7 +19,7 @@ def hold_back(taken_at: datetime) -> None:
     policy.save()
     # The outbox settles a doubt by the message's key or by reading the chat back, or else leaves it to an admin.
     for message in Message.objects.filter(status=Message.Status.READY, in_doubt_since=None):
-        if binding := channels.binding_for(message):
+        if binding := channels.binding_for(message, channels_of(message.recipient)):
             doubt = {"channel": binding.channel, "in_doubt_since": taken_at, "due_at": timezone.now()}
             Message.objects.filter(pk=message.pk).update(**doubt)
     # Even a call that waited for its confirmation may have had it, and restarted a machine.

@@ -11,8 +11,8 @@ from connectors.feishu import client, elements
 from facts.models import Fact
 from operations.doctor.verdicts import Verdict, fault, ok
 from operations.naming import people_called, which_of
+from outreach.answers.presses import TEST_BUTTON
 from outreach.models import new_key
-from outreach.presses import TEST_BUTTON
 from people.models.layers import Channel
 
 NO_PRESS = (

@@ -162,4 +162,6 @@ class Leave(Watched):
         with transaction.atomic():
             super().save(*args, **kwargs)
             # A delegate steps in and out at these moments, though nobody edits anything then.
-            Change.objects.bulk_create([Change(due_at=self.starts_at), Change(due_at=self.ends_at)])
+            Change.objects.bulk_create(
+                Change(due_at=at, person_id=self.person_id) for at in (self.starts_at, self.ends_at)
+            )

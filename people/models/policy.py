@@ -7,7 +7,6 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
-from connectors.prepared import prepared
 from people.models.changes import Watched
 from people.models.org import Department
 from people.models.person import Person
@@ -140,12 +139,7 @@ class Policy(Watched):
 
     @classmethod
     def current(cls) -> "Policy":
-        return (_stored_policy() or cls.objects.get_or_create(pk=1))[0]
-
-
-@prepared
-def _stored_policy() -> models.QuerySet[Policy]:
-    return Policy.objects.filter(pk=1)
+        return cls.objects.get_or_create(pk=1)[0]
 
 
 class CalendarDay(Watched):

@@ -29,11 +29,9 @@ def draw(chat: list[Message]) -> list[dict[str, str]]:
     names = dict(ChannelBinding.objects.values_list("channel_id", "person__display_name"))
     matters: dict[str, list[Concern]] = {}
     sections = Section.objects.filter(message__key__in=[message.uuid for message in chat])
-    # A question about silence has no timeline that anyone may read.
-    for section in sections.exclude(intent__concern__topic="silence").select_related(
-        "message", "intent__concern__item"
-    ):
-        matters.setdefault(section.message.key, []).append(section.intent.concern)
+    # A notice has no timeline.
+    for section in sections.exclude(intent__concern=None).select_related("message", "intent__concern__item"):
+        matters.setdefault(section.message.key, []).extend(filter(None, [section.intent.concern]))
     return [{"id": each.message_id, "html": _message(each, matters.get(each.uuid, []), names)} for each in chat]
 
 

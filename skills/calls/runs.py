@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from facts.log import storable
 from outreach import chat
-from outreach.messages import lock_recipient
+from outreach.snapshot import lock_recipient
 from skills import requests, sending
 from skills.calls import confirmations
 from skills.catalog.actions import Action

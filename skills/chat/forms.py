@@ -10,9 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from facts.models import Fact
-from outreach import chat, replies
+from outreach import chat
+from outreach.answers import replies
+from outreach.answers.questions import CLOCK_SKEW, questions_at
 from outreach.models import Message
-from outreach.questions import CLOCK_SKEW, questions_at
 from people.models import Person
 from skills import attachments, progress, requests
 from skills.chat import recent

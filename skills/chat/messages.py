@@ -6,15 +6,16 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from concerns.titles import sensitive_topic_in
 from connectors import llm
 from facts import inbox
 from facts.models import Fact, InboxEntry
-from outreach import chat, replies
+from outreach import chat
+from outreach.answers import replies
+from outreach.answers.replies import Reply
 from outreach.language.reading import names_one_of
-from outreach.messages import lock_recipient
-from outreach.policy import sensitive_topic_in
-from outreach.replies import Reply
-from outreach.statements import title_of
+from outreach.snapshot import lock_recipient
+from outreach.wording.statements import title_of
 from people.models import Person, Policy
 from people.speaking import as_for
 from skills import attachments, library, requests

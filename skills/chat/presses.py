@@ -5,8 +5,7 @@ from string import digits
 from django.utils.translation import gettext as _
 
 from facts.models import Fact
-from outreach import presses
-from outreach.answers import Refused
+from outreach.answers import Refused, presses
 from outreach.models import Message
 from skills import progress, requests
 from skills.calls import confirmations, executing, runs

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from facts.models import Fact
 from outreach import chat
-from outreach.statements import when
+from outreach.wording.words import when
 from people.models import Person, Policy
 from people.models.layers import Channel
 from people.speaking import as_for

@@ -1,8 +1,9 @@
+import sqlite3
 from collections.abc import Callable
 from typing import Any
 
 from django.db import OperationalError
-from django.db.backends.sqlite3 import base
+from django.db.backends.sqlite3 import base, features
 
 from stages.queued_sqlite3.turns import Turns
 
@@ -11,8 +12,15 @@ WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
 _turns: dict[str, Turns] = {}
 
 
+class DatabaseFeatures(features.DatabaseFeatures):
+    # SQLite's limit since 3.32. Django assumes the older 999, and would split a batch's insert into many.
+    max_query_params = 32_766 if sqlite3.sqlite_version_info >= (3, 32) else 999
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     """A turn lasts as long as SQLite's own lock: one transaction, or one write outside any."""
+
+    features_class = DatabaseFeatures
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -3,10 +3,11 @@ import re
 import pytest
 from django.urls import reverse
 
-from facts.models import Fact, Source
+from concerns.models import Concern
+from facts.models import Fact, Source, WorkItem
 from facts.sources.health import record_failure, record_success
 from outreach.models import Message
-from tests.story import at, buttons, cards, concern, overdue, sent
+from tests.story import at, buttons, cards, overdue, sent
 
 MATTER = "silence:zhang"
 
@@ -69,7 +70,7 @@ def test_even_an_admin_sees_only_the_total(gone_quiet, admin_client):
 
     assert not [page for page in pages if re.search(r">\s*silence|silence:|问候一下", admin_client.get(page).text)]
     assert (Message.objects.count(), Message.objects.filter(is_private=False).count()) == (2, 0)
-    assert admin_client.get(reverse("concern", args=[concern(MATTER).pk])).status_code == 404
+    assert (Concern.objects.count(), WorkItem.objects.count()) == (0, 1)
     assert admin_client.get("/health/").context["silences"] == 1
 
 
@@ -80,3 +81,13 @@ def test_someone_who_was_active_only_in_a_source_that_is_now_off_is_not_silent(g
     gone_quiet.run_until(at("19 15:00"))
 
     assert sent(gone_quiet, MATTER) == []
+
+
+@pytest.mark.parametrize(("text", "told"), [("没事，在忙别的", []), ("我想谈谈涨薪", ["boss"])])
+def test_any_word_answers_it_and_only_a_sensitive_topic_goes_further(gone_quiet, text, told):
+    gone_quiet.run_until(at("19 12:00"))
+    gone_quiet.say("zhang", text)
+    gone_quiet.run_until(at("19 13:00"))
+
+    assert [line.to for line in gone_quiet.transcript()] == ["zhang", "zhang", *told]
+    assert not [card for card in cards(gone_quiet, "boss") if "涨薪" in card.text or "问候" in card.text]

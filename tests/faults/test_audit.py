@@ -17,7 +17,7 @@ from stages.registry import stages
 from tests.factories import UserFactory
 from tests.story import asked, at, cards, change, overdue, sent
 
-QUARTER = timedelta(minutes=15)
+QUARTER, GATHERING = timedelta(minutes=15), timedelta(minutes=10)
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +37,7 @@ def audits(world, count=2, **options):
     for _ in range(count):
         world.run_until(timezone.now() + QUARTER)
         review(**options)
-        world.settle()
+    world.run_until(timezone.now() + GATHERING)
 
 
 def notices(world):
@@ -114,7 +114,7 @@ def test_work_that_nobody_takes_is_found_and_so_is_work_that_always_fails(world,
         with pytest.raises(ZeroDivisionError):
             failing.step()
         review()
-    world.settle()
+    world.run_until(timezone.now() + GATHERING)
 
     [notice] = notices(world)
     assert "处理环节：facts" in notice
@@ -132,7 +132,7 @@ def test_an_outage_of_feishu_is_one_finding(world):
 
 def test_a_worker_reports_a_dead_scheduler_in_the_admins_language(world):
     change(world, "chen", language="en")
-    for _ in range(7):
+    for _ in range(9):
         beat("scan")
         beat("listener")
         audit.review_if_overdue()
@@ -150,7 +150,7 @@ def test_the_night_passes_in_silence_and_only_what_still_holds_is_told(world):
     audits(world)
 
     [notice] = cards(world, "chen")
-    assert notice.at == at("17 09:00")
+    assert notice.at == at("17 09:10")
     assert "已中断" not in notice.text
 
 
@@ -162,7 +162,7 @@ def test_a_new_finding_waits_four_hours_and_comes_alone(world):
     assert len(notices(world)) == 1
     world.run_until(at("16 13:15"))
     audits(world, 1)
-    assert [notice.splitlines()[1].partition("#")[2] for notice in notices(world)] == [str(first.pk), str(second.pk)]
+    assert [notice.partition("#")[2].split()[0] for notice in notices(world)] == [str(first.pk), str(second.pk)]
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 
 from outreach import composer
+from outreach.delivery.repairs import send_plainly
 from outreach.models import Message, Section
-from outreach.repairs import send_plainly
 from people.models import Person
 from sandbox import model as replies
 from tests.story import asked, at, cards, change, concern, escalated, overdue, reasons, sent, speaking

@@ -7,8 +7,8 @@ import pytest
 import time_machine
 from django.db import connection
 
+from concerns.core import evaluate_all
 from concerns.models import Concern
-from outreach.follow_up import attend_to
 from outreach.models import Message
 from qinghai.intake import receive_feishu_event
 from stages.registry import stages
@@ -50,7 +50,7 @@ def test_four_workers_make_one_concern_a_matter_and_one_card(world):
     for item in items:
         overdue(world, item)
     with jump_to("16 12:00"):
-        together(*[lambda: [attend_to(item) for item in items]] * 4)
+        together(*[lambda: [evaluate_all([item]) for item in items]] * 4)
     with jump_to("16 12:10"):
         together(*[work_off] * 4)
 

@@ -2,7 +2,7 @@ import pytest
 
 from connectors.feishu import client
 from facts.models import Fact
-from outreach import repairs
+from outreach.delivery import repairs
 from outreach.models import Message
 from tests.story import TITLE, at, cards, concern, overdue, sent
 

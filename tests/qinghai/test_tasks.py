@@ -4,7 +4,7 @@ from datetime import timedelta
 from django.db import ProgrammingError
 from django.utils import timezone
 
-from concerns.lifecycle import look_again_at_all
+from concerns.waking import look_again_for
 from facts.models import Source
 from people.models import Change
 from stages import runner, tasks
@@ -56,7 +56,7 @@ def test_a_run_of_changes_lets_every_concern_have_its_turn(world, time_machine):
     looked_at = []
     for second in range(2):
         time_machine.move_to((at("16 13:00") + timedelta(seconds=second)).timestamp(), tick=False)
-        look_again_at_all()
-        replace(stages()["timers"], handle=looked_at.extend).step()
+        look_again_for(None)
+        replace(stages()["timers"], handle=looked_at.extend, batch=1).step()
 
     assert looked_at == [concern(), concern("T2")]

@@ -3,8 +3,9 @@ from django.utils.translation import gettext as _
 from facts.items import put_item
 from facts.models import WorkItem
 from outreach.policy import is_draft_for
-from outreach.statements import when
-from people.models import Person, Policy
+from outreach.wording.words import when
+from people.company import load_company
+from people.models import Person
 from skills import requests
 from skills.builtin.follow_up.rules import asked_for_by, due_time
 from skills.calls.runs import locked
@@ -25,7 +26,7 @@ def follow_up(run: Run, contact_id: ContactId, deadline: str, title: str) -> str
     same = asked_for_by(run.person).filter(owner=owner, title=title).first()
     put_item(same.pk if same else f"{SOURCE}:{run.key}", fields | {"requested_in": run.request.fact}, source=SOURCE)
     told = {"title": title, "name": label(owner), "when": when(due_time(run), run.person)}
-    if is_draft_for(owner, Policy.current()):
+    if is_draft_for(owner, load_company([owner.pk])):
         return (
             _("I have noted “%(title)s” for %(name)s, due %(when)s, but I am not yet switched on to ask them.") % told
         )

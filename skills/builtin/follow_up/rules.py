@@ -5,10 +5,10 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from concerns.titles import sensitive_topic_in
 from facts.models import WorkItem
 from outreach.language.reading import is_whole_deadline
-from outreach.policy import sensitive_topic_in
-from outreach.statements import when
+from outreach.wording.words import when
 from people.deadlines import resolve_deadline
 from people.models import Person, Policy
 from people.worktime import working_time

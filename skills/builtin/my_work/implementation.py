@@ -2,9 +2,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from concerns.titles import headline
 from facts.models import WorkItem
-from outreach.questions import questions_at
-from outreach.statements import headline, title_of, when
+from outreach.answers.questions import questions_at
+from outreach.wording.statements import title_of
+from outreach.wording.words import when
 from skills.builtin.follow_up.rules import asked_for_by
 from skills.builtin.listing import section
 from skills.models import Run

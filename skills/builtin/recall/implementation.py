@@ -1,6 +1,6 @@
 from django.utils.translation import gettext as _
 
-from outreach.statements import when
+from outreach.wording.words import when
 from skills.memory import recent
 from skills.models import Run
 

@@ -1,0 +1,1 @@
+"""The outbox: sending a message once, and recording what became of it."""

@@ -1,0 +1,138 @@
+"""Why a message has to wait, and until when. Pure functions of a snapshot and the recipient's recent cards."""
+
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from concerns.models import Intent
+from concerns.reasons import Reason
+from facts.models import Source, WorkItem
+from facts.sources.health import RECENT
+from outreach.gate.traffic import Traffic
+from outreach.ladder.timers import SOON
+from outreach.matter import Matter
+from outreach.models import Message
+from outreach.policy import is_draft, is_emergency, wakes_people
+from outreach.snapshot import Snapshot
+from people.company import Company
+from people.models import Person, Policy
+from people.worktime import DAY
+
+SOON_OVER = (Reason.UNREAD_ANSWER, Reason.CHECKING_SOURCE)
+
+
+@dataclass(frozen=True)
+class Hold:
+    """With no `until`, whatever ends the hold also brings us back to look."""
+
+    reason: Reason
+    until: datetime | None = None
+
+    def look_again_at(self, now: datetime) -> datetime | None:
+        return now + SOON if self.reason in SOON_OVER else self.until
+
+
+@dataclass(frozen=True)
+class Queue:
+    """Intents that may share a card. Emergencies and drafts each have limits of their own."""
+
+    person: Person
+    lane: str
+    is_draft: bool
+
+    @classmethod
+    def of(cls, intent: Intent, company: Company) -> "Queue":
+        lane = Message.Lane.EMERGENCY if wakes_people(intent, company.policy) else Message.Lane.ORDINARY
+        return cls(intent.recipient, lane, is_draft(intent, company))
+
+    @property
+    def is_emergency(self) -> bool:
+        return self.lane == Message.Lane.EMERGENCY
+
+
+def on_intent(snapshot: Snapshot, traffic: Traffic, intent: Intent, queue: Queue) -> Hold | None:
+    company, matter, item = snapshot.company, snapshot.matter_of(intent), intent.subject
+    if matter and matter.has_unread_answer:
+        return Hold(Reason.UNREAD_ANSWER)
+    if (hold := _on_sources(snapshot, intent, queue)) or queue.is_emergency:
+        return hold
+    if _may_be_held(intent, company) and (hold := _on_team(intent, company, traffic)):
+        return hold
+    heard = [each.left_at for each in traffic.to(queue.person, queue.is_draft) if item and each.item == item.pk]
+    last = max(filter(None, heard), default=None)
+    return _until(Reason.COOLDOWN, last and last + timedelta(hours=company.policy.cooldown_same_topic_hours), company)
+
+
+def _may_be_held(intent: Intent, company: Company) -> bool:
+    """A manager cannot hold back a notice that may be about their own team's pay, or about Qinghai itself."""
+    is_urgent = intent.subject is not None and is_emergency(intent.subject, company.policy)
+    return intent.kind not in (Intent.Kind.SENSITIVE, Intent.Kind.WARNING) and not is_urgent
+
+
+def _on_team(intent: Intent, company: Company, traffic: Traffic) -> Hold | None:
+    if not traffic.holds:
+        return None
+    managers = {each.pk for each in company.managers_of(intent.concern.owner if intent.concern else intent.about)}
+    ends = max((hold.until for hold in traffic.holds if hold.manager_id in managers), default=None)
+    return _until(Reason.TEAM_HOLD, ends, company)
+
+
+def _rests_on_its_source(matter: Matter | None, intent: Intent) -> bool:
+    """The owner of an incident hears of it whatever state its source is in. Waking their managers takes more."""
+    if matter is None:
+        return intent.item is not None
+    is_alarm = matter.item.kind == WorkItem.Kind.INCIDENT and intent.recipient == matter.turn_of(intent).person
+    return matter.concern.is_open and not is_alarm
+
+
+def _on_sources(snapshot: Snapshot, intent: Intent, queue: Queue) -> Hold | None:
+    """A source that is down must make nobody look late, or look as if they had ignored us."""
+    item, sources = intent.subject, snapshot.sources
+    if item and sources.is_failing(item) and _rests_on_its_source(snapshot.matter_of(intent), intent):
+        return Hold(Reason.SOURCE_STALE)
+    reports_silence = intent.kind == Intent.Kind.ESCALATE and intent.reason == Reason.NO_ANSWER
+    return (
+        Hold(Reason.LEAVE_UNKNOWN) if reports_silence and not queue.is_emergency and sources.is_leave_unknown else None
+    )
+
+
+def on_person(company: Company, traffic: Traffic, queue: Queue) -> Hold | None:
+    policy, now, hours = company.policy, company.now, company.hours(queue.person)
+    if policy.mode == Policy.Mode.PAUSED:
+        return Hold(Reason.PAUSED)
+    cards = traffic.to(queue.person, queue.is_draft)
+    left = list({each.message: each.left_at for each in cards if each.lane == queue.lane and each.left_at}.values())
+    today = hours.day_of(now)
+    cards_today = sum(at >= hours.at(today, time()) for at in left)
+    tomorrow = hours.at(today + DAY, time())
+    if queue.is_emergency:
+        return Hold(Reason.DAILY_LIMIT, tomorrow) if cards_today >= policy.daily_emergency_limit else None
+    own_limit = queue.person.max_proactive_contacts_per_day
+    if cards_today >= min(policy.daily_outreach_limit, own_limit or policy.daily_outreach_limit):
+        return Hold(Reason.DAILY_LIMIT, hours.next_working(tomorrow))
+    if (at_work := hours.next_working(now)) > now:
+        return Hold(Reason.ON_LEAVE if hours.on_leave(now) else Reason.OUTSIDE_HOURS, at_work)
+    spaced = max(left) + timedelta(minutes=policy.merge_window_minutes) if left else None
+    return _until(Reason.CARD_SPACING, spaced, company)
+
+
+def behind_a_card(traffic: Traffic, queue: Queue) -> Hold | None:
+    cards = traffic.to(queue.person, queue.is_draft)
+    is_behind = any(each.lane == queue.lane and each.status in Message.IN_FLIGHT for each in cards)
+    return Hold(Reason.CARD_SPACING) if is_behind else None
+
+
+def gathering(company: Company, queue: Queue, ready: list[Intent]) -> Hold | None:
+    window = timedelta(minutes=0 if queue.is_emergency else company.policy.merge_window_minutes)
+    return _until(Reason.GATHERING, min(intent.created_at for intent in ready) + window, company)
+
+
+def unconfirmed_sources(snapshot: Snapshot, ready: list[Intent]) -> list[Source]:
+    """Those that were not polled recently enough to write to someone on their word."""
+    resting = [each.subject for each in ready if _rests_on_its_source(snapshot.matter_of(each), each)]
+    sources = [snapshot.sources.by_id[pk] for pk in {item.origin_id for item in resting if item and item.origin_id}]
+    recent = snapshot.company.now - RECENT
+    return [each for each in sources if not (each.last_success_at and each.last_success_at >= recent)]
+
+
+def _until(reason: Reason, moment: datetime | None, company: Company) -> Hold | None:
+    return Hold(reason, moment) if moment and moment > company.now else None

@@ -1,0 +1,100 @@
+"""Holding a concern against the world as it is now. This runs on every change, and before every message (N9)."""
+
+from concerns import lifecycle
+from concerns.core import evaluate, judge
+from concerns.detectors import NoSignal, Signal
+from concerns.intents import drop, retire
+from concerns.models import Concern, Intent
+from concerns.reasons import Reason
+from concerns.titles import sensitive_topic_in
+from facts.models import WorkItem
+from outreach.ladder import chain, moves, rerouting
+from outreach.matter import Matter
+from outreach.models import Answer
+from outreach.policy import is_draft_for
+from people.models import Policy
+
+Kind, Status, State = Intent.Kind, Intent.Status, Concern.State
+
+
+def review(matter: Matter) -> None:
+    concern = matter.concern
+    signal = _recheck(matter) if concern.is_open else None
+    drafts = [each for each in matter.intents if each.status == Status.DRAFTED]
+    if drafts and matter.policy.mode == Policy.Mode.LIVE and not is_draft_for(concern.owner, matter.company):
+        _go_live(matter, drafts, signal)
+    if concern.state == State.CONTACTING:
+        _reconsider_next_step(matter)
+    rerouting.reroute(matter)
+
+
+def _recheck(matter: Matter) -> Signal | None:
+    concern, item = matter.concern, matter.item
+    verdict = judge(item, matter.policy, matter.company.hours(item.owner), matter.sources, matter.now)
+    if item.owner_id != concern.owner_id and item.state == WorkItem.State.OPEN:
+        moves.resolve(matter, Reason.REASSIGNED)
+        matter.plan.call(evaluate, item)
+    elif isinstance(verdict, NoSignal) and not (
+        verdict.reason == Reason.RECENT_ACTIVITY and _outlasts_activity(matter)
+    ):
+        moves.resolve(matter, verdict.reason)
+    elif concern.state != State.BACKLOG and (topic := sensitive_topic_in(item.title, matter.policy)):
+        moves.end_for_sensitive_title(matter, topic)
+    return verdict if isinstance(verdict, Signal) and concern.is_open else None
+
+
+def _outlasts_activity(matter: Matter) -> bool:
+    """Activity closes a concern, unless that would forget an answer and send the next question to the wrong place."""
+    answers, active_at = matter.clear_answers, matter.item.last_activity_at
+    if active_at is None:
+        return False
+    if matter.concern.state == State.QUIET or any(each.recorded_at >= active_at for each in answers):
+        return True
+    moved = [each for each in answers if each.meaning in (Answer.Meaning.TAKE, Answer.Meaning.HAND_TO)]
+    if not moved:
+        return False
+    turn = matter.turn
+    holder = moved[-1].person if moved[-1].turn == turn else turn.person
+    if matter.now < chain.wait_ends(matter, holder, Reason.PEACE, active_at):
+        drop(matter.plan, matter.questions(turn), Reason.RECENT_ACTIVITY)
+        theirs = chain.tried(matter, turn, to=holder)
+        later = matter.after(theirs[0]) if theirs else matter.intents
+        higher_up = [each for each in matter.questions(turn) if each in later and each.recipient != holder]
+        retire(matter.plan, higher_up, Reason.RECENT_ACTIVITY)
+        moves.start_wait(matter, holder, Reason.PEACE, active_at)
+    return True
+
+
+def _go_live(matter: Matter, drafts: list[Intent], signal: Signal | None) -> None:
+    """G6: drafts are never sent. The ladder starts again, and news that is still owed is written afresh."""
+    plan, restarts = matter.plan, any(each.kind in Intent.QUESTIONS for each in drafts)
+    if restarts:
+        drop(plan, [each for each in matter.intents if each.reason in chain.REPORTS_OF_AN_ASK], Reason.WENT_LIVE)
+    if matter.item.state != WorkItem.State.OPEN and not matter.answers:
+        # A sensitive title, on work that has ended since. What a person raised is still passed on: they were told so.
+        drop(plan, drafts, Reason.WENT_LIVE)
+    for news in [each for each in drafts if each.status == Status.DRAFTED and each.kind not in Intent.QUESTIONS]:
+        plan.set(news, status=Status.WAITING, check_at=matter.now)
+    if not restarts:
+        return
+    turn = matter.turn
+    retire(plan, matter.questions(turn), Reason.WENT_LIVE)
+    if signal and matter.shelf.holds(signal, matter.policy, as_of=matter.now):
+        lifecycle.shelve(matter)
+    else:
+        moves.ask(matter, turn, turn.person, turn.reason)
+
+
+def _reconsider_next_step(matter: Matter) -> None:
+    """A step that has not left yet was decided on what we knew then."""
+    step = [intent for intent in matter.unsent if intent.kind in Intent.QUESTIONS][-1]
+    if step.reason != Reason.NO_ANSWER:
+        moves.authorize(matter, step)
+        return
+    # Sick leave is often entered after it began.
+    tried = chain.tried(matter, matter.turn_of(step))
+    if tried and tried[-1].sent_at:
+        since = matter.concern.wait_from or tried[-1].sent_at
+        if matter.now < chain.wait_ends(matter, tried[-1].recipient, Reason.AWAITING_ANSWER, since):
+            drop(matter.plan, [step], Reason.MORE_TIME)
+            moves.await_answer(matter, tried[-1], since)

@@ -1,0 +1,173 @@
+"""What code says on a card: the facts, what was tried, and who else will hear.
+
+The caller chooses the language, except in `words_of`. Nothing here reads anyone's words or a manager's notes (L6).
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from concerns.models import Intent
+from concerns.reasons import Reason
+from concerns.titles import headline
+from facts.models import WorkItem
+from outreach.ladder import chain
+from outreach.matter import Matter
+from outreach.models import Answer
+from outreach.policy import is_emergency
+from outreach.snapshot import Snapshot
+from outreach.wording.plain import plain_statement
+from outreach.wording.words import Words, when
+from people.company import Company
+from people.models import Person
+
+Kind, Meaning = Intent.Kind, Answer.Meaning
+
+LONGEST_HISTORY = 8
+
+
+def words_of(snapshot: Snapshot, intent: Intent) -> Words:
+    if (matter := snapshot.matter_of(intent)) is None:
+        words = snapshot.notice_words[intent.pk]
+        assert isinstance(words, Words), "a notice with nothing to say is dropped before it is worded"
+        return words
+    with translation.override(intent.recipient.language):
+        facts = [] if intent.kind == Kind.SENSITIVE else _facts(matter, intent.recipient)
+        history, notice = _history(matter, intent), _notice(matter, intent)
+        return Words(title_of(intent), plain_statement(matter, intent), facts, history, notice)
+
+
+def title_of(intent: Intent) -> str:
+    if intent.kind == Kind.SENSITIVE:
+        return _("A sensitive topic")
+    return headline(intent.subject.title) if intent.subject else ""
+
+
+def _facts(matter: Matter, reader: Person) -> list[str]:
+    item, facts = matter.item, []
+    if matter.concern.owner != reader:
+        facts.append(_("Owner: %(name)s") % {"name": matter.concern.owner})
+    if item.requested_in:
+        facts.append(_("%(name)s asked me to follow this up") % {"name": item.requested_in.person})
+    if item.said_in:
+        facts.append(
+            _("Said in %(place)s, %(when)s") % {"place": item.said_in, "when": when(item.waiting_since, reader)}
+        )
+    if matter.concern.topic in (Reason.OVERDUE, Reason.PROMISE_DUE) and item.due:
+        facts.append(_("Due %(when)s") % {"when": when(item.due, reader)})
+    else:
+        facts.append(_("Open since %(when)s") % {"when": when(item.waiting_since, reader)})
+    if item.priority != WorkItem.Priority.NORMAL:
+        facts.append(_("Priority: %(priority)s") % {"priority": item.get_priority_display()})
+    return facts
+
+
+def _history(matter: Matter, intent: Intent) -> list[str]:
+    """A manager is told all that was tried. Anyone else is told only what they themselves said."""
+    reader = intent.recipient
+    if intent.kind in (Kind.ESCALATE, Kind.APPROVAL, Kind.REPORT):
+        return compose_escalation_brief(outreach_history(matter, before=intent), reader)
+    if intent.reason == Reason.DATE_PASSED:
+        dates = [each.until for each in matter.clear_answers if each.person == reader and each.until]
+        return [_("The date you gave: %(when)s") % {"when": when(date, reader)} for date in dates[-1:]]
+    return []
+
+
+def outreach_history(matter: Matter, before: Intent) -> list[Intent | Answer]:
+    def was_tried(each: Intent) -> bool:
+        was_unreachable = each.status == Intent.Status.UNREACHABLE and each.void_reason != Reason.WENT_LIVE
+        return each.kind in Intent.QUESTIONS and (each.status == Intent.Status.SENT or was_unreachable)
+
+    # An answer comes before the step that it caused at the same instant.
+    return sorted([*matter.answers, *filter(was_tried, matter.before(before))], key=_time_of)
+
+
+def compose_escalation_brief(history: Iterable[Intent | Answer], reader: Person) -> list[str]:
+    """What was tried and when, a line each, from records and conclusions alone."""
+    lines = [f"{when(_time_of(step), reader)} {_line(step, reader)}" for step in history]
+    if len(lines) > LONGEST_HISTORY:
+        return [lines[0], "…", *lines[2 - LONGEST_HISTORY :]]
+    return lines
+
+
+def _time_of(step: Intent | Answer) -> datetime:
+    return step.recorded_at if isinstance(step, Answer) else step.sent_at or step.created_at
+
+
+def _line(step: Intent | Answer, reader: Person) -> str:
+    if isinstance(step, Answer):
+        return _("%(name)s: %(conclusion)s") % {"name": step.person, "conclusion": conclusion(step, reader)}
+    if step.status == Intent.Status.UNREACHABLE:
+        return _("I could not reach %(name)s") % {"name": step.recipient}
+    return {
+        Kind.ASK: _("I asked %(name)s"),
+        Kind.REMIND: _("I reminded %(name)s"),
+        Kind.ESCALATE: _("I turned to %(name)s"),
+        Kind.APPROVAL: _("I asked %(name)s for approval"),
+    }[Kind(step.kind)] % {"name": step.recipient}
+
+
+def conclusion(answer: Answer, reader: Person) -> str:
+    if answer.meaning == Meaning.LATER and answer.until:
+        return _("expected by %(when)s") % {"when": when(answer.until, reader)}
+    if answer.meaning == Meaning.BLOCKED and answer.colleague:
+        return _("waiting for %(name)s") % {"name": answer.colleague}
+    if answer.meaning == Meaning.HAND_TO:
+        return _("handed to %(name)s") % {"name": answer.colleague}
+    return str(answer.get_meaning_display())
+
+
+def _notice(matter: Matter, intent: Intent) -> str:
+    """Nobody is surprised by what we do next (L1, Z2, Z3)."""
+    if manager := chain.manager_to_report_to(matter, intent):
+        return _("I will let %(name)s know that I have asked you.") % {"name": manager}
+    if intent.kind == Kind.APPROVAL:
+        wait = _working_hours(matter.policy.approval_expiry_hours)
+        return _("Your approval counts once, and this request lapses after %(wait)s.") % {"wait": wait}
+    if intent.kind != Kind.REMIND:
+        return ""
+    if not matter.may_escalate:
+        return _("If I hear nothing, I will leave it at that and tell no manager.")
+    policy = matter.policy
+    if is_emergency(matter.item, policy):
+        wait = _minutes(policy.emergency_timeout_minutes)
+    else:
+        wait = _working_hours(chain.reply_timeout_hours(intent.recipient, policy))
+    if seat := chain.next_seat(matter, matter.turn_of(intent)):
+        return _("If I hear nothing within %(wait)s, I will ask %(name)s to help.") % {
+            "wait": wait,
+            "name": seat.person,
+        }
+    return _("If I hear nothing within %(wait)s, I will stop asking, and HR will see it as stalled.") % {"wait": wait}
+
+
+def _working_hours(hours: float) -> str:
+    return _minutes(hours * 60) if hours < 1 else _("%(hours)g working hours") % {"hours": hours}
+
+
+def _minutes(minutes: float) -> str:
+    return _("%(minutes)g min") % {"minutes": round(minutes, 1)}
+
+
+def introduction(company: Company) -> str:
+    """W1: said on a person's first card."""
+    return _(
+        "Hello, I am Qinghai. I help keep work moving. I see the work items, group chats and meeting notes "
+        "that the company has connected, and not your private chats. What you write to me can be read by HR "
+        "and the system's administrators; managers get only conclusions. If pay or someone's continued employment "
+        "comes up, I stop, and tell %(name)s who raised which kind of topic."
+    ) % {"name": company.sensitive_recipient or _("the boss")}
+
+
+def explanation(intent: Intent) -> str:
+    """The recorded answer to "why was I contacted?"."""
+    reasons = (
+        [intent.concern.topic, intent.reason] if intent.concern and intent.kind != Kind.SENSITIVE else [intent.reason]
+    )
+    because = " ".join(str(Reason(reason).label) for reason in dict.fromkeys(reasons))
+    section = intent.sections.earliest("pk")
+    return "\n".join(
+        filter(None, [_("“%(title)s”: %(because)s") % {"title": section.title, "because": because}, section.details])
+    )
