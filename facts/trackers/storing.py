@@ -46,7 +46,7 @@ class Report:
 def store(source: Source, report: Report, known: WorkItem | None = None) -> WorkItem | None:
     """Work first seen closed is not stored. If the report adds nothing to `known`, no query is made."""
     fields = {**_cleaned(report.fields), "origin": source}
-    if known and not (report.activity or changes_to(known, fields)):
+    if known and not (report.activity or changes_to(known, _sparing_a_hand_over(known, fields))):
         return known
     # One transaction, so that nobody sees a late item without the comment that excuses it.
     with transaction.atomic():
@@ -78,8 +78,15 @@ def _is_old_news(report: Report, item: WorkItem) -> bool:
 def _put(source: Source, report: Report, fields: dict[str, Any], item: WorkItem | None) -> WorkItem:
     at = report.changed_at if item else report.opened_at
     our_doing = _our_doing(item, fields) if item else set()
-    timed = fields | {"as_of": report.as_of}
+    timed = _sparing_a_hand_over(item, fields) | {"as_of": report.as_of}
     return put_item(report.item_id, timed, source=source.label, at=at, our_doing=our_doing)[0]
+
+
+def _sparing_a_hand_over(item: WorkItem | None, fields: dict[str, Any]) -> dict[str, Any]:
+    """A leaver who has been erased is still named in the source, and reads as nobody."""
+    if item and item.handed_over_at and "owner" in fields and fields["owner"] is None:
+        return {name: value for name, value in fields.items() if name not in ("owner", "waiting_since")}
+    return fields
 
 
 def _our_doing(item: WorkItem, fields: Mapping[str, Any]) -> set[str]:
