@@ -98,6 +98,11 @@ class Intent(models.Model):
         REPORT = "report", _("Report")
         UPDATE = "update", _("Update")
         SENSITIVE = "sensitive", _("Sensitive notice")
+        DECISION = "decision", _("A manager's decision")
+        QUESTION = "question", _("A manager's question")
+        ANSWER = "answer", _("An answer passed on")
+        HEADS_UP = "heads_up", _("Early warning")
+        BRIEF = "brief", _("Morning brief")
         WARNING = "warning", _("Warning from the audit")
 
     class Status(models.TextChoices):

@@ -39,7 +39,7 @@ def checklist() -> list[Step]:
             _("Bring in some work"),
             _("Connect a source, or send work items to the API."),
             reverse("admin:facts_source_add"),
-            WorkItem.objects.work().exists(),
+            WorkItem.objects.exists(),
         ),
         Step(
             _("Read the drafts, then go live"),

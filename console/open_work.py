@@ -14,7 +14,7 @@ from people.models import Person, Policy
 def open_work_of(person: Person) -> QuerySet[WorkItem]:
     """A sensitive concern on which nobody answered was ended by its title, perhaps on the model's reading alone."""
     by_title = Concern.objects.filter(item=OuterRef("pk"), answers=None).exclude(sensitive_topic="")
-    return person.items.work().filter(state=WorkItem.State.OPEN).annotate(had_sensitive_title=Exists(by_title))
+    return person.items.filter(state=WorkItem.State.OPEN).annotate(had_sensitive_title=Exists(by_title))
 
 
 def described(items: Iterable[Any]) -> list[dict[str, Any]]:

@@ -14,7 +14,7 @@ from facts.models.items import validate_year
 from people.models import Department, Person
 
 ANY = ("", _("Any"))
-KINDS_OF_WORK = [choice for choice in WorkItem.Kind.choices if choice[0] != WorkItem.Kind.SILENCE]
+
 DAY = forms.DateInput(attrs={"type": "date"})
 
 
@@ -24,7 +24,7 @@ class SearchForm(forms.Form):
     department = forms.ModelChoiceField(
         Department.objects.all(), label=_("Department, with those under it"), required=False, empty_label=ANY[1]
     )
-    kind = forms.ChoiceField(label=_("Kind of work"), required=False, choices=[ANY, *KINDS_OF_WORK])
+    kind = forms.ChoiceField(label=_("Kind of work"), required=False, choices=[ANY, *WorkItem.Kind.choices])
     step = forms.ChoiceField(label=_("Kind of message"), required=False, choices=[ANY, *Intent.Kind.choices])
     level = forms.ChoiceField(
         label=_("Authorization level"), required=False, choices=[ANY, *Intent.Authorization.choices]

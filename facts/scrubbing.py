@@ -4,7 +4,7 @@ from datetime import datetime
 from django.db.models import Model, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from facts.models import Fact, InboxEntry, WorkItem
+from facts.models import Fact, InboxEntry, WorkItem, WorkStatus
 from facts.models.awareness import MeetingNote
 from facts.models.gitlab import GitLabUser
 from people.models import Person
@@ -12,6 +12,7 @@ from people.models.layers import Channel
 from people.privacy import REMOVED, Expiry, Leaver, Scrubber, forget_edits
 
 BLANK_MESSAGE = {"open_id": "", "chat_id": "", "parent_id": "", "mentions": {}, "text": REMOVED}
+BLANK_STATUS = {"progress": "", "cause": "", "help_wanted": "", "note": ""}
 
 
 def old_facts(fact_type: Fact.Type, before: datetime) -> QuerySet[Fact]:
@@ -38,9 +39,24 @@ def _old_notes(before: datetime) -> QuerySet[MeetingNote]:
     return unread.exclude(text__in=["", REMOVED])
 
 
+def _old_statuses(before: datetime) -> QuerySet[WorkStatus]:
+    """That of open work is still wanted, however old."""
+    old = WorkStatus.objects.filter(said_at__lt=before).exclude(item__state=WorkItem.State.OPEN, is_withdrawn=False)
+    return old.exclude(**BLANK_STATUS)
+
+
 def _scrub_typed(facts: QuerySet[Fact]) -> None:
     InboxEntry.objects.filter(fact__in=facts).delete()
     facts.update(content=BLANK_MESSAGE)
+
+
+def _old_card_notes(before: datetime) -> QuerySet[Fact]:
+    return old_facts(Fact.Type.PRESS, before).filter(content__has_key="note").exclude(content__note=REMOVED)
+
+
+def _scrub_card_notes(presses: QuerySet[Fact]) -> None:
+    for pk, content in list(presses.values_list("pk", "content")):
+        Fact.objects.filter(pk=pk).update(content=content | {"note": REMOVED})
 
 
 def _scrub_events(facts: QuerySet[Fact]) -> None:
@@ -54,7 +70,7 @@ def _in_use() -> Iterator[tuple[type[Model], Q]]:
 
 
 def _objection(person: Person) -> str | None:
-    if WorkItem.objects.work().filter(owner=person, state=WorkItem.State.OPEN).exists():
+    if WorkItem.objects.filter(owner=person, state=WorkItem.State.OPEN).exists():
         return _("They still own open work. Hand it over or close it first.")
     return None
 
@@ -74,6 +90,8 @@ def _erase(leaver: Leaver) -> None:
     for fact in list(Fact.objects.filter(item__in=promises_of(person), content__has_key="title")):
         Fact.objects.filter(pk=fact.pk).update(content=fact.content | {"title": REMOVED})
     promises_of(person).update(title=REMOVED)
+    person.statuses.update(**BLANK_STATUS)
+    _scrub_card_notes(person.facts.filter(fact_type=Fact.Type.PRESS, content__has_key="note"))
     forget_edits(GitLabUser, person.accounts.values_list("pk", flat=True))
     person.accounts.update(username="", name="", is_erased=True)
 
@@ -90,6 +108,7 @@ SCRUBBER = Scrubber(
         "ApprovedLeave",
         "Account",
         "Write",
+        "WorkStatus",
     ],
     harmless={
         **dict.fromkeys(["Source", "TrackerColumns", "DepartmentEntry"], "The company's settings."),
@@ -98,6 +117,8 @@ SCRUBBER = Scrubber(
     expiries=[
         Expiry("raw events", _old_events, _scrub_events, "QINGHAI_KEEP_EVENTS_DAYS"),
         Expiry("messages received", _old_typed, _scrub_typed),
+        Expiry("statuses", _old_statuses, lambda statuses: statuses.update(**BLANK_STATUS)),
+        Expiry("notes on cards", _old_card_notes, _scrub_card_notes),
         Expiry("unread meeting notes", _old_notes, lambda notes: notes.update(text=REMOVED)),
     ],
     in_use=_in_use,

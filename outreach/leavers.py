@@ -33,4 +33,4 @@ def hand_over(leaver: Person, item_id: str, successor: Person, *, source: str) -
 
 
 def _open_work() -> QuerySet[WorkItem]:
-    return WorkItem.objects.work().filter(state=WorkItem.State.OPEN)
+    return WorkItem.objects.filter(state=WorkItem.State.OPEN)

@@ -84,11 +84,6 @@ class ItemSerializer(StrictSerializer[WorkItem]):
         # DRF swaps the model's URL validator for one that allows more schemes.
         extra_kwargs = {"url": {"validators": [URLValidator(["http", "https"])]}}
 
-    def validate_kind(self, kind: str) -> str:
-        if kind == WorkItem.Kind.SILENCE:
-            raise ValidationError("Silence is noticed by Qinghai itself, and cannot be entered as work.")
-        return kind
-
     def validate_owner(self, owner: object) -> object:
         if owner is None and self.instance is None:
             raise ValidationError("A new item needs an owner.")

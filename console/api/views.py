@@ -25,7 +25,7 @@ from people.models import Policy
 class Items(Endpoint, ListAPIView[WorkItem]):
     """All work items by id, 100 a page. For admins."""
 
-    queryset = WorkItem.objects.work()
+    queryset = WorkItem.objects.all()
     serializer_class = ItemSerializer
     pagination_class = Pages
 
@@ -69,7 +69,7 @@ class CompanyPolicy(Endpoint):
 
 def _item(item_id: str) -> WorkItem:
     check_item_id(item_id)
-    if item := WorkItem.objects.work().filter(pk=item_id).first():
+    if item := WorkItem.objects.filter(pk=item_id).first():
         return item
     raise NotFound(f'No work item has the id "{item_id}".')
 

@@ -27,13 +27,12 @@ def sensitive_items() -> QuerySet[WorkItem]:
 
 
 class DiscreetAdmin(ModelAdmin):
-    """Leaves out whatever touches someone's silence, and a sensitive item unless a superuser is looking."""
+    """Leaves out a sensitive item unless a superuser is looking."""
 
     path_to_item = "item"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        silences = WorkItem.objects.filter(kind=WorkItem.Kind.SILENCE)
-        rows = super().get_queryset(request).exclude(**{f"{self.path_to_item}__in": silences})
+        rows = super().get_queryset(request)
         return rows if request.user.is_superuser else rows.exclude(**{f"{self.path_to_item}__in": sensitive_items()})
 
 

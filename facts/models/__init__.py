@@ -4,6 +4,7 @@ from facts.models.history import ItemEvent
 from facts.models.items import WorkItem
 from facts.models.log import Fact, InboxEntry
 from facts.models.sources import Source, TrackerColumns
+from facts.models.statuses import WorkStatus
 from facts.models.writes import Write
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Source",
     "TrackerColumns",
     "WorkItem",
+    "WorkStatus",
     "Write",
     "awareness",
     "directory",

@@ -20,12 +20,6 @@ def validate_year(moment: date) -> None:
         raise ValidationError(_("Check the year."))
 
 
-class WorkItemQuerySet(models.QuerySet["WorkItem"]):
-    def work(self) -> "WorkItemQuerySet":
-        """Every list that anyone reads starts here, because a person's silence is shown to nobody."""
-        return self.exclude(kind=WorkItem.Kind.SILENCE)
-
-
 class WorkItem(models.Model):
     """The current state of a piece of work, as its source last told it. Change it through `facts.items`."""
 
@@ -36,8 +30,6 @@ class WorkItem(models.Model):
         APPROVAL = "approval", _("Approval")
         INCIDENT = "incident", _("Incident")
         PIPELINE = "pipeline", _("Failed pipeline")
-        # Not work, but a matter all the same. Only totals are shown to anyone but the person.
-        SILENCE = "silence", _("Silence")
 
     class Priority(models.TextChoices):
         LOW = "low", _("Low")
@@ -116,8 +108,6 @@ class WorkItem(models.Model):
     flagged_in = models.CharField(_("said to be at risk in"), max_length=200, blank=True, editable=False)
     revision = models.PositiveIntegerField(default=1, editable=False)
 
-    objects = WorkItemQuerySet.as_manager()
-
     class Meta:
         ordering = ["id"]
         indexes = [models.Index(fields=["owner", "state"])]
@@ -139,10 +129,6 @@ class WorkItem(models.Model):
         return self.due_at or self.due_on
 
     @property
-    def is_silence(self) -> bool:
-        return self.kind == self.Kind.SILENCE
-
-    @property
     def is_waiting(self) -> bool:
         return self.stage == self.Stage.WAITING
 
@@ -152,7 +138,7 @@ class WorkItem(models.Model):
         return self.origin is not None and not self.origin.is_fresh
 
     def clean(self) -> None:
-        if self.is_silence or self.pk.startswith("silence:"):
+        if self.pk.startswith("silence:"):
             raise ValidationError(_("Silence is noticed by Qinghai itself, and cannot be entered as work."))
 
     @property

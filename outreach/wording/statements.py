@@ -19,9 +19,10 @@ from outreach.models import Answer
 from outreach.policy import is_emergency
 from outreach.snapshot import Snapshot
 from outreach.wording.plain import plain_statement
-from outreach.wording.words import Words, when
+from outreach.wording.words import Words
 from people.company import Company
 from people.models import Person
+from people.times import when
 
 Kind, Meaning = Intent.Kind, Answer.Meaning
 

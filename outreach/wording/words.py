@@ -1,12 +1,5 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
-from zoneinfo import ZoneInfo
-
-from django.utils import dateformat
-from django.utils.translation import gettext as _
-
-from people.models import Person
 
 
 @dataclass(frozen=True)
@@ -26,11 +19,3 @@ class Words:
         """The parts of a section that no model writes. If they differ when the card leaves, it is written again."""
         details = [" · ".join(self.facts), *self.history]
         return {"title": self.title, "details": "\n".join(filter(None, details)), "notice": self.notice}
-
-
-def when(moment: datetime | date, reader: Person) -> str:
-    if isinstance(moment, datetime):
-        # Translators: a Django date format.
-        return dateformat.format(moment.astimezone(ZoneInfo(reader.timezone)), _("D j M H:i"))
-    # Translators: a Django date format.
-    return dateformat.format(moment, _("D j M"))

@@ -85,22 +85,32 @@ class PolicyAdmin(WatchedAdmin):
         layer(
             _("What is noticed"),
             *("notice_overdue", "notice_reviews", "notice_approvals", "notice_incidents", "notice_silence"),
+            *("notice_quiet", "notice_danger"),
             *("overdue_grace_hours", "day_off_grace_hours", "activity_quiet_hours"),
-            *("review_wait_hours", "approval_wait_hours", "pipeline_red_minutes", "silence_hours", "backlog_days"),
+            *("review_wait_hours", "approval_wait_hours", "pipeline_red_minutes", "silence_hours"),
+            *("quiet_hours", "lookahead_hours", "repeat_days", "backlog_days"),
         ),
+        layer(_("The morning brief"), "brief_at", "due_soon_hours"),
         layer(
             _("Limits on contact"),
             "daily_outreach_limit",
             "daily_relay_limit",
             "cooldown_same_topic_hours",
             "merge_window_minutes",
+            "model_wait_minutes",
         ),
         layer(
             _("What people may choose for themselves"),
             *("own_hours_allowed", "own_hours_minimum", "own_limit_minimum", "own_leave_days"),
         ),
-        layer(_("Waiting for answers"), "reply_timeout_hours", "take_quiet_hours", "approval_expiry_hours"),
-        layer(_("Emergencies"), "emergency_override", "emergency_timeout_minutes", "daily_emergency_limit"),
+        layer(
+            _("Waiting for answers"),
+            *("reply_timeout_hours", "take_quiet_hours", "on_it_hours", "waiting_hours", "approval_expiry_hours"),
+        ),
+        layer(
+            _("Emergencies"),
+            *("emergency_override", "emergency_timeout_minutes", "emergency_on_it_minutes", "daily_emergency_limit"),
+        ),
         layer(_("Sensitive topics"), "sensitive_phrases", "sensitive_recipient"),
     ]
 

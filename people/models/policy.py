@@ -11,7 +11,15 @@ from people.models.changes import Watched
 from people.models.org import Department
 from people.models.person import Person
 
-SENSITIVE_PHRASES = ("辞退", "裁员", "开除", "调薪", "涨薪", "降薪", "薪酬调整", "劳动仲裁")
+PHRASES_OF_DISMISSAL = (
+    *("辞退", "裁员", "开除", "解雇", "劝退", "离职", "辞职"),
+    *("layoff", "laid off", "get fired", "being fired", "resign", "severance"),
+)
+PHRASES_OF_PAY = (
+    *("调薪", "涨薪", "降薪", "加薪", "欠薪", "薪酬调整", "涨工资", "拖欠工资"),
+    *("pay rise", "pay raise", "pay cut", "salary increase", "salary cut", "unpaid wages"),
+)
+SENSITIVE_PHRASES = (*PHRASES_OF_DISMISSAL, *PHRASES_OF_PAY, "劳动仲裁")
 
 SPAN = [MinValueValidator(0), MaxValueValidator(1000)]
 WAIT = [MinValueValidator(0.01), MaxValueValidator(1000)]
@@ -63,6 +71,8 @@ class Policy(Watched):
     notice_approvals = models.BooleanField(_("notice waiting approvals"), default=True)
     notice_incidents = models.BooleanField(_("notice incidents and failed pipelines"), default=True)
     notice_silence = models.BooleanField(_("notice unusual silence"), default=True)
+    notice_quiet = models.BooleanField(_("notice tasks with no due date that have gone quiet"), default=False)
+    notice_danger = models.BooleanField(_("warn of tasks in danger"), default=False)
     overdue_grace_hours = models.FloatField(_("working hours of grace past a due date"), default=2, validators=SPAN)
     day_off_grace_hours = models.FloatField(
         _("working hours of grace if due on a day off or in leave"), default=10, validators=SPAN
@@ -72,6 +82,13 @@ class Policy(Watched):
     approval_wait_hours = models.FloatField(_("working hours an approval may wait"), default=10, validators=SPAN)
     pipeline_red_minutes = models.FloatField(_("minutes a pipeline may stay red"), default=30, validators=SPAN)
     silence_hours = models.FloatField(_("working hours that count as silence"), default=30, validators=WAIT)
+    quiet_hours = models.FloatField(
+        _("working hours after which a task with no due date is quiet"), default=50, validators=WAIT
+    )
+    lookahead_hours = models.FloatField(_("working hours to look ahead for danger"), default=50, validators=WAIT)
+    repeat_days = models.PositiveSmallIntegerField(
+        _("days within which an escalated matter does not climb again"), default=30, validators=SPAN
+    )
     backlog_days = models.PositiveSmallIntegerField(_("days after which old work is backlog"), default=30)
 
     cooldown_same_topic_hours = models.FloatField(
@@ -80,10 +97,20 @@ class Policy(Watched):
     daily_outreach_limit = models.PositiveSmallIntegerField(_("cards a person a day"), default=5, validators=COUNT)
     daily_relay_limit = models.PositiveSmallIntegerField(_("messages a person may pass on a day"), default=20)
     merge_window_minutes = models.FloatField(_("minutes to gather matters into one card"), default=10, validators=SPAN)
+    model_wait_minutes = models.FloatField(
+        _("minutes to wait for the model before sending a plain statement"), default=60, validators=SPAN
+    )
+
+    brief_at = models.TimeField(_("time of the morning brief"), null=True, blank=True, help_text=_("Empty means none."))
+    due_soon_hours = models.FloatField(_("working hours that count as due soon"), default=20, validators=WAIT)
 
     reply_timeout_hours = models.FloatField(_("working hours to answer"), default=4, validators=WAIT)
     take_quiet_hours = models.FloatField(
         _("working hours of quiet after a manager takes a matter"), default=20, validators=WAIT
+    )
+    on_it_hours = models.FloatField(_("working hours of quiet after “on it”"), default=10, validators=WAIT)
+    waiting_hours = models.FloatField(
+        _("working hours of quiet while waiting for someone outside"), default=20, validators=WAIT
     )
     approval_expiry_hours = models.FloatField(
         _("working hours before a request for approval lapses"), default=10, validators=WAIT
@@ -91,6 +118,9 @@ class Policy(Watched):
 
     emergency_override = models.BooleanField(_("critical incidents may wake people"), default=True)
     emergency_timeout_minutes = models.FloatField(_("minutes to answer in an emergency"), default=30, validators=WAIT)
+    emergency_on_it_minutes = models.FloatField(
+        _("minutes of quiet after “on it” in an emergency"), default=60, validators=WAIT
+    )
     daily_emergency_limit = models.PositiveSmallIntegerField(
         _("emergency cards a person a day"), default=10, validators=COUNT
     )

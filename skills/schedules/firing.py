@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from facts.models import Fact
 from outreach import chat
-from outreach.wording.words import when
 from people.models import Person, Policy
 from people.models.layers import Channel
 from people.speaking import as_for
+from people.times import when
 from people.worktime import WorkingTime
 from skills import library
 from skills.commands import reading

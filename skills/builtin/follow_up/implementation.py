@@ -3,9 +3,9 @@ from django.utils.translation import gettext as _
 from facts.items import put_item
 from facts.models import WorkItem
 from outreach.policy import is_draft_for
-from outreach.wording.words import when
 from people.company import load_company
 from people.models import Person
+from people.times import when
 from skills import requests
 from skills.builtin.follow_up.rules import asked_for_by, due_time
 from skills.calls.runs import locked

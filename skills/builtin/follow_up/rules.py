@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from concerns.titles import sensitive_topic_in
 from facts.models import WorkItem
 from outreach.language.reading import is_whole_deadline
-from outreach.wording.words import when
 from people.deadlines import resolve_deadline
 from people.models import Person, Policy
+from people.times import when
 from people.worktime import working_time
 from skills import trust
 from skills.contacts import resolved

@@ -2,8 +2,8 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from outreach import chat
-from outreach.wording.words import when
 from people.models import Person, Policy
+from people.times import when
 from people.worktime import working_time
 from skills.builtin.im_sender.rules import require_sendable
 from skills.calls.runs import locked

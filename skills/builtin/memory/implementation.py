@@ -1,6 +1,6 @@
 from django.utils.translation import gettext as _
 
-from outreach.wording.words import when
+from people.times import when
 from skills.builtin.memory.rules import to_forget, to_keep
 from skills.calls.runs import locked
 from skills.models import Run

@@ -6,7 +6,7 @@ from concerns.titles import headline
 from facts.models import WorkItem
 from outreach.answers.questions import questions_at
 from outreach.wording.statements import title_of
-from outreach.wording.words import when
+from people.times import when
 from skills.builtin.follow_up.rules import asked_for_by
 from skills.builtin.listing import section
 from skills.models import Run
@@ -15,7 +15,7 @@ from skills.models import Run
 def my_work(run: Run) -> str:
     """The person's open work, the questions that await them, and what they asked to have followed up."""
     person = run.person
-    own = person.items.work().filter(state=WorkItem.State.OPEN)
+    own = person.items.filter(state=WorkItem.State.OPEN)
     asked = [each for each in questions_at(person, timezone.now()) if not (each.void_reason or each.is_answered)]
     sections = [
         section(_("Waiting for your answer:"), [title_of(each) for each in asked]),

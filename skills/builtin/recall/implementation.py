@@ -1,6 +1,6 @@
 from django.utils.translation import gettext as _
 
-from outreach.wording.words import when
+from people.times import when
 from skills.memory import recent
 from skills.models import Run
 
