@@ -84,4 +84,4 @@ def test_the_loader_takes_the_same_queries_for_any_amount_of_work(world, django_
         found = load_outlook()
         lines = cause_lines(found.dangers["L0"], reader)
     assert set(found.dangers) == {f"L{n}" for n in range(20)}
-    assert lines == ["它依赖的「数据迁移脚本」（王五）要到3月23日（周一）10:00才到期。"]
+    assert lines == ["它依赖的「数据迁移脚本」（王五）要到3月23日（星期一）10:00才到期。"]
