@@ -5,7 +5,7 @@ from django.db.models import Model, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from facts.models import Fact, InboxEntry, WorkItem, WorkStatus
-from facts.models.awareness import MeetingNote
+from facts.models.awareness import Errand, MeetingNote
 from facts.models.gitlab import GitLabUser
 from people.models import Person
 from people.models.layers import Channel
@@ -43,6 +43,15 @@ def _old_statuses(before: datetime) -> QuerySet[WorkStatus]:
     """That of open work is still wanted, however old."""
     old = WorkStatus.objects.filter(said_at__lt=before).exclude(item__state=WorkItem.State.OPEN, is_withdrawn=False)
     return old.exclude(**BLANK_STATUS)
+
+
+def _old_errands(before: datetime) -> QuerySet[Errand]:
+    """A group's poll removes them after a day, but it may have been switched off."""
+    return Errand.objects.filter(said_at__lt=before)
+
+
+def _delete(rows: QuerySet[Errand]) -> None:
+    rows.delete()
 
 
 def _scrub_typed(facts: QuerySet[Fact]) -> None:
@@ -104,6 +113,7 @@ SCRUBBER = Scrubber(
         "ItemEvent",
         "MeetingNote",
         "Remark",
+        "Errand",
         "PersonEntry",
         "ApprovedLeave",
         "Account",
@@ -119,6 +129,7 @@ SCRUBBER = Scrubber(
         Expiry("messages received", _old_typed, _scrub_typed),
         Expiry("statuses", _old_statuses, lambda statuses: statuses.update(**BLANK_STATUS)),
         Expiry("notes on cards", _old_card_notes, _scrub_card_notes),
+        Expiry("unanswered requests in groups", _old_errands, _delete),
         Expiry("unread meeting notes", _old_notes, lambda notes: notes.update(text=REMOVED)),
     ],
     in_use=_in_use,

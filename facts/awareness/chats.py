@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from connectors.errors import ServiceError
 from connectors.feishu.events import IncomingMessage, MalformedEvent, listed_message
 from connectors.feishu.reading import read_all
-from facts.awareness import commitments, tiers
+from facts.awareness import commitments, errands, risks, tiers
 from facts.items import record_activity
 from facts.log import storable_text
 from facts.models import Fact, Source
-from facts.models.awareness import Remark
+from facts.models.awareness import Errand, Remark
 from facts.sources.health import SourceError
 from people.directory import resolve_person_by_channel
 
@@ -52,6 +52,7 @@ def poll(source: Source) -> None:
         else:
             raise
         raise SourceError(f"{advice} {error}") from error
+    Errand.objects.filter(said_at__lt=now - errands.KEPT_FOR).delete()
     source.cursor = {"since": max(since, int((now - OVERLAP).timestamp()))}
 
 
@@ -64,6 +65,7 @@ def _hear_listed(chat: Source, item: Any) -> None:
     if message and item.get("deleted"):
         with tiers.counting():
             commitments.withdraw(_key(message), message.sent_at, chat)
+            errands.withdraw(chat, message.message_id)
     elif message:
         _hear(chat, message)
 
@@ -76,10 +78,17 @@ def _hear(chat: Source, message: IncomingMessage) -> None:
     remark = Remark(key=_key(message), speaker=person, text=text, said_at=message.sent_at, chat=chat)
     with tiers.counting() as count:
         if Fact.objects.filter(key=remark.key).exists():
+            # The request that it answers may only now have been read from the history.
+            errands.take_answer(remark, message)
             tiers.reconsider(remark)
-        else:
-            record_activity(person, None, source=chat.label, at=message.sent_at, key=remark.key)
-            tiers.understand(remark, count)
+            return
+        record_activity(person, None, source=chat.label, at=message.sent_at, key=remark.key)
+        if errands.take_answer(remark, message):
+            count.rules += 1
+            return
+        errands.note_request(remark, message)
+        risks.note_risks(remark, chat)
+        tiers.understand(remark, count)
 
 
 def _key(message: IncomingMessage) -> str:

@@ -33,6 +33,7 @@ PROMISES = [
     re.compile(rf"{_LINK}{_THING}{_I}{_WILL}⏰{_WILL}{DELIVERED}[哈哦]?"),
 ]
 WITHOUT_SUBJECT = [re.compile(rf"{_WILL}⏰{_WILL}{act}") for act in _ACTS]
+REQUESTS = [*WITHOUT_SUBJECT, re.compile(rf"{_THING}{_WILL}⏰{_WILL}(?:{DELIVERED}|给到?)(?:一下)?")]
 _JUST = r"(?:我|已经?|刚[刚才]?|都|今天|昨天)*"
 # 方案看完了 and 方案更新了 are as often said of work that is under way.
 _FINISHED = rf"(?!看|审|更新){DELIVERED}"
@@ -75,6 +76,15 @@ class Meaning:
     kept: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Worry:
+    """`clause` is what is said to be at risk, and the other two are its parts: 周五 and 上线."""
+
+    clause: str
+    when: str
+    subject: str
+
+
 def sift(said: Utterance) -> tuple[Tier, Meaning]:
     """The tier that the utterance belongs to and, if that is the rules', what it means."""
     if not (deadlines(said) or _hints_at_kept(said)):
@@ -102,6 +112,35 @@ def plainly_done(text: str) -> list[str]:
     """The things that the text says are done, whether or not anyone promised them."""
     clauses = (clause for sentence in _sure_sentences(text) for clause in _clauses(sentence))
     return [what for clause in clauses if (what := _what(KEPT, clause))]
+
+
+def asked_for(text: str, said_at: datetime, hours: WorkingTime) -> Promise | None:
+    """The promise that a yes to this would be. `text` is without the mention of whoever is asked."""
+    stated = words.ASKING.sub("", text).replace("我", "你")
+    if SENTENCE.findall(stated) != list(_sure_sentences(stated)):
+        return None
+    found = []
+    for clause in _clauses(stated):
+        time = words.TIME.search(clause)
+        if time and not words.UNSURE_CLAUSE.search(clause) and (what := _what(REQUESTS, _marked(clause, time))):
+            found += [Promise(what, due)] if (due := resolve_deadline(time[0], said_at, hours)) else []
+    return found[0] if len(found) == 1 else None
+
+
+def worries(text: str) -> list[Worry]:
+    """Whatever the text plainly says is at risk."""
+    if len(text) > LONGEST_TEXT or words.JOKE.search(text) or words.PRIVATE_LIFE.search(text):
+        return []
+    found = []
+    for sentence in SENTENCE.findall(text):
+        clauses = [] if words.NO_RISK.search(sentence) else _clauses(sentence)
+        for before, clause in zip(["", *clauses], clauses, strict=False):
+            if risk := words.AT_RISK.search(clause):
+                # 联调还没通，要延期了 has its subject in the clause before.
+                about = clause[: risk.start()] or before
+                time = words.TIME.search(about)
+                found.append(Worry(about, time[0] if time else "", words.TIME.sub("", about)))
+    return found
 
 
 def core(what: str) -> str:
@@ -173,9 +212,12 @@ def _promise(clause: str, due: dict[str, datetime], is_subject_known: bool) -> P
     # 我今天完成接口联调 is how a daily report says that it is done.
     if re.fullmatch(r"今[天日]|[这本]周", time[0]) and not re.search(r"[把将会]|一定|保证|给[你您大]", clause):
         return None
-    marked = f"{clause[: time.start()].rstrip()}⏰{clause[time.end() :].lstrip()}"
-    what = _what(PROMISES + WITHOUT_SUBJECT if is_subject_known else PROMISES, marked)
+    what = _what(PROMISES + WITHOUT_SUBJECT if is_subject_known else PROMISES, _marked(clause, time))
     return Promise(what, due[time[0]]) if what else None
+
+
+def _marked(clause: str, time: re.Match[str]) -> str:
+    return f"{clause[: time.start()].rstrip()}⏰{clause[time.end() :].lstrip()}"
 
 
 def _what(patterns: list[re.Pattern[str]], clause: str) -> str | None:

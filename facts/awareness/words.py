@@ -74,6 +74,25 @@ PRIVATE_LIFE = re.compile(
 SOUNDS_DONE = re.compile(r"[了啦]|已|搞定|完成|\b(?:done|sent|finished|fixed|merged)\b", re.IGNORECASE)
 NOT_DONE = re.compile(r"[没未]|不[了完]|快|还[在差要]|正在|一半|马上|就[要能]|准备(?!好)|开始")
 
+_YES_AROUND = r"(?:好[的嘞滴]?|嗯+|收到|ok(?:ay)?|[👌👍✅]|\[(?:ok|赞|抱拳)\])"
+FIRM_YES = re.compile(rf"{_YES_AROUND}*(?:没问题|可以的?|行|能|保证完成|交给我)[的哈啊]?{_YES_AROUND}*", re.IGNORECASE)
+MILD_YES = re.compile(rf"{_YES_AROUND}+", re.IGNORECASE)
+# What makes a statement a request. Without these, and with 你 for 我, it reads as the promise that is asked for.
+ASKING = re.compile(
+    r"(?:可以|行|好|有问题|没问题|来得及|OK)[吗不么]|能不能|可不可以|能否|麻烦|辛苦|(?<![申邀])请(?![求假款])|记得|务必|需要"
+    r"|(?<![功性智])能|可以|[你您](?:这边|那边)?|[吗哈哦?？]"
+)
+
+AT_RISK = re.compile(
+    r"(?:估计|可能|恐怕|怕是|大概率|肯定|基本|也|就|又|都|还|有点|很|比较)*"
+    r"(?:悬了|(?<=[点很较])悬|够呛|[要得会](?:延期|推迟|黄|delay)|赶不上|来不及|保不住|[上发交]不了|[做测写]不完|完不成|有(?:延期)?风险)",
+    re.IGNORECASE,
+)
+NO_RISK = re.compile(
+    r"[?？吗]|会不会|是不是|是否|有没有|如果|要是|假如|万一|否则|不然|的话|以免|避免|别|差点|以为|本来|上次|去年|当时"
+    r"|不会|不至于|不用|不要|不得|没有?(?:什么|啥)?(?:延期)?风险|[“”「」]"
+)
+
 # The rest are parts of patterns that must match a whole clause.
 DELIVERABLE = (
     r"(?:方案|文档|报告|报表|[周月日]报|纪要|总结|计划|排期|清单|列表|名单|表格?|材料|资料|数据|结果|结论|合同|协议|报价单?"

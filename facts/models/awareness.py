@@ -99,6 +99,22 @@ class Remark(models.Model):
         return self.key
 
 
+class Errand(models.Model):
+    """Something that a person was asked in a group to do by a date. It waits a day for their yes."""
+
+    message_id = models.CharField(max_length=200)
+    chat = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    asked = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    what = models.CharField(max_length=200)
+    due_at = models.DateTimeField()
+    said_at = models.DateTimeField()
+    # Other talk has come between, so only a yes that quotes it is a yes to it.
+    needs_quoting = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.message_id
+
+
 class TierCount(models.Model):
     """How many remarks each tier of awareness dealt with in a day."""
 
