@@ -27,11 +27,8 @@ def describe_changes(fact: Fact) -> list[tuple[str, object]]:
     lines += [(_label(name), content[name]) for name in ("project", "note") if content.get(name)]
     if content.get("depends_on"):
         lines.append((_label("depends_on"), ", ".join(content["depends_on"])))
-    for name in ("missing_since", "flagged_at"):
-        if content.get(name):
-            lines.append((_label(name), datetime.fromisoformat(content[name])))
-    if "waiting_since" in content:
-        lines.append((_label("waiting_since"), datetime.fromisoformat(content["waiting_since"])))
+    moments = ("missing_since", "flagged_at", "waiting_since")
+    lines += [(_label(name), datetime.fromisoformat(content[name])) for name in moments if content.get(name)]
     if content.get("confidence", 1) != 1:
         lines.append((_("Confidence"), f"{content['confidence']:.0%}"))
     return lines

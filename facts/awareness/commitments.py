@@ -1,14 +1,19 @@
 """Overheard promises as work items: one item for one promise, however often it is said."""
 
+import re
 from datetime import datetime
 from hashlib import sha256
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.utils import translation
+from django.utils.translation import gettext as _
 
 from facts.awareness.rules import Meaning, Promise, Tier, core
+from facts.awareness.words import DELIVERABLE
 from facts.items import put_item
-from facts.models import Source, WorkItem
+from facts.matching import holds, name_of, open_item_named
+from facts.models import Fact, Source, WorkItem, WorkStatus
 from facts.models.awareness import Remark
 from people.models import Person
 
@@ -32,6 +37,7 @@ def record(remark: Remark, meaning: Meaning, tier: Tier) -> None:
 def withdraw(key: str, said_at: datetime, chat: Source) -> None:
     """The remark was recalled. A promise that has been repeated or confirmed since then stands."""
     Remark.objects.filter(key=key).delete()
+    WorkStatus.objects.filter(fact__key=key).update(is_withdrawn=True)
     made = WorkItem.objects.filter(pk__startswith=_id_prefix(key), as_of=said_at, state=OPEN, is_confirmed=False)
     for item in made.select_for_update(no_key=True):
         put_item(item.pk, {"state": WorkItem.State.CANCELLED}, source=chat.label)
@@ -56,6 +62,9 @@ def _put(remark: Remark, promise: Promise, confidence: float) -> None:
     # 方案 may be short for an open 支付方案, but 招聘方案 is not an open 方案.
     alike = _named(promise.what, theirs.filter(state=OPEN))
     match [item for item in alike if core(item.title).endswith(core(promise.what))]:
+        case [] if known := _known_work(remark.speaker, promise.what):
+            _as_status(known, remark, promise)
+            return
         case []:
             item_id = _id_prefix(remark.key) + _digest(promise.what)[:6]
             fields |= terms | {"kind": WorkItem.Kind.COMMITMENT, "title": promise.what, "owner": remark.speaker}
@@ -64,9 +73,29 @@ def _put(remark: Remark, promise: Promise, confidence: float) -> None:
             fields |= terms if item.due_at != promise.due_at else {}
         case _:
             return
-    item, _ = put_item(item_id, fields, source=_source(remark))
+    item, _created = put_item(item_id, fields, source=_source(remark))
     if remark.meeting:
         remark.meeting.promises.add(item)
+
+
+def _known_work(person: Person, what: str) -> WorkItem | None:
+    """N13. 文档 could be any document, and 支付联调报告 is another piece of work than 支付联调."""
+    if not (item := open_item_named(person, what)):
+        return None
+    title, name = name_of(item.title), name_of(what)
+    return item if title == name or (holds(title, name) and not re.fullmatch(DELIVERABLE, core(what))) else None
+
+
+def _as_status(item: WorkItem, remark: Remark, promise: Promise) -> None:
+    """Nothing is added by a promise that repeats the newest status, or was made before it."""
+    newest = item.statuses.filter(is_withdrawn=False).last()
+    if newest and (newest.said_at >= remark.said_at or newest.expected_at == promise.due_at):
+        return
+    with translation.override(remark.speaker.language):
+        progress = _("promised in %(place)s") % {"place": remark.chat or remark.meeting}
+    heard = Fact.objects.filter(key=remark.key).first()
+    terms = {"progress": progress, "expected_at": promise.due_at, "said_at": remark.said_at}
+    item.statuses.create(person=remark.speaker, fact=heard, **terms)
 
 
 def _overheard(person: Person) -> QuerySet[WorkItem]:

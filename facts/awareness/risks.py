@@ -2,13 +2,13 @@
 
 from datetime import date, timedelta
 
-from django.db.models import Q, QuerySet
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from facts.awareness.rules import Worry, core, worries
+from facts.awareness.rules import Worry, worries
 from facts.awareness.tiers import is_sensitive
 from facts.items import put_item
+from facts.matching import holds, is_quoted, name_of, nameable
 from facts.models import Fact, Source, WorkItem
 from facts.models.awareness import Remark
 from facts.models.writes import day_of
@@ -17,8 +17,6 @@ from people.models import Policy
 from people.worktime import working_time
 from people.writing import lock_work_state, update_work_state
 
-# A shorter title, such as 上线, could be anyone's.
-SHORTEST_NAME = 4
 # A group that goes on about one risk flags it once.
 SAME_TALK = timedelta(days=1)
 IN_THE_GROUP = timedelta(days=30)
@@ -32,28 +30,22 @@ def note_risks(remark: Remark, chat: Source) -> None:
     if is_sensitive(remark.text, policy):
         return
     for worry in found:
-        if (item := _item_meant(worry, remark, chat, policy)) and not is_sensitive(item.title, policy):
+        if item := _item_meant(worry, remark, chat, policy):
             _flag(item, remark, chat)
 
 
 def _item_meant(worry: Worry, remark: Remark, chat: Source, policy: Policy) -> WorkItem | None:
     """The one that it names, or else the one of this group's that it points at by a word and its date: 周五上线."""
-    said, subject = core(worry.clause), core(worry.subject)
-    titles = {pk: core(title) for pk, title in _nameable().values_list("pk", "title")}
-    named = [pk for pk, title in titles.items() if len(title) >= SHORTEST_NAME and title in said]
-    meant = list(_nameable().filter(pk__in=named))
+    said, subject = name_of(worry.clause), name_of(worry.subject)
+    # Managers read the owner's risk flags, so what colleagues may not hear of is never flagged.
+    items = nameable().filter(kind__in=(WorkItem.Kind.TASK, WorkItem.Kind.COMMITMENT)).exclude(owner=None)
+    titles = {pk: name_of(title) for pk, title in items.values_list("pk", "title")}
+    meant = list(items.filter(pk__in=[pk for pk, title in titles.items() if is_quoted(title, said)]))
     due = resolve_deadline(worry.when, remark.said_at, working_time(remark.speaker, policy)) if worry.when else None
-    if not meant and due and len(subject) >= 2:
-        alike = _nameable().filter(pk__in=[pk for pk, title in titles.items() if subject in title])
+    if not meant and due and len("".join(subject)) >= 2:
+        alike = items.filter(pk__in=[pk for pk, title in titles.items() if holds(title, subject)])
         meant = [item for item in alike if _is_due_on(item, day_of(due)) and _belongs_here(item, remark, chat)]
     return meant[0] if len(meant) == 1 else None
-
-
-def _nameable() -> QuerySet[WorkItem]:
-    """Managers read the owner's risk flags, so nothing private, unconfirmed or sensitive is ever flagged."""
-    kinds = (WorkItem.Kind.TASK, WorkItem.Kind.COMMITMENT)
-    items = WorkItem.objects.filter(state=WorkItem.State.OPEN, kind__in=kinds, is_confirmed=True, private_title="")
-    return items.exclude(Q(owner=None) | Q(concerns__sensitive_topic__gt=""))
 
 
 def _is_due_on(item: WorkItem, day: date) -> bool:
@@ -61,7 +53,7 @@ def _is_due_on(item: WorkItem, day: date) -> bool:
 
 
 def _belongs_here(item: WorkItem, remark: Remark, chat: Source) -> bool:
-    if item.project and core(item.project) in core(f"{chat.name} {remark.text}"):
+    if holds(name_of(f"{chat.name} {remark.text}"), name_of(item.project)):
         return True
     spoken = Fact.objects.filter(fact_type=Fact.Type.ACTIVITY, source=chat.label, person=item.owner)
     return spoken.filter(occurred_at__gte=remark.said_at - IN_THE_GROUP).exists()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from facts.models import Fact, Source, WorkItem
+from facts.models import Fact, Source, WorkItem, WorkStatus
 from facts.models.awareness import Errand
 from people.models import PersonEvent, WorkState
 from qinghai.intake import receive_feishu_event
@@ -55,7 +55,7 @@ def test_a_yes_to_a_mention_with_a_date_is_a_promise(world, say, asked, answer):
     world.run_until(at("16 14:00"))
 
     assert promises() == [("zhang", "方案", at("20 19:00"))]
-    assert not (WorkItem.objects.get().is_confirmed or Errand.objects.exists())
+    assert (WorkItem.objects.get().is_confirmed, Errand.objects.count()) == (False, 0)
 
 
 @pytest.mark.parametrize(
@@ -134,3 +134,27 @@ def test_a_risk_is_flagged_once_without_the_speaker_or_their_words(world, say, w
 def test_only_a_plain_risk_to_one_known_item_is_flagged(say, work, text, items):
     say("lead", text)
     assert flagged() == items
+
+
+def test_a_promise_about_an_open_item_becomes_its_status_once(world, say, work):
+    say("wang", "我周五前完成支付联调")
+    world.run_until(at("16 10:00"))
+    say("wang", "我周五前把支付联调做完")
+    world.run_until(at("16 14:00"))
+
+    status = WorkStatus.objects.get()
+    assert (status.item_id, status.person_id, status.expected_at) == ("pay", "wang", at("20 19:00"))
+    assert (status.words, promises()) == ("在星河研发群中作出承诺", [])
+
+
+@pytest.mark.parametrize("what", ["联调", "支付联调报告", "退款联调"])
+def test_a_promise_that_may_be_about_other_work_is_an_item_of_its_own(say, work, what):
+    say("wang", f"我周五前完成{what}")
+    assert (promises(), WorkStatus.objects.count()) == ([("wang", what, at("20 19:00"))], 0)
+
+
+def test_recalling_the_promise_withdraws_the_status(world, say, work):
+    say("wang", "我周五前完成支付联调")
+    world.feishu.groups.recall_last("oc_dev")
+    world.run_until(at("16 14:00"))
+    assert WorkStatus.objects.get().is_withdrawn
