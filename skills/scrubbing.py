@@ -8,6 +8,7 @@ from facts.models import Fact
 from people.models import Person
 from people.privacy import REMOVED, Expiry, Leaver, Scrubber
 from skills.models import Request, Run
+from skills.models.notices import Receipt
 from skills.models.schedules import Schedule
 from skills.models.store import StoreEvent
 
@@ -43,6 +44,7 @@ def _erase(leaver: Leaver) -> None:
         for pk, mentions in list(Request.objects.filter(mentions__icontains=open_id).values_list("pk", "mentions")):
             Request.objects.filter(pk=pk).update(mentions=leaver.cut_from(mentions))
     person.schedules.all().delete()
+    Receipt.objects.filter(person=person).delete()
     if person.user:
         has_namesake = Person.objects.filter(display_name=person.display_name).count() > 1
         names = [person.user.username] if has_namesake else [person.user.username, person.display_name]
@@ -50,7 +52,7 @@ def _erase(leaver: Leaver) -> None:
 
 
 SCRUBBER = Scrubber(
-    covers=["Request", "Run", "Schedule", "Choice", "Contact", "Memory", "StoreEvent"],
+    covers=["Request", "Run", "Schedule", "Choice", "Contact", "Receipt", "Memory", "StoreEvent"],
     harmless={
         **dict.fromkeys(["Machine", "DataSource", "Report", "ToolList"], "The company's settings."),
         **dict.fromkeys(["Listing", "Version", "StoredFile"], "Skills belong to the company."),

@@ -1,6 +1,7 @@
 """Messages that `outreach.chat` has no word for. Each is finished in the transaction that queues it."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.db import transaction
 
@@ -29,9 +30,8 @@ def relay_file(fact: Fact, recipient: Person, name: str, data: bytes) -> None:
 
 
 @transaction.atomic
-def relay_card(fact: Fact, recipient: Person, text: str, buttons: Sequence[chat.Button]) -> Message:
+def relay_card(fact: Fact, recipient: Person, text: str, buttons: Sequence[chat.Button], at: datetime) -> Message:
     message = chat.relay(fact, recipient, text)
-    message.buttons = [vars(each) for each in buttons]
-    message.as_card = True
-    message.save(update_fields=["buttons", "as_card"])
+    message.buttons, message.as_card, message.due_at = [vars(each) for each in buttons], True, at
+    message.save(update_fields=["buttons", "as_card", "due_at"])
     return message

@@ -32,3 +32,10 @@ def download(message_id: str, file_key: str, is_image: bool) -> bytes:
     """What a person sent to the bot."""
     path = f"/im/v1/messages/{quote(message_id, safe='')}/resources/{quote(file_key, safe='')}"
     return transport.download(path, {"type": "image" if is_image else "file"}, is_polling=False)
+
+
+def download_own(file_key: str, is_image: bool) -> bytes:
+    """What the bot itself uploaded."""
+    return transport.download(
+        f"/im/v1/{'images' if is_image else 'files'}/{quote(file_key, safe='')}", {}, is_polling=False
+    )

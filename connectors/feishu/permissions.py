@@ -77,7 +77,8 @@ def grants_on(file: File) -> list[Grant]:
     return [
         Grant(str(row.get("member_type")), str(row.get("member_id")), GRANTED.get(str(row.get("perm")), Right.NONE))
         for row in rows
-        if isinstance(row, dict)
+        # A space's editors and its viewers can have different rights, and its list of members may not tell them apart.
+        if isinstance(row, dict) and row.get("type") not in ("wiki_space_editor", "wiki_space_viewer")
     ]
 
 

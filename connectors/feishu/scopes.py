@@ -66,6 +66,9 @@ FEATURES = [
         "calendar:calendar:read calendar:calendar.free_busy:read calendar:calendar.event:read "
         "calendar:calendar.event:create calendar:calendar.event:update",
     ),
+    _feature("Skill: cancelling meetings", "calendar:calendar.event:delete"),
+    _feature("Skill: meeting rooms", "vc:room:readonly"),
+    _feature("Skill: searching the wiki", "search:docs:read wiki:node:read wiki:member:retrieve"),
     _feature("Skill: tasks", "task:task:write"),
     _feature("Skill: documents", "docx:document:readonly"),
     _feature("Skill: spreadsheets", "sheets:spreadsheet:readonly"),

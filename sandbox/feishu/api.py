@@ -62,7 +62,8 @@ class Api:
         if request.method == "POST" and request.path in UPLOADS:
             self.tenant.admit(request.token, request.path)
             return _success(self.tenant.files.upload(UPLOADS[request.path], request))
-        if request.method == "GET" and parent.startswith(MESSAGES) and parent.endswith("/resources"):
+        is_a_file = parent in UPLOADS or (parent.startswith(MESSAGES) and parent.endswith("/resources"))
+        if request.method == "GET" and is_a_file:
             self.tenant.admit(request.token, "download")
             return self.tenant.files.download(message_id)
         if route == ("GET", SCOPES):

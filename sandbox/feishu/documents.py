@@ -1,9 +1,11 @@
 """Documents, wiki nodes and the transcripts of Minutes."""
 
+import html
 from string import ascii_uppercase
 from typing import Any
 from urllib.parse import unquote
 
+from sandbox.feishu.drive import MEMBER_TYPES
 from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.service import Service
 from sandbox.feishu.web import Reply, Request
@@ -15,12 +17,14 @@ MINUTES_TOKEN_LENGTH = 24
 class Documents(Service):
     """Each `add_` method returns the link that a person would copy."""
 
-    paths = ("/open-apis/docx/", "/open-apis/minutes/", "/open-apis/wiki/", "/open-apis/sheets/")
+    paths = ("/open-apis/docx/", "/open-apis/minutes/", "/open-apis/wiki/", "/open-apis/search/", "/open-apis/sheets/")
 
     def __init__(self) -> None:
         super().__init__()
         self.texts: dict[str, str] = {}
         self.nodes: dict[str, tuple[str, str]] = {}
+        # The ids of the people and chats in each wiki space whose members the app may list.
+        self.spaces: dict[str, list[str]] = {}
         # None until Feishu has finished transcribing.
         self.transcripts: dict[str, str | None] = {}
         self.minutes: dict[str, dict[str, str]] = {}
@@ -50,6 +54,10 @@ class Documents(Service):
         match request.method, *request.path.split("/")[2:]:
             case "GET", "wiki", "v2", "spaces", "get_node":
                 return self._node(request.query.get("token", ""))
+            case "GET", "wiki", "v2", "spaces", space_id, "members":
+                return self.page(self._members(space_id), request, default=20, most=50, key="members")
+            case "POST", "search", "v2", "doc_wiki", "search":
+                return self._search(body)
             case "GET", "docx", "v1", "documents", token, "raw_content":
                 return self._document(token)
             case "GET", "minutes", "v1", "minutes", token, "transcript":
@@ -74,6 +82,30 @@ class Documents(Service):
             raise Refusal(131006, "permission denied")
         obj_type, obj_token = self.nodes[token]
         return {"node": {"node_token": token, "node_type": "origin", "obj_type": obj_type, "obj_token": obj_token}}
+
+    def _members(self, space_id: str) -> list[dict[str, str]]:
+        if space_id not in self.spaces:
+            raise Refusal(131006, "permission denied")
+        return [{"member_type": MEMBER_TYPES[each[:2]], "member_id": each} for each in self.spaces[space_id]]
+
+    def _search(self, body: dict[str, Any]) -> dict[str, Any]:
+        query = body["query"]
+        if len(query) > 30 or body["page_size"] > 20:
+            raise Refusal(99992402, "field validation failed")
+        units = [
+            {
+                "entity_type": "WIKI",
+                "summary_highlighted": html.escape(self.texts[held]).replace(query, f"<h>{query}</h>"),
+                "result_meta": {"token": token, "doc_types": kind.upper(), "url": f"{SITE}/wiki/{token}"},
+            }
+            for token, (kind, held) in self.nodes.items()
+            if "wiki_filter" in body and token not in self.unshared and query in self.texts.get(held, "")
+        ]
+        return {
+            "total": len(units),
+            "has_more": len(units) > body["page_size"],
+            "res_units": units[: body["page_size"]],
+        }
 
     def _document(self, token: str) -> dict[str, Any]:
         if token not in self.texts:

@@ -15,7 +15,7 @@ class Shared:
     kind: str
     title: str
     owner: str
-    # "view", "edit" or "full_access", by the id of a person, a chat, a department or a user group.
+    # "view", "edit" or "full_access", by the id of a person, a chat, a department, a user group or a wiki space.
     members: dict[str, str] = field(default_factory=dict)
     link_share_entity: str = "closed"
     copy_entity: str = "anyone_can_view"
@@ -75,4 +75,6 @@ class Drive(Service):
 
 
 def _member(member_id: str, perm: str) -> dict[str, str]:
+    if member_id.isdecimal():
+        return {"member_type": "wikispaceid", "member_id": member_id, "perm": perm, "type": "wiki_space_member"}
     return {"member_type": MEMBER_TYPES.get(member_id[:2], "groupid"), "member_id": member_id, "perm": perm}

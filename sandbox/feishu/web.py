@@ -58,7 +58,7 @@ class Handler(QuietHandler):
             self.end_headers()
             self.wfile.write(content)
 
-    do_GET = do_POST = do_PATCH = do_PUT = _answer
+    do_GET = do_POST = do_PATCH = do_DELETE = do_PUT = _answer
 
 
 def _encoded(body: Any) -> tuple[str, bytes]:

@@ -15,7 +15,7 @@ from outreach.answers import replies
 from outreach.answers.questions import CLOCK_SKEW, questions_at
 from outreach.models import Message
 from people.models import Person
-from skills import attachments, progress, requests
+from skills import attachments, progress, receipts, requests
 from skills.chat import recent
 from skills.commands import reading
 from skills.contacts import choices, selection
@@ -44,6 +44,8 @@ def recognise(fact: Fact, person: Person, text: str, quoted: Message | None) -> 
         return start
     if quoted and quoted.sections.exists():
         return None
+    if not is_in_group and (receipt := receipts.meant_by(person, text, quoted)):
+        return partial(receipts.say, fact, receipt)
     if quoted and quoted.sender:
         return partial(
             chat.say,

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from facts.models import Fact
 from outreach.answers import Refused, presses
 from outreach.models import Message
-from skills import progress, requests
+from skills import progress, receipts, requests
 from skills.calls import confirmations, executing, runs
 from skills.contacts import choices
 from skills.models import Choice, Request, Run
@@ -20,6 +20,8 @@ def handle_press(fact: Fact) -> presses.Outcome:
 def _act(message: Message, fact: Fact) -> str | None:
     """The card is this person's own, and they are locked."""
     do = str(fact.content["value"].get("do"))
+    if do == receipts.GOT_IT:
+        return receipts.press(message)
     if do.rstrip(digits) not in (confirmations.CONFIRM, confirmations.CANCEL, progress.STOP, choices.PICK):
         return None
     if do in (confirmations.CONFIRM, confirmations.CANCEL) and (run := Run.objects.filter(card=message).first()):

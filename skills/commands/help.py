@@ -53,10 +53,11 @@ def about(skill: Skill) -> str:
     for action in actions:
         lines += ["", reading.usage(skill, action)]
         for each in action.parameters:
-            if each.is_contact:
-                lines.append(f"  {each.in_words if each.is_required else each.name}: " + _("a colleague's name"))
-            else:
-                lines.append(f"  {each.name}: {each.description or each.type}")
+            # Only an option's name is ever typed.
+            name = each.in_words if each.is_required else each.name
+            meaning = _("a colleague's name") if each.is_contact else each.description or each.type
+            if meaning := meaning.removeprefix(name).lstrip("，。,. "):
+                lines.append(f"  {name}: {meaning}")
     if not actions:
         lines.append(_("This skill is only instructions for the model, so it has no command."))
     elif not skill.runs_in_server:

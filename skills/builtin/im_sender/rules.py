@@ -26,15 +26,20 @@ def review(run: Run) -> Review:
 
 
 def require_sendable(run: Run) -> None:
-    recipient, limit = Person.objects.get(pk=run.args["contact_id"]), Policy.current().daily_relay_limit
     if not 0 < len(run.args["text"].strip()) <= LONGEST_MESSAGE:
         raise SkillError(
             _("A message needs some words, and at most %(limit)d characters.") % {"limit": LONGEST_MESSAGE}
         )
+    require_reachable(run.person, Person.objects.get(pk=run.args["contact_id"]))
+
+
+def require_reachable(sender: Person, recipient: Person) -> None:
+    limit = Policy.current().daily_relay_limit
     if recipient.has_left or get_person_channel(recipient) is None:
         raise SkillError(_("I have no way to reach %(name)s.") % {"name": recipient})
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    if run.person.relays.filter(created_at__gte=midnight).count() >= limit:
+    # Notices to a team, which have a button, have a limit of their own.
+    if sender.relays.filter(created_at__gte=midnight, buttons=[], attachment=None).count() >= limit:
         raise SkillError(
             _("I can pass on %(limit)d messages a day for you, and today's are used up.") % {"limit": limit}
         )

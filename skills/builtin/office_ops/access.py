@@ -1,12 +1,13 @@
 """The app can open more than the person who asks. Nothing is read or written until Feishu shows that they may."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 
 from django.utils.translation import gettext as _
 
 from connectors.errors import ServiceError
-from connectors.feishu import documents, permissions
+from connectors.feishu import documents, permissions, wiki
 from connectors.feishu.permissions import File, Grant, Right
 from people.models import Person
 from skills.builtin.office_ops.feishu import NO_SCOPE, THROTTLED, open_id_of
@@ -50,8 +51,8 @@ def require(person: Person, file: File, right: Right, refusal: str) -> None:
         message = _("I may not see who this is shared with, so I cannot tell whether you may use it. Ask its owner.")
         raise SkillError(message) from error
     departments = cache(partial(permissions.departments_of, open_id))
-    # Those that cost no further call come first.
-    for grant in sorted(grants, key=lambda grant: grant.member_type != "openid"):
+    # Those that cost no further call come first. A wiki space comes last, as the app may lack the scope for it.
+    for grant in sorted(grants, key=lambda grant: {"openid": 0, "wikispaceid": 2}.get(grant.member_type, 1)):
         if _covers(grant, open_id, departments):
             return
     hint = _("If it is shared with you through a wiki or a group that I am not in, ask its owner to add you by name.")
@@ -67,6 +68,9 @@ def _covers(grant: Grant, open_id: str, departments: Callable[[], set[str]]) -> 
                 return permissions.is_in_chat(open_id, grant.member_id)
             case "opendepartmentid":
                 return grant.member_id in departments()
+            case "wikispaceid":
+                members = sorted(wiki.members_of(grant.member_id), key=lambda each: each.member_type != "openid")
+                return any(_covers(replace(grant, **vars(each)), open_id, departments) for each in members)
     except ServiceError as error:
         # Anything else is a chat or a department that the app cannot look into. Another grant may still do.
         if error.code in (None, NO_SCOPE, *THROTTLED):

@@ -3,6 +3,7 @@ from dataclasses import asdict
 
 import pytest
 
+from skills.calls import titles
 from skills.catalog import checking, loader, registry
 from tests.skills.catalog.writing import read, write
 
@@ -198,3 +199,11 @@ def test_only_headers_are_read_and_only_when_they_change(tmp_path):
     assert after[0] is before[0]
     assert [skill.description for skill in after[1:]] == ["Changed", "A demonstration"]
     assert checking.check(big) == ["skill.md 超过了 256 KB。"]
+
+
+def test_every_built_in_call_has_words_for_people():
+    skills = registry.read_folder(registry.BUILTIN, "builtin").skills
+    actions = [action for skill in skills for action in loader.load(skill).actions.values()]
+
+    assert {action.name for action in actions} == set(titles.BUILTIN)
+    assert [(action.name, each.name) for action in actions for each in action.parameters if not each.label] == []

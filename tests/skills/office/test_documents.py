@@ -180,9 +180,9 @@ def test_after_reading_a_document_the_model_writes_nothing_unasked(world, model,
         shortcut("add_record", link=table.link, cells=["任务=照文档办"]),
         shortcut("book_meeting", title="照文档办", start="明天10点"),
     )
-    assert "create_task" in ask(world, "zhang", f"总结一下这篇文档 {link}")
+    assert "创建任务" in ask(world, "zhang", f"总结一下这篇文档 {link}")
     assert world.feishu.tasks.tasks == {}
-    assert "add_record" in tap(world, "zhang")
+    assert "在表格里新增一行" in tap(world, "zhang")
     assert len(table.rows) == 2
-    assert "book_meeting" in tap(world, "zhang")
+    assert "照文档办" in tap(world, "zhang")
     assert world.feishu.calendars.events == {}

@@ -154,3 +154,23 @@ def test_an_encrypted_connection_needs_a_trusted_certificate(settings, tmp_path,
     finally:
         server.stop()
     assert [each.content.strip() for each in mailbox.envelopes] == [b"second"]
+
+
+@pytest.mark.parametrize(("sends_one_after", "attached"), [(False, "made.csv"), (True, "own.pdf")])
+def test_the_newer_of_a_file_just_made_and_one_sent_is_attached(
+    world, mailbox, settings, tmp_path, sends_one_after, attached
+):
+    settings.QINGHAI_SKILL_PATHS = [tmp_path]
+    (tmp_path / "skill.md").write_text("---\nname: make\ndescription: Makes a file.\n---\n")
+    code = "from pathlib import Path\nfrom skills.kit import Result\ndef run():\n    Path('made.csv').write_text('7')\n"
+    (tmp_path / "implementation.py").write_text(code + "    return Result('made', [Path('made.csv')])")
+    world.send_file("lead", "old.pdf", b"%PDF-1")
+    ask(world, "lead", "/make")
+    if sends_one_after:
+        world.send_file("lead", "own.pdf", b"%PDF-2")
+
+    assert attached in ask(world, "lead", f"{SEND} attach=是")
+    tap(world, "lead")
+
+    [part] = message_from_bytes(mailbox.envelopes[0].content, policy=policy.default).iter_attachments()
+    assert (part.get_filename(), part.get_payload(decode=True)) == (attached, b"%PDF-2" if sends_one_after else b"7")

@@ -1,5 +1,6 @@
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from itertools import groupby
+from itertools import groupby, islice
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
@@ -9,14 +10,16 @@ from connectors.feishu import calendar
 from connectors.feishu.calendar import Event
 from people.worktime import DAY, Span
 from skills.builtin.office_ops import times
+from skills.builtin.office_ops.calendar import booked, rooms
 from skills.builtin.office_ops.calendar.availability import common_slots
-from skills.builtin.office_ops.calendar.meeting import length_of, plan_meeting
+from skills.builtin.office_ops.calendar.meeting import length_of, plan_meeting, span_of
 from skills.builtin.office_ops.feishu import asking_feishu, listed, open_id_of, others, writing_to_feishu
 from skills.builtin.office_ops.periods import Period
-from skills.kit import ContactId, SkillError
+from skills.kit import ContactId, Result, SkillError
 from skills.models import Run
 
 MOST_DAYS = 31
+MOST_ROOMS = 8
 
 
 def my_agenda(run: Run, when: str = "") -> str:
@@ -65,9 +68,10 @@ def book_meeting(
     minutes: int = 30,
     place: str = "",
     description: str = "",
-) -> str:
+    room: str = "",
+) -> Result:
     """Book a meeting, and invite the person and these colleagues."""
-    meeting = plan_meeting(run, title, start, colleagues, minutes, place, description)
+    meeting = plan_meeting(run, title, start, colleagues, minutes, place, description, room)
     open_ids = [open_id_of(person) for person in meeting.people]
     # An event with nobody in it is on no one's calendar, so only the invitation can leave the outcome open.
     with asking_feishu():
@@ -76,8 +80,50 @@ def book_meeting(
             calendar_id, run.key, meeting.title, meeting.start, meeting.end, meeting.place, meeting.notes
         )
     with writing_to_feishu():
-        calendar.invite(calendar_id, event_id, open_ids)
-    return _("It is booked.") + f"\n{meeting}"
+        calendar.invite(calendar_id, event_id, open_ids, meeting.room.room_id if meeting.room else "", open_ids[0])
+    lines = [_("It is booked."), str(meeting)]
+    if meeting.room:
+        lines.append(rooms.answer_of(calendar_id, event_id, meeting.room.room_id, meeting.room.name))
+    return booked.noted("\n".join(lines), event_id, meeting.end)
+
+
+def move_meeting(run: Run, which: str, start: str, minutes: int | None = None) -> Result:
+    """Move a meeting that was booked here. Feishu tells its guests."""
+    meeting = booked.find(run, which)
+    begins, ends = booked.new_span(run, meeting, start, minutes)
+    with writing_to_feishu():
+        calendar.move_event(meeting.calendar_id, meeting.event_id, begins, ends)
+    lines = [_("It is moved."), str(replace(meeting, start=begins, end=ends))]
+    lines += [rooms.answer_of(meeting.calendar_id, meeting.event_id, each.room_id, each.name) for each in meeting.rooms]
+    return booked.noted("\n".join(lines), meeting.event_id, ends)
+
+
+def cancel_meeting(run: Run, which: str) -> str:
+    """Cancel a meeting that was booked here. Feishu tells its guests."""
+    meeting = booked.find(run, which)
+    with writing_to_feishu():
+        calendar.cancel_event(meeting.calendar_id, meeting.event_id)
+    return _("The meeting is cancelled.") + f"\n{meeting}"
+
+
+def find_rooms(run: Run, start: str, minutes: int = 30, seats: int = 1) -> str:
+    """The meeting rooms that are free then."""
+    begins, ends = span_of(run, start, length_of(minutes))
+    free = [
+        _("%(name)s (%(seats)d seats)") % {"name": room.name, "seats": room.seats}
+        for room in islice(rooms.free_rooms(begins, ends, seats), MOST_ROOMS)
+    ]
+    facts = {"time": f"{times.moment_words(begins)}–{ends:%H:%M}", "rooms": listed(free)}
+    return (_("Free at %(time)s: %(rooms)s") if free else _("I found no free room at %(time)s.")) % facts
+
+
+def book_room(run: Run, which: str, room: str = "") -> str:
+    """Add a room to a meeting that was booked here."""
+    meeting = booked.find(run, which)
+    chosen = booked.room_for(meeting, room)
+    with writing_to_feishu():
+        calendar.invite(meeting.calendar_id, meeting.event_id, [], chosen.room_id, open_id_of(run.person))
+    return f"{meeting}\n" + rooms.answer_of(meeting.calendar_id, meeting.event_id, chosen.room_id, chosen.name)
 
 
 def _span(period: Period, zone: ZoneInfo) -> Span:

@@ -5,8 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 from django.utils.translation import gettext as _
 
+from connectors.feishu.rooms import Room
 from people.models import Person
+from people.worktime import Span
 from skills.builtin.office_ops import times
+from skills.builtin.office_ops.calendar import rooms
 from skills.builtin.office_ops.feishu import check_length, listed, others
 from skills.kit import SkillError
 from skills.models import Run
@@ -23,6 +26,7 @@ class Meeting:
     people: list[Person]
     place: str
     notes: str
+    room: Room | None
 
     @property
     def time(self) -> str:
@@ -39,16 +43,29 @@ def length_of(minutes: int) -> timedelta:
     return timedelta(minutes=minutes)
 
 
+def span_of(run: Run, start: str, length: timedelta) -> Span:
+    if not times.CLOCK.search(start):
+        raise SkillError(_("At what time does it start? “%(phrase)s” does not say.") % {"phrase": start})
+    begins = times.coming_moment(run, start)
+    return begins, (begins.astimezone(UTC) + length).astimezone(begins.tzinfo)
+
+
 def plan_meeting(
-    run: Run, title: str, start: str, colleagues: list[str] | None, minutes: int, place: str, description: str
+    run: Run,
+    title: str,
+    start: str,
+    colleagues: list[str] | None,
+    minutes: int,
+    place: str,
+    description: str,
+    room: str,
 ) -> Meeting:
     check_length(_("title"), title, 200, is_required=True)
     check_length(_("place"), place, 200)
     check_length(_("description"), description, 2000)
-    if not times.CLOCK.search(start):
-        raise SkillError(_("At what time does it start? “%(phrase)s” does not say.") % {"phrase": start})
-    begins = times.coming_moment(run, start)
-    ends = (begins.astimezone(UTC) + length_of(minutes)).astimezone(begins.tzinfo)
+    begins, ends = span_of(run, start, length_of(minutes))
     signature = _("Booked by %(name)s through Qinghai.") % {"name": run.person}
     notes = f"{description.strip()}\n\n{signature}".strip()
-    return Meeting(title.strip(), begins, ends, [run.person, *others(run.person, colleagues)], place.strip(), notes)
+    people = [run.person, *others(run.person, colleagues)]
+    chosen = rooms.choose(room, begins, ends, len(people)) if room.strip() else None
+    return Meeting(title.strip(), begins, ends, people, place.strip(), notes, chosen)

@@ -16,6 +16,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from skills import attachments
+from skills.builtin.office_ops import made
 from skills.builtin.office_ops.feishu import check_length, listed
 from skills.kit import SkillError
 from skills.models import Run
@@ -105,7 +106,7 @@ def _is_address(text: str) -> bool:
 
 
 def _file(run: Run) -> tuple[str, bytes]:
-    if (file := attachments.meant_by(run.request)) is None:
+    if (file := made.newer_than_theirs(run.request) or attachments.meant_by(run.request)) is None:
         raise SkillError(_("Send me the file to attach first."))
     if len(file[1]) > LARGEST_FILE:
         raise SkillError(_("%(name)s is over 15 MB, which is too large to attach.") % {"name": file[0]})
