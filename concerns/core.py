@@ -1,15 +1,14 @@
 """The cognitive core: the only place that decides to start reaching out."""
 
 from collections.abc import Collection
-from dataclasses import asdict
 from datetime import datetime
 
 from django.db import transaction
 
 from concerns import lifecycle, work_state
-from concerns.assessment import assess
+from concerns.assessment import assess, on_record
 from concerns.case import Case
-from concerns.detectors import NoSignal, Signal, Verdict, detect
+from concerns.detectors import NoSignal, Signal, Verdict, detect, flags
 from concerns.intents import begin_turn, intend
 from concerns.models import Concern, Decision, Intent
 from concerns.past import Past, Shelf, shelves, unwatched
@@ -18,7 +17,7 @@ from concerns.sources import Sources
 from concerns.steps import Plan, write
 from concerns.waking import look_again
 from facts import inbox
-from facts.models import InboxEntry, WorkItem
+from facts.models import Fact, InboxEntry, WorkItem
 from people.company import Company, link, load_company
 from people.models import Policy
 from people.worktime import WorkingTime
@@ -27,12 +26,22 @@ from people.worktime import WorkingTime
 UNREMARKABLE = (Reason.NOT_DUE, Reason.ITEM_DONE, Reason.ITEM_CANCELLED)
 
 
-def judge(item: WorkItem, policy: Policy, hours: WorkingTime, sources: Sources, now: datetime) -> Verdict:
+def judge(
+    item: WorkItem, policy: Policy, hours: WorkingTime, sources: Sources, now: datetime, is_flagged: bool = False
+) -> Verdict:
     """A signal if the item is worth disturbing someone for right now; otherwise why not."""
     found = detect(item, policy, hours, now)
+    if isinstance(found, NoSignal) and is_flagged and item.flagged_at and item.state == WorkItem.State.OPEN:
+        found = Signal(Reason.FLAGGED, item.flagged_at)
     if isinstance(found, Signal) and (why := Reason.SOURCE_OFF if sources.is_off(item) else assess(item).objection):
         return NoSignal(why)
     return found
+
+
+def judge_unwatched(item: WorkItem, policy: Policy, hours: WorkingTime, sources: Sources, now: datetime) -> Verdict:
+    """For an item from `unwatched`."""
+    is_flagged = flags.is_fresh(item, hours, now) and not Past.of(item).was_raised_since_flag
+    return judge(item, policy, hours, sources, now, is_flagged)
 
 
 def notice(item: WorkItem, past: Past, verdict: Verdict, sources: Sources, plan: Plan) -> Signal | None:
@@ -53,7 +62,7 @@ def notice(item: WorkItem, past: Past, verdict: Verdict, sources: Sources, plan:
 def open_concern(item: WorkItem, signal: Signal, shelf: Shelf, company: Company, plan: Plan) -> Intent | None:
     """The first thing to say goes straight to the gate, which authorizes it."""
     assert item.owner, "an item with no owner fails the assessment"
-    about = {"item": item, "owner": item.owner, "holder": item.owner, "assessment": asdict(assess(item))}
+    about = {"item": item, "owner": item.owner, "holder": item.owner, "assessment": on_record(item)}
     state = {"topic": signal.topic, "state": Concern.State.CONTACTING, "reason": signal.topic, "opened_at": plan.now}
     case = Case(company, plan, plan.add(Concern(**about, **state)))
     case.record(Decision.Action.OPENED, signal.topic, item.owner)
@@ -83,7 +92,7 @@ def evaluate_all(item_ids: Collection[str]) -> list[Intent]:
     link(items, company.people, "owner")
     plan, intents = Plan(company.now), []
     for item in items:
-        verdict = judge(item, company.policy, company.hours(item.owner), sources, company.now)
+        verdict = judge_unwatched(item, company.policy, company.hours(item.owner), sources, company.now)
         if signal := notice(item, Past.of(item), verdict, sources, plan):
             intents.append(open_concern(item, signal, shelved[item.pk], company, plan))
     write(plan)
@@ -96,7 +105,8 @@ def evaluate(item: WorkItem) -> Intent | None:
 
 
 @transaction.atomic
-def take_news(entries: list[InboxEntry]) -> None:
+def take_news(entries: list[InboxEntry]) -> list[Fact]:
     facts = inbox.take_all(entries)
     evaluate_all({fact.item_id for fact in facts if fact.item_id})
     work_state.note_facts(facts)
+    return facts

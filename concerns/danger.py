@@ -1,6 +1,6 @@
 """N11 and N12: which tasks will miss their date unless something changes, and what holds them up."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -23,8 +23,7 @@ from people.times import when
 from people.worktime import Timetable, WorkingTime
 
 HoursOf = Callable[[str | None], WorkingTime]
-# Lowest first.
-RANK = {priority: rank for rank, priority in enumerate(WorkItem.Priority.values)}
+RANK = WorkItem.RANK
 
 
 class Why(StrEnum):
@@ -93,11 +92,11 @@ class Work:
                     yield self.items[pk]
 
 
-def foresee(work: Work, policy: Policy, now: datetime) -> Outlook:
-    """Work that is already past due is late, and no longer in danger."""
+def foresee(work: Work, policy: Policy, now: datetime, even_if_late: Container[str] = ()) -> Outlook:
+    """Work that is already past due is late, and no longer in danger, but for the items named."""
     found = []
     for item in work.items.values():
-        if item.kind == WorkItem.Kind.TASK and (due := work.due(item)) and now < due:
+        if item.kind == WorkItem.Kind.TASK and (due := work.due(item)) and (now < due or item.pk in even_if_late):
             is_near = item.depends_on and due <= work.hours_of(item.owner_id).after(now, policy.lookahead_hours)
             blockers = (_cause(each, due, work, policy, now) for each in (work.upstream(item) if is_near else ()))
             if causes := tuple(filter(None, [_expected_later(item, due, work), *blockers])):
@@ -166,3 +165,11 @@ def _line(danger: Danger, cause: Cause, reader: Person) -> str:
         Why.DUE_LATER: _("It depends on %(item)s, which is not due until %(when)s."),
         Why.EXPECTED_LATER: _("It depends on %(item)s, which is not expected until %(when)s."),
     }[cause.why] % values
+
+
+def holds_up_lines(item: WorkItem) -> list[str]:
+    """N12, as of the last scan. Empty if it holds nothing up."""
+    if not item.holds_up:
+        return []
+    values = {"title": item.holds_up[0]["title"], "n": len(item.holds_up) - 1}
+    return [(_("Holds up “%(title)s” and %(n)d more") if values["n"] else _("Holds up “%(title)s”")) % values]

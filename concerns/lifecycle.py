@@ -46,6 +46,13 @@ def wait(case: Case, holder: Person, reason: str, since: datetime, until: dateti
     case.record(Action.WAITED, reason, holder, until)
 
 
+def rest(case: Case, look_again_at: datetime | None) -> None:
+    """No step is to come: only an answer, or a change in how the item stands, moves it on."""
+    case.plan.set(case.concern, holder=case.concern.owner)
+    _move(case, State.QUIET, Reason.ASKED_ONCE, due_at=look_again_at)
+    case.record(Action.WAITED, Reason.ASKED_ONCE)
+
+
 def stall(case: Case, reason: str) -> None:
     _move(case, State.STALLED, reason)
     case.record(Action.STALLED, reason)

@@ -22,11 +22,12 @@ class Past:
     # The reason, if the last decision was to leave it alone.
     left_alone_for: str | None = None
     is_settled: bool = False
+    was_raised_since_flag: bool = False
 
     @classmethod
     def of(cls, item: Any) -> "Past":
         """For an item from `unwatched`."""
-        return cls(item.left_alone_for, item.is_settled)
+        return cls(item.left_alone_for, item.is_settled, item.was_raised_since_flag)
 
 
 def unwatched(items: QuerySet[WorkItem]) -> QuerySet[WorkItem]:
@@ -40,7 +41,10 @@ def unwatched(items: QuerySet[WorkItem]) -> QuerySet[WorkItem]:
         item=it,
     )
     items = items.exclude(Exists(open_concerns().filter(item=it)))
-    return items.annotate(left_alone_for=Subquery(last), is_settled=Exists(settlements))
+    since_flag = Concern.objects.filter(item=it, owner=OuterRef("owner"), opened_at__gte=OuterRef("flagged_at"))
+    return items.annotate(
+        left_alone_for=Subquery(last), is_settled=Exists(settlements), was_raised_since_flag=Exists(since_flag)
+    )
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,10 @@ class Reason(models.TextChoices):
     PIPELINE_RED = "pipeline_red", _("The default branch's pipeline has stayed red.")
     PROMISE_DUE = "promise_due", _("The time named in a chat or a meeting has passed.")
     SILENCE = "silence", _("There has been no activity for several working days, which is unusual.")
+    GONE_QUIET = "gone_quiet", _("It has no due date, and has not moved for a long time.")
+    FLAGGED = "flagged", _("A remark in a group chat suggested that it is at risk.")
+    IN_DANGER = "in_danger", _("It will miss its due date unless something changes.")
+    MORNING_BRIEF = "morning_brief", _("It is in your daily brief, which you can move or stop on your own page.")
 
     # Why it does not, or no longer does.
     ITEM_DONE = "item_done", _("The source says it is done.")
@@ -22,6 +26,9 @@ class Reason(models.TextChoices):
     NOT_DUE = "not_due", _("It is not late.")
     WITHIN_GRACE = "within_grace", _("It is only a little late.")
     RECENT_ACTIVITY = "recent_activity", _("Someone has worked on it recently.")
+    WAITS_FOR_OUTSIDE = "waits_for_outside", _("Its source says that it waits for someone outside.")
+    FELL_DUE = "fell_due", _("It has since become overdue, which is followed up by itself.")
+    OUT_OF_DANGER = "out_of_danger", _("It is no longer in danger.")
     RULE_OFF = "rule_off", _("Noticing this kind of matter is switched off.")
     SOURCE_STALE = "source_stale", _("Its source is not working, so what we know may be out of date.")
     SOURCE_OFF = "source_off", _("Its source has been switched off.")
@@ -74,6 +81,7 @@ class Reason(models.TextChoices):
     LEAVE_UNKNOWN = "leave_unknown", _("Approved leave cannot be read, so the person before may be away.")
     TEAM_HOLD = "team_hold", _("A manager has put the team's matters on hold.")
     UNREAD_ANSWER = "unread_answer", _("An answer has arrived and is still being read.")
+    LEFT_TO_THE_BRIEF = "left_to_the_brief", _("Their daily brief tells them instead.")
     PAUSED = "paused", _("Sending is paused.")
     DRAFT_MODE = "draft_mode", _("Written as a draft and not sent.")
     MODEL_UNAVAILABLE = "model_unavailable", _("The model has not written a usable message yet.")
@@ -84,6 +92,7 @@ class Reason(models.TextChoices):
     AWAITING_APPROVAL = "awaiting_approval", _("Waiting for approval.")
     NEW_DATE = "new_date", _("Quiet until after the new date.")
     TAKEN = "taken", _("Quiet while a manager handles it.")
+    ASKED_ONCE = "asked_once", _("It is not late, so there is no reminder and no escalation.")
     PEACE = "peace", _("Quiet, to leave time for the work now that it is unblocked.")
 
     # Why someone cannot be reached.
@@ -99,6 +108,7 @@ class Reason(models.TextChoices):
     MORE_TIME = "more_time", _("Leave or a change of policy has given them more time.")
     OVERTAKEN = "overtaken", _("An escalation has told them already.")
     WENT_LIVE = "went_live", _("Sending was switched on, so the follow-up starts afresh.")
+    BRIEF_IS_OVER = "brief_is_over", _("That day's brief has gone, or its day has passed.")
     MISREAD = "misread", _("The answer had been misunderstood.")
 
     # Why a concern is stalled.

@@ -10,8 +10,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from concerns import detectors
-from concerns.core import judge, notice
+from concerns.core import judge_unwatched, notice
+from concerns.danger import load_work
 from concerns.detectors import Signal, silence
+from concerns.foresight import look_ahead
 from concerns.intents import give_notice
 from concerns.models import Intent
 from concerns.past import Past, unwatched
@@ -33,6 +35,9 @@ def scan(people: QuerySet[Person] | None = None) -> int:
     """Write a fact for each matter that has come to need attention. Returns how many. `people` narrows it to theirs."""
     policy, now = Policy.current(), timezone.now()
     timetable = Timetable(policy)
+    if people is None:
+        # First, because the priority that it lends decides what is worth asking about.
+        look_ahead(policy, timetable, now)
     found = _scan_items(people, policy, timetable, now)
     return found + (_scan_people(people, policy, timetable, now) if policy.notice_silence else 0)
 
@@ -43,7 +48,7 @@ def _scan_items(people: QuerySet[Person] | None, policy: Policy, timetable: Time
         candidates = candidates.filter(owner__in=people)
     sources, plan, facts = Sources.load(), Plan(now), []
     for item in candidates.order_by().iterator():
-        verdict = judge(item, policy, timetable.of(item.owner_id), sources, now)
+        verdict = judge_unwatched(item, policy, timetable.of(item.owner_id), sources, now)
         if signal := notice(item, Past.of(item), verdict, sources, plan):
             content = {"topic": signal.topic, "late_since": signal.late_since}
             facts.append(new_fact(Fact.Type.SCHEDULE_TRIGGER, "scan", content, item.owner_id, item.pk))
@@ -85,8 +90,11 @@ def next_news() -> datetime | None:
         # A source goes stale, and comes back, in its own time.
         return now
     timetable, moments = Timetable(policy), []
+    if policy.notice_danger and load_work(policy, timetable.of).items:
+        # Danger comes with the passing of any date along a chain of work, followed up already or not.
+        return now
     for item in unwatched(WorkItem.objects.filter(state=WorkItem.State.OPEN)):
-        verdict = judge(item, policy, timetable.of(item.owner_id), sources, now)
+        verdict = judge_unwatched(item, policy, timetable.of(item.owner_id), sources, now)
         moments.append(None if isinstance(verdict, Signal) else verdict.until)
     active = Person.objects.filter(pk__in=Fact.objects.filter(fact_type=Fact.Type.ACTIVITY).values("person"))
     for person, verdict in silence.silences(active, policy, timetable.of, now, ASKED).items():

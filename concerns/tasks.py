@@ -4,6 +4,7 @@ from celery import shared_task
 from django.db.models import QuerySet
 
 from concerns.core import take_news
+from concerns.foresight import heed_news
 from concerns.scan import scan as scan_everything
 from facts import inbox
 from facts.items import emergencies
@@ -29,4 +30,6 @@ def _news() -> QuerySet[InboxEntry]:
 @stage("facts", _news, batch=25, urgent_if=emergencies("fact__item"))
 def evaluate(entries: list[InboxEntry]) -> None:
     with inbox.counting_failures(entries):
-        take_news(entries)
+        facts = take_news(entries)
+        if changed := {fact.item_id for fact in facts if fact.fact_type == Fact.Type.ITEM}:
+            heed_news(changed)

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import Prefetch, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from concerns.assessment import Ground
 from concerns.models import Concern, Decision, Level
 from concerns.reasons import Reason
 from console.item_changes import describe_changes
@@ -79,9 +80,10 @@ def _decision_entries(concern: Concern, decisions: list[Decision]) -> list[Entry
     """All that befell one message is folded under the step that decided on it."""
     entries = []
     steps: dict[int, Entry] = {}
+    opening = next((each for each in decisions if each.action == Action.OPENED), None)
     for decision in decisions:
         if decision.intent_id is None:
-            is_start = decision.action == Action.OPENED and decision.reason == concern.topic
+            is_start = decision == opening
             details = _assessment(concern) if is_start else []
             entries.append(Entry(decision.action, decision.at, decision.pk, decision, details))
         elif decision.intent_id in steps:
@@ -93,12 +95,17 @@ def _decision_entries(concern: Concern, decisions: list[Decision]) -> list[Entry
 
 def _assessment(concern: Concern) -> list[tuple[str, object]]:
     scores = concern.assessment
+    shown = {
+        "impact": (_("Impact"), Level(scores["impact"]).label),
+        "urgency": (_("Urgency"), Level(scores["urgency"]).label),
+        "continuity": (_("Needs a person"), _("Yes") if scores["continuity"] else _("No")),
+        "confidence": (_("Confidence"), f"{scores['confidence']:.0%}"),
+        "scope": (_("Whom to ask"), concern.owner),
+    }
+    grounds = scores.get("grounds", {})
     return [
-        (_("Impact"), Level(scores["impact"]).label),
-        (_("Urgency"), Level(scores["urgency"]).label),
-        (_("Needs a person"), _("Yes") if scores["continuity"] else _("No")),
-        (_("Confidence"), f"{scores['confidence']:.0%}"),
-        (_("Whom to ask"), concern.owner),
+        (label, f"{score} · {Ground(grounds[name]).label}" if name in grounds else score)
+        for name, (label, score) in shown.items()
     ]
 
 

@@ -42,7 +42,7 @@ def without_a_next_step() -> QuerySet[Concern]:
         )
     )
     needs_a_timer = Q(state__in=[State.WAITING, State.QUIET]) | (Q(state=State.CONTACTING) & ~Exists(on_its_way))
-    return Concern.objects.filter(needs_a_timer, due_at=None)
+    return Concern.objects.filter(needs_a_timer, due_at=None).exclude(reason=Reason.ASKED_ONCE)
 
 
 def _silent_parts() -> list[str]:

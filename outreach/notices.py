@@ -6,6 +6,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 
 from django.utils import translation
 from django.utils.module_loading import autodiscover_modules
@@ -48,6 +49,7 @@ def notice(reason: Reason, **options: bool) -> Callable[[Reader], Reader]:
 @cache
 def _declared() -> dict[str, NoticeKind]:
     autodiscover_modules("notices")
+    import_module("outreach.heads_up")
     return _kinds
 
 

@@ -6,10 +6,12 @@ from operator import or_
 
 from django.db.models import Q
 
+from concerns.detectors import flags
 from concerns.detectors.approvals import APPROVALS
 from concerns.detectors.base import NoSignal, Signal, Verdict
 from concerns.detectors.incidents import INCIDENTS
 from concerns.detectors.overdue import OVERDUE
+from concerns.detectors.quiet import QUIET
 from concerns.detectors.reviews import REVIEWS
 from concerns.reasons import Reason
 from facts.models import WorkItem
@@ -19,7 +21,7 @@ from people.worktime import WorkingTime
 __all__ = ["NoSignal", "Signal", "Verdict", "candidates", "detect"]
 
 # The first that applies to an item decides.
-DETECTORS = [OVERDUE, REVIEWS, APPROVALS, INCIDENTS]
+DETECTORS = [QUIET, OVERDUE, REVIEWS, APPROVALS, INCIDENTS]
 
 
 def detect(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) -> Verdict:
@@ -33,4 +35,5 @@ def detect(item: WorkItem, policy: Policy, hours: WorkingTime, now: datetime) ->
 
 
 def candidates(policy: Policy, now: datetime) -> Q:
-    return reduce(or_, (each.candidates(policy, now) for each in DETECTORS)) & Q(state=WorkItem.State.OPEN)
+    by_rule = reduce(or_, (each.candidates(policy, now) for each in DETECTORS))
+    return (by_rule | flags.candidates(now)) & Q(state=WorkItem.State.OPEN)

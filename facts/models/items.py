@@ -37,6 +37,9 @@ class WorkItem(models.Model):
         HIGH = "high", _("High")
         CRITICAL = "critical", _("Critical")
 
+    RANK = {priority: rank for rank, priority in enumerate(Priority.values)}
+    IMPORTANT = (Priority.HIGH, Priority.CRITICAL)
+
     class State(models.TextChoices):
         OPEN = "open", _("Open")
         DONE = "done", _("Done")
@@ -106,6 +109,9 @@ class WorkItem(models.Model):
     # When, and in which group, a remark last put it at risk. Neither the speaker nor the words are kept.
     flagged_at = models.DateTimeField(_("said to be at risk"), null=True, editable=False)
     flagged_in = models.CharField(_("said to be at risk in"), max_length=200, blank=True, editable=False)
+    # N12, kept by the scan: the id and title of each task in danger that it holds up, and their highest priority.
+    holds_up = models.JSONField(default=list, editable=False)
+    lent_priority = models.CharField(max_length=10, choices=Priority, blank=True, editable=False, db_index=True)
     revision = models.PositiveIntegerField(default=1, editable=False)
 
     class Meta:
@@ -142,5 +148,10 @@ class WorkItem(models.Model):
             raise ValidationError(_("Silence is noticed by Qinghai itself, and cannot be entered as work."))
 
     @property
+    def effective_priority(self) -> str:
+        """Its own, or that of what it holds up. Only its own can make it an emergency."""
+        return max(self.priority, self.lent_priority or self.priority, key=self.RANK.__getitem__)
+
+    @property
     def is_important(self) -> bool:
-        return self.priority in (self.Priority.HIGH, self.Priority.CRITICAL)
+        return self.effective_priority in self.IMPORTANT

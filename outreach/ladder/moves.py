@@ -12,7 +12,7 @@ from concerns.work_state import forget_item
 from facts.items import settle_own_item
 from facts.models import WorkItem
 from outreach.delivery.results import record_result
-from outreach.ladder import chain
+from outreach.ladder import chain, once
 from outreach.matter import Matter
 from outreach.policy import authorization_level, wakes_people, why_approval_is_needed, why_unreachable
 from people.company import Company
@@ -107,7 +107,9 @@ def give_up_on(plan: Plan, intent: Intent, why: Reason) -> None:
 def pass_over(matter: Matter, intent: Intent, why: Reason) -> None:
     """L4: the recipient cannot be reached, so a question goes to the next in the chain."""
     give_up_on(matter.plan, intent, why)
-    if intent.kind in Intent.LADDER:
+    if once.is_the_only_question(matter, intent):
+        once.rest(matter)
+    elif intent.kind in Intent.LADDER:
         escalate(matter, matter.turn, Reason.UNREACHABLE)
     elif intent.kind == Kind.APPROVAL:
         request_approval(matter, matter.turn)
@@ -137,7 +139,10 @@ def report_ask(matter: Matter, intent: Intent) -> None:
 
 def await_answer(matter: Matter, question: Intent, since: datetime) -> None:
     reason = Reason.AWAITING_APPROVAL if question.kind == Kind.APPROVAL else Reason.AWAITING_ANSWER
-    start_wait(matter, question.recipient, reason, since)
+    if once.is_the_only_question(matter, question):
+        once.rest(matter)
+    else:
+        start_wait(matter, question.recipient, reason, since)
 
 
 def start_wait(matter: Matter, holder: Person, reason: Reason, since: datetime) -> None:

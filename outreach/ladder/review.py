@@ -1,14 +1,14 @@
 """Holding a concern against the world as it is now. This runs on every change, and before every message (N9)."""
 
 from concerns import lifecycle
-from concerns.core import evaluate, judge
+from concerns.core import evaluate
 from concerns.detectors import NoSignal, Signal
 from concerns.intents import drop, retire
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
 from concerns.titles import sensitive_topic_in
 from facts.models import WorkItem
-from outreach.ladder import chain, moves, rerouting
+from outreach.ladder import chain, moves, once, rerouting
 from outreach.matter import Matter
 from outreach.models import Answer
 from outreach.policy import is_draft_for
@@ -30,7 +30,7 @@ def review(matter: Matter) -> None:
 
 def _recheck(matter: Matter) -> Signal | None:
     concern, item = matter.concern, matter.item
-    verdict = judge(item, matter.policy, matter.company.hours(item.owner), matter.sources, matter.now)
+    verdict = once.verdict_on(matter)
     if item.owner_id != concern.owner_id and item.state == WorkItem.State.OPEN:
         moves.resolve(matter, Reason.REASSIGNED)
         matter.plan.call(evaluate, item)
@@ -46,7 +46,7 @@ def _recheck(matter: Matter) -> Signal | None:
 def _outlasts_activity(matter: Matter) -> bool:
     """Activity closes a concern, unless that would forget an answer and send the next question to the wrong place."""
     answers, active_at = matter.clear_answers, matter.item.last_activity_at
-    if active_at is None:
+    if active_at is None or matter.concern.reason == Reason.ASKED_ONCE:
         return False
     if matter.concern.state == State.QUIET or any(each.recorded_at >= active_at for each in answers):
         return True

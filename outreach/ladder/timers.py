@@ -6,7 +6,7 @@ from concerns.intents import intend, retire
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
 from outreach.delivery.results import record_result
-from outreach.ladder import chain, moves
+from outreach.ladder import chain, moves, once
 from outreach.ladder.review import review
 from outreach.matter import Matter
 
@@ -30,7 +30,9 @@ def follow_up(matter: Matter) -> None:
 
 def _wait_is_over(matter: Matter) -> bool:
     concern = matter.concern
-    if concern.wait_from is None or concern.state == Concern.State.CONTACTING:
+    if concern.reason == Reason.ASKED_ONCE:
+        once.rest(matter)
+    elif concern.wait_from is None or concern.state == Concern.State.CONTACTING:
         matter.plan.set(concern, due_at=None)
     elif matter.now < (ends := chain.wait_ends(matter, concern.holder, concern.reason, concern.wait_from)):
         matter.record(Decision.Action.WAITED, concern.reason, concern.holder, ends)

@@ -9,6 +9,7 @@ from datetime import datetime
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from concerns.danger import holds_up_lines
 from concerns.models import Intent
 from concerns.reasons import Reason
 from concerns.titles import headline
@@ -56,13 +57,17 @@ def _facts(matter: Matter, reader: Person) -> list[str]:
         facts.append(
             _("Said in %(place)s, %(when)s") % {"place": item.said_in, "when": when(item.waiting_since, reader)}
         )
-    if matter.concern.topic in (Reason.OVERDUE, Reason.PROMISE_DUE) and item.due:
+    if matter.concern.topic == Reason.FLAGGED and item.flagged_at:
+        facts.append(
+            _("Raised in %(place)s, %(when)s") % {"place": item.flagged_in, "when": when(item.flagged_at, reader)}
+        )
+    if matter.concern.topic in (Reason.OVERDUE, Reason.PROMISE_DUE, Reason.FLAGGED) and item.due:
         facts.append(_("Due %(when)s") % {"when": when(item.due, reader)})
     else:
         facts.append(_("Open since %(when)s") % {"when": when(item.waiting_since, reader)})
     if item.priority != WorkItem.Priority.NORMAL:
         facts.append(_("Priority: %(priority)s") % {"priority": item.get_priority_display()})
-    return facts
+    return facts + holds_up_lines(item)
 
 
 def _history(matter: Matter, intent: Intent) -> list[str]:
