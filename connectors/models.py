@@ -39,6 +39,8 @@ class FeishuUsage(models.Model):
     month = models.DateField()
     is_polling = models.BooleanField()
     calls = models.PositiveIntegerField(default=0)
+    # When the first of them was made. Empty means the start of the month.
+    since = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["month", "is_polling"], name="one_count_a_month")]
@@ -54,3 +56,12 @@ class FeishuPace(models.Model):
 
     def __str__(self) -> str:
         return f"{len(self.sent_at)} recent messages"
+
+
+class ClockReading(models.Model):
+    """One row: how far this server's clock is ahead of the outside services'. See connectors.clock."""
+
+    ahead = models.DurationField()
+
+    def __str__(self) -> str:
+        return f"{self.ahead.total_seconds():+.0f} s"

@@ -12,7 +12,9 @@ from typing import Any
 
 import requests
 from django.conf import settings
+from django.utils import timezone
 
+from connectors import clock
 from connectors.errors import BadContent, CardGone, MaybeTaken, ServiceError, TryLater, Unreachable, never_connected
 from connectors.feishu.client import Receipt
 from connectors.feishu.markup import ZERO_WIDTH_SPACE, unlinked
@@ -103,6 +105,7 @@ def _call(method: str, **parameters: Any) -> Any:
         raise TryLater("Telegram is not configured: set TELEGRAM_BOT_TOKEN")
     url = f"{settings.TELEGRAM_BASE_URL}/bot{settings.TELEGRAM_BOT_TOKEN}/{method}"
     body = {name: value for name, value in parameters.items() if value is not None}
+    asked_at = timezone.now()
     try:
         response = requests.post(url, json=body, timeout=TIMEOUT_SECONDS + body.get("timeout", 0))
         answer = response.json()
@@ -110,6 +113,7 @@ def _call(method: str, **parameters: Any) -> Any:
         if never_connected(error):
             raise TryLater(f"Could not connect to {settings.TELEGRAM_BASE_URL}") from None
         raise MaybeTaken(f"No usable answer from Telegram: {type(error).__name__}") from None
+    clock.compare(settings.TELEGRAM_BASE_URL, response.headers.get("Date", ""), asked_at)
     match answer:
         case {"ok": True, "result": result}:
             return result

@@ -45,7 +45,8 @@ def self_review() -> None:
 
 def review_if_overdue() -> None:
     """For a worker to call, since a scheduler that has died cannot start the audit that would say so."""
-    if not Heartbeat.objects.filter(name=NAME, seen_at__gt=timezone.now() - OVERDUE).exists():
+    now = timezone.now()
+    if not Heartbeat.objects.filter(name=NAME, seen_at__range=(now - OVERDUE, now + OVERDUE)).exists():
         self_review()
 
 
@@ -53,7 +54,7 @@ def _record(found: dict[Finding.Kind, list[str]]) -> None:
     began, before = timezone.now(), set(Finding.objects.values_list("pk", flat=True))
     for kind, subjects in found.items():
         findings.note(kind, subjects)
-    Finding.objects.filter(kind__in=found, seen_at__lt=began).delete()
+    Finding.objects.filter(kind__in=found).exclude(seen_at__range=(began, timezone.now())).delete()
     Finding.objects.filter(seen_at__lt=began - STILL_FAILING).delete()
     if before != set(Finding.objects.values_list("pk", flat=True)):
         _write_fact(list(Finding.objects.all()))

@@ -26,7 +26,7 @@ class Pulse:
 
     @property
     def has_gap(self) -> bool:
-        return self.last is None or timezone.now() - self.last.seen_at > self.longest_gap
+        return self.last is None or abs(timezone.now() - self.last.seen_at) > self.longest_gap
 
 
 @dataclass(frozen=True)

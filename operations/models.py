@@ -16,6 +16,8 @@ class Finding(models.Model):
         UNKNOWN_SEND = "unknown_send", _("Messages not known to have arrived")
         FAILING_SOURCE = "failing_source", _("Sources that cannot be read")
         ENDLESS_RUN = "endless_run", _("Skill runs that have not ended after two hours")
+        WRONG_CLOCK = "wrong_clock", _("The server's clock is wrong")
+        LOW_DISK = "low_disk", _("Disks that are nearly full")
 
     kind = models.CharField(max_length=20, choices=Kind)
     subject = models.CharField(max_length=200)

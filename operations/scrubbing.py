@@ -61,6 +61,7 @@ SCRUBBER = Scrubber(
     harmless={
         **dict.fromkeys(["Finding", "stages.Heartbeat", "stages.Lease"], "Names of parts, and ids of rows."),
         **dict.fromkeys(["connectors.ModelCall", "connectors.FeishuPace"], "Counts and times of calls."),
+        "connectors.ClockReading": "How far the clock is off.",
         **dict.fromkeys(["auth.Permission", "auth.Group", "contenttypes.ContentType"], "The company's settings."),
         **dict.fromkeys(["axes.AccessLog", "axes.AccessFailureLog"], "Switched off in the settings."),
         **dict.fromkeys(["django_celery_beat.PeriodicTask", "django_celery_beat.CrontabSchedule"], "Our own ticks."),

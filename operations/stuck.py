@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import timedelta
+from socket import gethostname
 from typing import Any
 
 from django.conf import settings
@@ -11,7 +12,9 @@ from django.utils import timezone, translation
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
 from facts.models import InboxEntry, Source
+from operations import storage
 from operations.checkup import pulses
+from operations.clock import skew_warning
 from operations.models import Finding
 from outreach.models import Message
 from skills.models import Run
@@ -88,4 +91,6 @@ QUESTIONS: dict[Finding.Kind, Callable[[], Iterable[str]]] = {
     Kind.UNKNOWN_SEND: lambda: _ids(Message.objects.filter(status=Message.Status.UNKNOWN, is_private=False)),
     Kind.FAILING_SOURCE: _failing_sources,
     Kind.ENDLESS_RUN: lambda: _ids(Run.objects.filter(status=Run.Status.RUNNING, started_at__lt=timezone.now() - HUNG)),
+    Kind.WRONG_CLOCK: lambda: [gethostname()] if skew_warning() else [],
+    Kind.LOW_DISK: lambda: [str(storage.folder())[-200:]] if storage.low_space_warning() else [],
 }

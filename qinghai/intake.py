@@ -1,10 +1,12 @@
 """What people type and press comes in here. Each is stored before this returns, and so before it is acknowledged."""
 
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
 
+from connectors.clock import on_our_clock
 from connectors.feishu.events import IncomingMessage, MalformedEvent, parse_event
 from facts.awareness import chats
 from facts.log import write_fact
@@ -26,7 +28,7 @@ def receive(channel: Channel, payload: dict[str, Any]) -> dict[str, Any] | None:
     """Returns the channel's answer to a button press. A typed message is read later, by a worker."""
     event = channel.parse(payload)
     if isinstance(event, Pressed):
-        return _press(channel, event)
+        return _press(channel, replace(event, at=on_our_clock(event.at)))
     if event:
         keep(channel, event)
     return None
@@ -60,6 +62,7 @@ def _keep_malformed(envelope: dict[str, Any], error: MalformedEvent) -> None:
 
 
 def keep(channel: Channel, said: Said) -> Fact | None:
+    said = replace(said, at=on_our_clock(said.at))
     if said.in_group:
         person = resolve_person_by_channel(channel.name, said.account)
         return _store(channel, said, person, said.content) if person and not person.has_left else None

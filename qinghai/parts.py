@@ -12,12 +12,14 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import DatabaseError, close_old_connections, connection
 from django.urls import reverse
+from django.utils import timezone
 from django_celery_beat.schedulers import DatabaseScheduler
 from waitress.server import create_server
 
 from connectors import telegram as telegram_api
 from connectors.feishu.listener import listen
 from console.views.gitlab import MAX_BODY_BYTES as LARGEST_WEBHOOK
+from operations.clock import SETBACK, recover_from_setback
 from qinghai.celery import app
 from qinghai.intake import receive_feishu_event
 from qinghai.telegram_intake import receive_telegram_update
@@ -89,9 +91,10 @@ def _until_stopped(loop: Callable[[threading.Event], None]) -> Part:
 def _keep_time(stop: threading.Event) -> None:
     while not stop.is_set():
         try:
-            schedule = DatabaseScheduler(app=app)
-            while not stop.wait(schedule.tick()):
-                pass
+            recover_from_setback()
+            schedule, latest = DatabaseScheduler(app=app), timezone.now()
+            while not stop.wait(schedule.tick()) and timezone.now() > latest - SETBACK:
+                latest = max(latest, timezone.now())
             schedule.close()
         except DatabaseError:
             # It bears an outage by itself, except while it reloads the schedule.

@@ -13,3 +13,5 @@ urlpatterns = [
     path("webhooks/feishu/", webhooks.feishu),
     path("admin/", admin.site.urls),
 ]
+
+handler500 = "console.views.failure.server_error"

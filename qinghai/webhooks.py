@@ -44,7 +44,7 @@ def _answer(request: HttpRequest) -> dict[str, Any]:
     opened = open_request(request.headers, request.body, key, token)
     if isinstance(opened, Challenge):
         return {"challenge": opened.text}
-    # A redelivery has a signature of its own. It passes here, and is known later by the id of its event.
+    # A redelivery that is signed anew passes here, and is known later by the id of its event.
     if SeenSignature.objects.filter(pk=opened.signature).exists():
         raise Refused(409, "The request is a replay of one that has been answered.")
     # News from sources comes in floods, so it shares one commit with its signature.
@@ -58,5 +58,5 @@ def _answer(request: HttpRequest) -> dict[str, Any]:
 
 @lru_cache(maxsize=1)
 def _forget_old_signatures(minute: datetime) -> None:
-    """Cached, so it runs once a minute. Twice the time, because the signer's clock may be ahead of ours."""
+    """Cached, so it runs once a minute. Twice the time, because the signer's clock may differ from ours."""
     SeenSignature.objects.filter(seen_at__lt=minute - 2 * FRESH_FOR).delete()

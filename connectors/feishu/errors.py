@@ -4,15 +4,21 @@ from connectors.errors import BadContent, CardGone, MaybeTaken, ServiceError, Tr
 
 CAUSES: dict[int, tuple[type[ServiceError], str]] = {
     11232: (TryLater, "Feishu is throttling all messages"),
+    11233: (TryLater, "Too many requests for this chat"),
+    11247: (TryLater, "Feishu is throttling all messages"),
     230006: (TryLater, "The app's bot capability is off"),
     230020: (TryLater, "Too many requests for this chat"),
     230027: (TryLater, "The app lacks a permission"),
+    232096: (TryLater, "Feishu has stopped writes for a moment"),
+    234007: (TryLater, "The app's bot capability is off"),
+    234042: (TryLater, "The company's storage is full or failing"),
     99991400: (TryLater, "The app is over its request rate"),
     99991401: (TryLater, "This server's address is not on the app's IP allow list"),
     99991403: (TryLater, "The month's API quota is used up"),
     99991663: (TryLater, "The access token was refused"),
     99991665: (TryLater, "The access token was refused"),
     99991672: (TryLater, "The app lacks a scope"),
+    18121: (MaybeTaken, "Feishu is still sending this message"),
     230049: (MaybeTaken, "Feishu is still sending this message"),
     230002: (Unreachable, "The bot is not in this chat"),
     230013: (Unreachable, "The person is outside the app's availability range, or has left"),
@@ -25,6 +31,7 @@ CAUSES: dict[int, tuple[type[ServiceError], str]] = {
     230075: (Unreachable, "The chat is encrypted"),
     232009: (Unreachable, "The group has been dissolved"),
     99992351: (Unreachable, "Feishu does not know this open_id"),
+    99992356: (Unreachable, "Feishu does not know this chat"),
     99992361: (Unreachable, "This open_id belongs to another app"),
     230001: (BadContent, "A parameter or the content is not valid"),
     230022: (BadContent, "The content was judged sensitive"),
@@ -32,12 +39,20 @@ CAUSES: dict[int, tuple[type[ServiceError], str]] = {
     230028: (BadContent, "The content failed the data-leak check"),
     230054: (BadContent, "This chat does not take this type of message"),
     230099: (BadContent, "The card was rejected"),
+    234006: (BadContent, "The file is too large"),
+    234010: (BadContent, "The file is empty"),
+    234011: (BadContent, "The picture's format is not known"),
+    234039: (BadContent, "The picture has too many pixels"),
     99992402: (BadContent, "A field of the request is not valid"),
     230011: (CardGone, "The message was recalled"),
     230031: (CardGone, "The card is over 14 days old"),
     230110: (CardGone, "The message was deleted"),
     99992354: (CardGone, "Feishu does not know this message"),
 }
+# The gateway's codes for the app's own standing: its token, scopes and rates. Time or an admin mends these.
+ABOUT_THE_APP = range(99991000, 99992000)
+# Products that give a passing state with HTTP 400: Bitable's "busy" and "not ready", the calendar's rates.
+PASSING = {1254290, 1254291, 1254607, 190004, 190005, 190010}
 
 
 def refusal(status: int, code: int, detail: str, retry_after: float | None) -> ServiceError:
@@ -47,8 +62,14 @@ def refusal(status: int, code: int, detail: str, retry_after: float | None) -> S
     # This passing state shares its code and sub-code with cards that are wrong for good.
     if code == 230099 and "card action is lock" in detail:
         return TryLater(f"Someone is using the card ({code}: {detail})", code)
-    # An unlisted code proves that nothing was sent only if the HTTP status blames the request.
-    unlisted = (TryLater, "Feishu refused the request") if status >= 400 else (MaybeTaken, "Feishu reported a fault")
-    error, cause = CAUSES.get(code, unlisted)
+    error, cause = CAUSES.get(code) or _unlisted(status, code)
     message = f"{cause} ({code}: {detail})"
     return TryLater(message, code, retry_after) if error is TryLater else error(message, code)
+
+
+def _unlisted(status: int, code: int) -> tuple[type[ServiceError], str]:
+    """Only an HTTP status that blames the request proves that nothing was sent."""
+    if status < 400:
+        return MaybeTaken, "Feishu reported a fault"
+    is_final = status in (400, 404, 413) and code not in ABOUT_THE_APP and code not in PASSING
+    return BadContent if is_final else TryLater, "Feishu refused the request"

@@ -4,17 +4,20 @@ import json
 import time
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import requests
+from django.utils import timezone
 from requests_toolbelt import MultipartEncoder
 
+from connectors import clock
 from connectors.errors import BadContent, MaybeTaken, ServiceError, TryLater, never_connected
+from connectors.feishu import usage
 from connectors.feishu.app import App, configured_app
 from connectors.feishu.errors import refusal
-from connectors.feishu.usage import count_call
 
 T = TypeVar("T")
+Body = dict[str, Any] | MultipartEncoder | None
 TIMEOUT_SECONDS = 10
 TOKEN_MARGIN_SECONDS = 600
 TOKEN_REFUSED = {99991663, 99991665}
@@ -22,6 +25,13 @@ TOKEN_REFUSED = {99991663, 99991665}
 
 # The SDK's own cache ignores host and secret, and keeps a token that Feishu has refused.
 _tokens: dict[App, tuple[str, float]] = {}
+
+
+class Response(NamedTuple):
+    status: int
+    # Their names are in lower case.
+    headers: dict[str, str]
+    content: bytes
 
 
 def call(
@@ -33,36 +43,55 @@ def call(
     is_polling: bool = False,
 ) -> Any:
     """The `data` of Feishu's answer."""
-    answer = _authorised(lambda app, token: _answer(*_request(app, method, path, query, body, token)), is_polling)
-    return answer.get("data")
+    return _authorised(method, path, query, lambda: body, _answer, is_polling).get("data")
 
 
 def call_bare(method: str, path: str) -> dict[str, Any]:
     """For the few calls whose answer is not inside `data`."""
-    return _authorised(lambda app, token: _answer(*_request(app, method, path, token=token)), is_polling=False)
+    return _authorised(method, path, None, lambda: None, _answer, is_polling=False)
 
 
 def upload(path: str, form: Mapping[str, Any]) -> Any:
-    def attempt(app: App, token: str) -> dict[str, Any]:
-        return _answer(*_request(app, "POST", path, body=MultipartEncoder(form), token=token))
-
-    return _authorised(attempt, is_polling=False).get("data")
+    return _authorised("POST", path, None, lambda: MultipartEncoder(form), _answer, is_polling=False).get("data")
 
 
 def download(path: str, query: dict[str, str], is_polling: bool = True) -> bytes:
-    return _authorised(lambda app, token: _file(*_request(app, "GET", path, query, token=token)), is_polling)
+    return _authorised("GET", path, query, lambda: None, _file, is_polling)
 
 
-def _authorised(attempt: Callable[[App, str], T], is_polling: bool) -> T:
+def _authorised(
+    method: str,
+    path: str,
+    query: dict[str, str] | None,
+    body: Callable[[], Body],
+    read: Callable[[Response], T],
+    is_polling: bool,
+) -> T:
+    """The body is made for each attempt, since a form can be read only once."""
     app = configured_app()
-    count_call(is_polling)
+    if is_polling and usage.is_metered(path):
+        usage.check_budget()
+
+    def attempt() -> T:
+        token, is_counted = _token(app), False
+        try:
+            response = _request(app, method, path, query, body(), token)
+            # Feishu does not meter what it answers with 4xx or 5xx.
+            is_counted = response.status < 400
+        except MaybeTaken:
+            is_counted = True
+            raise
+        finally:
+            usage.record_call(is_counted and usage.is_metered(path), is_polling)
+        return read(response)
+
     try:
-        return attempt(app, _token(app))
+        return attempt()
     except TryLater as error:
         if error.code not in TOKEN_REFUSED:
             raise
     _tokens.pop(app, None)
-    return attempt(app, _token(app))
+    return attempt()
 
 
 def _token(app: App) -> str:
@@ -71,7 +100,7 @@ def _token(app: App) -> str:
         return token
     credentials = {"app_id": app.app_id, "app_secret": app.secret}
     try:
-        answer = _answer(*_request(app, "POST", "/auth/v3/tenant_access_token/internal", body=credentials))
+        answer = _answer(_request(app, "POST", "/auth/v3/tenant_access_token/internal", body=credentials))
     except ServiceError as error:
         retry_after = error.retry_after if isinstance(error, TryLater) else None
         raise TryLater(f"No access token: {error}", error.code, retry_after) from error
@@ -93,16 +122,13 @@ def _sdk(base_url: str) -> Any:
 
 
 def _request(
-    app: App,
-    method: str,
-    path: str,
-    query: dict[str, str] | None = None,
-    body: dict[str, Any] | MultipartEncoder | None = None,
-    token: str = "",
-) -> tuple[int, dict[str, str], bytes]:
+    app: App, method: str, path: str, query: dict[str, str] | None = None, body: Body = None, token: str = ""
+) -> Response:
     import lark_oapi
+    from lark_oapi.core.http import Transport
 
-    # The SDK's typed calls discard the HTTP status when the body is not JSON, so the request is built by hand.
+    # The SDK's client drops the HTTP status when a body is not JSON, and fails on a downloaded file that is.
+    # So the request is built by hand, and given to the transport beneath it.
     request = lark_oapi.BaseRequest()
     request.http_method = lark_oapi.HttpMethod[method]
     request.uri = f"/open-apis{path}"
@@ -111,44 +137,48 @@ def _request(
     request.headers = {"Content-Type": getattr(body, "content_type", "application/json; charset=utf-8")}
     if token:
         request.headers["Authorization"] = f"Bearer {token}"
-    sdk = _sdk(app.base_url)
+    config, asked_at = _sdk(app.base_url).config, timezone.now()
     try:
-        raw = sdk.request(request).raw
+        raw = Transport.execute(config, request)
     except UnicodeEncodeError as error:
         raise BadContent("The content is not valid Unicode") from error
     except requests.RequestException as error:
         if never_connected(error):
             raise TryLater(f"Could not connect to {app.base_url}: {error}") from error
         raise MaybeTaken(f"No answer from Feishu: {error}") from error
-    except Exception as error:
-        # The SDK raises whatever it trips over in a body of the wrong shape.
-        raise MaybeTaken(f"Feishu's answer could not be read: {type(error).__name__}") from error
-    return raw.status_code, raw.headers, raw.content
+    headers = {name.lower(): value for name, value in raw.headers.items()}
+    clock.compare(app.base_url, headers.get("date", ""), asked_at)
+    return Response(raw.status_code, headers, raw.content)
 
 
-def _answer(status: int, headers: dict[str, str], content: bytes) -> dict[str, Any]:
-    try:
-        answer = json.loads(content)
-    except ValueError:
-        answer = None
-    if not isinstance(answer, dict) or not isinstance(answer.get("code"), int):
-        if status == 429:
-            raise TryLater("The app is over its request rate (HTTP 429)", retry_after=_retry_after(headers))
-        raise MaybeTaken(f"Feishu's answer could not be read: HTTP {status} without a result code")
+def _answer(response: Response) -> dict[str, Any]:
+    if (answer := _envelope(response)) is None:
+        if response.status == 429:
+            raise TryLater("The app is over its request rate (HTTP 429)", retry_after=_retry_after(response))
+        if response.status == 413:
+            raise BadContent("The content is too large (HTTP 413)")
+        raise MaybeTaken(f"Feishu's answer could not be read: HTTP {response.status} without a result code")
     if answer["code"] != 0:
-        raise refusal(status, answer["code"], str(answer.get("msg", "")), _retry_after(headers))
+        raise refusal(response.status, answer["code"], str(answer.get("msg", "")), _retry_after(response))
     return answer
 
 
-def _file(status: int, headers: dict[str, str], content: bytes) -> bytes:
-    # A person's own file may be JSON too, and is then told from a refusal by having a name.
-    is_named = any(name.lower() == "content-disposition" for name in headers)
-    if status == 200 and (is_named or not content.lstrip().startswith(b"{")):
-        return content
-    _answer(status, headers, content)
+def _envelope(response: Response) -> dict[str, Any] | None:
+    try:
+        answer = json.loads(response.content)
+    except (ValueError, RecursionError):
+        return None
+    return answer if isinstance(answer, dict) and isinstance(answer.get("code"), int) else None
+
+
+def _file(response: Response) -> bytes:
+    # A person's own file may look like a refusal, and is then told from one by having a name.
+    if response.status == 200 and ("content-disposition" in response.headers or _envelope(response) is None):
+        return response.content
+    _answer(response)
     raise MaybeTaken("Feishu's answer held no file")
 
 
-def _retry_after(headers: dict[str, str]) -> float | None:
-    seconds = {name.lower(): value for name, value in headers.items()}.get("x-ogw-ratelimit-reset", "")
+def _retry_after(response: Response) -> float | None:
+    seconds = response.headers.get("x-ogw-ratelimit-reset", "")
     return float(seconds) if seconds.isdecimal() else None

@@ -1,4 +1,4 @@
-"""Proving that a request to the webhook came from Feishu a moment ago, and opening it."""
+"""Proving that a request to the webhook came from Feishu lately, and opening it."""
 
 import json
 from base64 import b64decode
@@ -13,10 +13,12 @@ from typing import Any
 from Crypto.Cipher import AES
 from Crypto.Util.Padding import unpad
 
+from connectors import clock
 from connectors.nesting import DEEPEST, shallow
 
-# The age of the signature, not of the event, which is hours old by its last redelivery.
-FRESH_FOR = timedelta(minutes=5)
+# Feishu's last redelivery comes after 7 hours and 5 minutes, and it does not say whether it signs each anew.
+FRESH_FOR = timedelta(hours=8)
+EARLY_BY = timedelta(minutes=5)
 
 
 class Refused(Exception):
@@ -52,8 +54,9 @@ def open_request(headers: Mapping[str, str], body: bytes, key: str, token: str) 
         raise Refused(
             401, "The request is unsigned, and no challenge that fits FEISHU_ENCRYPT_KEY and FEISHU_VERIFICATION_TOKEN."
         )
-    if abs(datetime.now(UTC) - _signed_at(timestamp)) > FRESH_FOR:
-        raise Refused(401, "The request is stale: its timestamp is over 5 minutes from this server's clock.")
+    age = datetime.now(UTC) - _signed_at(timestamp)
+    if not (-EARLY_BY <= age <= FRESH_FOR or -EARLY_BY <= age - clock.skew() <= FRESH_FOR):
+        raise Refused(401, "The request is stale: by this server's clock it is over 8 hours old, or from the future.")
     envelope = _envelope(body, key, token)
     return _challenge(envelope) or Delivery(envelope, signature)
 
@@ -98,8 +101,8 @@ def _signed_at(timestamp: str) -> datetime:
     try:
         if timestamp.isdecimal():
             return datetime.fromtimestamp(int(timestamp) / (1000 if len(timestamp) > 11 else 1), UTC)
-        day, clock, offset, *_ = timestamp.split()
-        return datetime.strptime(f"{day} {clock.partition('.')[0]} {offset}", "%Y-%m-%d %H:%M:%S %z")
+        day, hour, offset, *_ = timestamp.split()
+        return datetime.strptime(f"{day} {hour.partition('.')[0]} {offset}", "%Y-%m-%d %H:%M:%S %z")
     except (ValueError, OverflowError, OSError):
         raise Refused(400, "X-Lark-Request-Timestamp is not a time.") from None
 

@@ -1,4 +1,3 @@
-from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
@@ -19,6 +18,7 @@ from console.api.serializers import (
 )
 from facts.items import record_activity
 from facts.models import WorkItem
+from operations.storage import why_unwritable
 from people.models import Policy
 
 
@@ -90,8 +90,6 @@ def no_such_route(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    try:
-        Policy.objects.exists()
-    except DatabaseError:
-        return JsonResponse({"status": "the database is not ready"}, status=503)
+    if cause := why_unwritable():
+        return JsonResponse({"status": cause}, status=503)
     return JsonResponse({"status": "ok"})

@@ -13,16 +13,18 @@ from django.views.decorators.http import require_POST
 
 from concerns.models import Concern
 from connectors import llm
-from connectors.feishu.usage import calls_this_month
 from console import roles
 from console.checklist import checklist
 from console.forms import BindingForm, is_valid
+from console.quota import quota
 from console.spending import spending
 from facts import inbox
 from facts.awareness.tiers import counts_since
 from facts.models import InboxEntry, Source
 from facts.models.gitlab import GitLabUser
 from operations import checkup, findings
+from operations.clock import skew_warning
+from operations.storage import low_space_warning
 from outreach.admin import Remedy, repair_each
 from outreach.managing import team_concerns
 from outreach.models import Message
@@ -48,9 +50,9 @@ def health(request: HttpRequest) -> HttpResponse:
         "model_failures": llm.failures(),
         "tokens": llm.tokens_today(),
         "token_budget": settings.QINGHAI_MODEL_DAILY_TOKENS,
-        "polls": calls_this_month(is_polling=True),
-        "poll_budget": settings.FEISHU_MONTHLY_POLLS,
-        "other_calls": calls_this_month(is_polling=False),
+        "quota": quota(),
+        "skew_warning": skew_warning(),
+        "low_space_warning": low_space_warning(),
         "sources": Source.objects.filter(is_enabled=True),
         "unbound": GitLabUser.objects.filter(person=None, is_bot=False).count(),
         "tiers": counts_since(timezone.localdate() - timedelta(days=30)),

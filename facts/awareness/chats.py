@@ -7,6 +7,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from connectors.clock import on_our_clock, on_their_clock
 from connectors.errors import ServiceError
 from connectors.feishu.events import IncomingMessage, MalformedEvent, listed_message
 from connectors.feishu.reading import read_all
@@ -20,7 +21,7 @@ from people.directory import resolve_person_by_channel
 
 log = logging.getLogger(__name__)
 
-# Our clock and Feishu's may differ, and a message may take a moment to be listed.
+# A message may take a moment to be listed.
 OVERLAP = timedelta(minutes=2)
 FURTHEST_BACK = timedelta(days=7)
 LACKS_SCOPE = (230027, 99991672)
@@ -38,7 +39,7 @@ def hear(message: IncomingMessage) -> None:
 
 def poll(source: Source) -> None:
     """The first poll starts from now: what was said before the chat was turned on stays unread."""
-    now = timezone.now()
+    now = on_their_clock(timezone.now())
     since = int(max(source.cursor.get("since", now.timestamp()), (now - FURTHEST_BACK).timestamp()))
     query = {"container_id_type": "chat", "container_id": source.address, "start_time": str(since)}
     try:
@@ -64,7 +65,7 @@ def _hear_listed(chat: Source, item: Any) -> None:
         return
     if message and item.get("deleted"):
         with tiers.counting():
-            commitments.withdraw(_key(message), message.sent_at, chat)
+            commitments.withdraw(_key(message), on_our_clock(message.sent_at), chat)
             errands.withdraw(chat, message.message_id)
     elif message:
         _hear(chat, message)
@@ -75,14 +76,14 @@ def _hear(chat: Source, message: IncomingMessage) -> None:
     if person is None or person.has_left:
         return
     text = storable_text(message.text or "")
-    remark = Remark(key=_key(message), speaker=person, text=text, said_at=message.sent_at, chat=chat)
+    remark = Remark(key=_key(message), speaker=person, text=text, said_at=on_our_clock(message.sent_at), chat=chat)
     with tiers.counting() as count:
         if Fact.objects.filter(key=remark.key).exists():
             # The request that it answers may only now have been read from the history.
             errands.take_answer(remark, message)
             tiers.reconsider(remark)
             return
-        record_activity(person, None, source=chat.label, at=message.sent_at, key=remark.key)
+        record_activity(person, None, source=chat.label, at=remark.said_at, key=remark.key)
         if errands.take_answer(remark, message):
             count.rules += 1
             return

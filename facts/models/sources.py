@@ -58,6 +58,11 @@ class Source(Watched):
     cursor = models.JSONField(default=dict, editable=False)
     due_at = models.DateTimeField(_("next poll"), null=True, default=timezone.now, editable=False, db_index=True)
     poll_wanted_at = models.DateTimeField(null=True, editable=False)
+    # By item id: when it was last read closely for a message, or null while that is wanted. See health.confirm.
+    looks = models.JSONField(default=dict, editable=False)
+    # What its last poll cost, and the longer wait that the month's budget asks of it. See facts.sources.pacing.
+    last_calls = models.PositiveIntegerField(default=0, editable=False)
+    slowed_to_minutes = models.PositiveIntegerField(default=0, editable=False)
     last_success_at = models.DateTimeField(_("last success"), null=True, editable=False)
     last_error = models.TextField(_("last error"), blank=True, editable=False)
     last_error_at = models.DateTimeField(_("time of the last error"), null=True, editable=False)
@@ -98,7 +103,15 @@ class Source(Watched):
         """Whether its word can be trusted now. If not, it must make nobody look late or silent."""
         if not (self.is_enabled and self.working_since and self.last_success_at):
             return False
-        return timezone.now() - self.last_success_at < POLLS_MISSED_WHEN_STALE * timedelta(minutes=self.poll_minutes)
+        return timezone.now() - self.last_success_at < POLLS_MISSED_WHEN_STALE * self.interval
+
+    @property
+    def interval(self) -> timedelta:
+        return timedelta(minutes=max(self.poll_minutes, self.slowed_to_minutes))
+
+    @property
+    def wanted_items(self) -> set[str]:
+        return {item_id for item_id, at in self.looks.items() if at is None}
 
 
 class TrackerColumns(models.Model):

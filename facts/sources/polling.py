@@ -8,10 +8,12 @@ from django.db.models import Case, When
 from django.utils import timezone
 
 from connectors.errors import ServiceError
+from connectors.feishu.usage import metering
 from facts.awareness import chats
 from facts.models import Source
 from facts.sources import directory, leave
 from facts.sources.health import SourceError, record_failure, record_success
+from facts.sources.pacing import slowed_to_minutes
 from facts.sources.upkeep import SOON
 from facts.trackers import sync
 from facts.trackers.registry import TRACKERS
@@ -30,10 +32,10 @@ POLLERS: dict[str, Callable[[Source], None]] = {
 
 def poll(source: Source) -> None:
     """A poller may change `source.cursor`, which is kept only if the whole poll succeeds."""
-    stored, interval = Source.objects.filter(pk=source.pk), timedelta(minutes=source.poll_minutes)
-    started = timezone.now()
+    stored, interval, started = Source.objects.filter(pk=source.pk), source.interval, timezone.now()
     try:
-        POLLERS[source.kind](source)
+        with metering() as cost:
+            POLLERS[source.kind](source)
     except (SourceError, ServiceError) as error:
         record_failure(source, str(error))
         # A fault that outlasts one quick retry needs a person, and asking often would only spend the budget.
@@ -45,8 +47,9 @@ def poll(source: Source) -> None:
         stored.update(due_at=timezone.now() + interval)
     else:
         record_success(source)
-        stored.update(cursor=source.cursor)
+        source.slowed_to_minutes = slowed_to_minutes(source, cost.calls)
+        stored.update(cursor=source.cursor, last_calls=cost.calls, slowed_to_minutes=source.slowed_to_minutes)
         # Meanwhile an admin may have asked for another poll at once, or an event for one soon.
         now = timezone.now()
-        due_at = Case(When(poll_wanted_at__gt=started, then=now + SOON), default=now + interval)
+        due_at = Case(When(poll_wanted_at__gt=started, then=now + SOON), default=now + source.interval)
         stored.filter(due_at=source.due_at).update(due_at=due_at)

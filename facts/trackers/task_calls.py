@@ -23,7 +23,8 @@ class Calls:
     """For one poll of one list. Days are remembered by the task's guid."""
 
     def __init__(self, source: Source, now: datetime) -> None:
-        self._now, self._next_poll = now, now + timedelta(minutes=source.poll_minutes)
+        self._now, self._next_poll = now, now + source.interval
+        self._wanted = {item_id.partition(":")[2] for item_id in source.wanted_items}
         self._day = day_of(now)
         self.today = self._day.isoformat()
         self.looked_on: dict[str, str] = dict(source.cursor.get("looked_on", {}))
@@ -43,14 +44,19 @@ class Calls:
     def is_late(self, due: datetime) -> bool:
         return due <= self._next_poll
 
+    def is_wanted(self, guid: str) -> bool:
+        """A message about it is waiting for this poll."""
+        return guid in self._wanted
+
     def is_time_to_look(self, guid: str, people: Sequence[Person], due: datetime, known: WorkItem | None) -> bool:
-        """For a late task's comments: only while somebody could be asked about it before the next poll."""
+        """For a late task's comments, apart from before a message: once a working day, or a week if it is dormant."""
         if not known or known.state != WorkItem.State.OPEN:
             return True
         stirred = max(due, known.waiting_since, known.last_activity_at or due)
-        if self._now - stirred > DORMANT_AFTER and self.looked_on.get(guid) == self.today:
+        rest = DORMANT_AFTER if self._now - stirred > DORMANT_AFTER else timedelta(days=1)
+        if (last := self.looked_on.get(guid)) and abs(self._day - date.fromisoformat(last)) < rest:
             return False
-        return any(self._hours(each).next_working(self._now) <= self._next_poll for each in people)
+        return any(self._hours(each).next_working(self._now) <= self._now for each in people)
 
     def is_time_for_details(self, guid: str, due: datetime) -> bool:
         """Its description and dependencies: every few days as its date nears, and no more once that has passed."""
@@ -74,8 +80,8 @@ class Calls:
 
     def _could_be_asked_about(self, item: WorkItem) -> bool:
         people = [item.owner] if item.owner else []
-        due = self.near_due(item.due, people)
-        return bool(due and self.is_late(due) and self.is_time_to_look(item.pk.partition(":")[2], people, due, item))
+        guid, due = item.pk.partition(":")[2], self.near_due(item.due, people)
+        return self.is_wanted(guid) or bool(due and self.is_late(due) and self.is_time_to_look(guid, people, due, item))
 
     def _hours(self, person: Person) -> WorkingTime:
         if person.pk not in self._known_hours:

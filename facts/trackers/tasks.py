@@ -76,7 +76,8 @@ class TaskList(Tracker[Task | None]):
         task, people = row, self.roster.people(row.assignees)
         due = None if task.is_done else self._calls.near_due(task.due_at or task.due_on, people)
         is_late = due is not None and self._calls.is_late(due)
-        if due and is_late and self._calls.is_time_to_look(task.guid, people, due, known):
+        is_wanted = not task.is_done and self._calls.is_wanted(task.guid)
+        if is_wanted or (due and is_late and self._calls.is_time_to_look(task.guid, people, due, known)):
             self._look_into(task, due, known)
             return
         if due and self._calls.is_time_for_details(task.guid, due):
@@ -137,8 +138,8 @@ class TaskList(Tracker[Task | None]):
                     return source
         return None
 
-    def _look_into(self, task: Task, due: datetime, known: WorkItem | None) -> None:
-        if len(task.assignees) > 1 or self._calls.is_time_for_details(task.guid, due):
+    def _look_into(self, task: Task, due: datetime | None, known: WorkItem | None) -> None:
+        if len(task.assignees) > 1 or (due and self._calls.is_time_for_details(task.guid, due)):
             task = self._in_detail(task)
         with needing("task:comment:read"):
             comments = tasks.latest_comments(task.guid)

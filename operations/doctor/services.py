@@ -13,13 +13,16 @@ from connectors.errors import ServiceError
 from connectors.feishu import scopes
 from connectors.feishu.transport import call_bare
 from facts.models import Source
+from operations import storage
 from operations.checkup import has_feishu
+from operations.clock import skew_warning
 from operations.doctor.verdicts import Verdict, fault, note, ok
 
 REDIS_SECONDS = 3
 MODEL_SECONDS = 30
 BOT_IS_ON = 2
 GRANT = "Add them in Feishu's developer console, and publish a new version of the app."
+FREE_SPACE = "Free some space. Work goes on by itself afterwards."
 
 
 class Ready(BaseModel):
@@ -35,8 +38,15 @@ def database(prepare: Callable[[], None]) -> Iterator[Verdict]:
             "Check the data folder's disk and owner. If the file is damaged, move it away and restore a backup."
         )
         yield fault(error, for_sqlite if is_sqlite else "Start PostgreSQL, or correct DATABASE_URL.")
-    else:
-        yield ok(f"{connection.display_name}, {connection.settings_dict['NAME']}, up to date.")
+        return
+    if cause := storage.why_unwritable(at_once=True):
+        yield fault(
+            f"Nothing can be stored: {cause}.", FREE_SPACE if "disk" in cause else "Mend that, and run this again."
+        )
+        return
+    yield ok(f"{connection.display_name}, {connection.settings_dict['NAME']}, up to date.")
+    if warning := storage.low_space_warning():
+        yield note(warning, FREE_SPACE)
 
 
 def broker() -> Iterator[Verdict]:
@@ -67,6 +77,8 @@ def feishu() -> Iterator[Verdict]:
         yield ok(f"The credentials work, for the bot {bot.get('app_name', '')}.")
     else:
         yield fault("The bot is not switched on.", "Publish a version of the app, and have a Feishu admin approve it.")
+    if warning := skew_warning():
+        yield fault(warning, "Set the clock, and keep it right with NTP.")
     yield from _scopes()
 
 

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any
 
+from connectors.errors import BadContent
 from connectors.feishu import client, files
 from connectors.feishu.events import CardPress, IncomingMessage, parse_event, picked_time
 from connectors.feishu.markup import inert_text
@@ -62,9 +63,17 @@ class Feishu(Channel):
 
 
 def _upload(file: Attachment) -> None:
-    if not file.file_key:
-        file.file_key, file.data = files.upload(file.name, bytes(file.data), file.is_image), b""
-        file.save()
+    if file.file_key:
+        return
+    try:
+        file.file_key = files.upload(file.name, bytes(file.data), file.is_image)
+    except BadContent:
+        if not file.is_image:
+            raise
+        # A picture that Feishu will not show, such as a very long one, can still go as a file.
+        file.file_key, file.is_image = files.upload(file.name, bytes(file.data), as_image=False), False
+    file.data = b""
+    file.save()
 
 
 def _said(message: IncomingMessage) -> Said:

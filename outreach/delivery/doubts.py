@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from concerns.reasons import Reason
+from connectors.clock import on_our_clock, on_their_clock
 from connectors.errors import CardGone, ServiceError
 from outreach import channels
 from outreach.channels.face import Face
@@ -47,13 +48,13 @@ def find_in_chat(message: Message, chat_id: str) -> bool:
     assert message.in_doubt_since
     channel = channels.named(message.channel)
     mark = channel.mark(Face(message, file=attachment_of(message)))
-    listed = channel.read_back(chat_id, message.in_doubt_since - CLOCK_MARGIN)
+    listed = channel.read_back(chat_id, on_their_clock(message.in_doubt_since) - CLOCK_MARGIN)
     in_this_chat = Message.objects.filter(group=message.group) if message.group else message.recipient.messages
     known = in_this_chat.values_list("channel_message_id", flat=True)
     strays = [each for each in listed if each.message_id not in known]
     if found := next((each for each in strays if mark in each.content), None):
         with deciding(messages=[message]) as snapshot:
-            outcomes.record_sent(snapshot, snapshot.messages[0], found.message_id, found.created_at)
+            outcomes.record_sent(snapshot, snapshot.messages[0], found.message_id, on_our_clock(found.created_at))
         return True
     others_in_doubt = message.recipient.messages.exclude(pk=message.pk).filter(in_doubt_since__isnull=False)
     if len(strays) > others_in_doubt.count():

@@ -140,4 +140,5 @@ def _record_receipt(
         snapshot.plan.set(binding, chat_id=receipt.chat_id)
     if message.status == Status.READY:
         snapshot.plan.set(message, shown=digest(channels.named(binding.channel), face))
-    outcomes.record_sent(snapshot, message, receipt.message_id, receipt.created_at)
+    # Not the channel's own time, which is on another clock than the wait that starts here.
+    outcomes.record_sent(snapshot, message, receipt.message_id, snapshot.plan.now)

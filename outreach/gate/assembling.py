@@ -60,8 +60,8 @@ def _hold_on_card(snapshot: Snapshot, traffic: Traffic, queue: Queue, ready: lis
         return hold
     # Asked while the card gathers, so that the answers are usually in by the time it leaves.
     unconfirmed = holds.unconfirmed_sources(snapshot, ready)
-    for source in unconfirmed:
-        snapshot.plan.call(confirm, source)
+    for source, items in unconfirmed:
+        snapshot.plan.call(confirm, source, items)
     return holds.gathering(snapshot.company, queue, ready) or (Hold(Reason.CHECKING_SOURCE) if unconfirmed else None)
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from concerns.models import Intent
 from concerns.reasons import Reason
 from facts.models import Source, WorkItem
-from facts.sources.health import RECENT
+from facts.sources.health import is_confirmed
 from outreach.gate.traffic import Traffic
 from outreach.ladder.timers import SOON
 from outreach.matter import Matter
@@ -126,12 +126,12 @@ def gathering(company: Company, queue: Queue, ready: list[Intent]) -> Hold | Non
     return _until(Reason.GATHERING, min(intent.created_at for intent in ready) + window, company)
 
 
-def unconfirmed_sources(snapshot: Snapshot, ready: list[Intent]) -> list[Source]:
-    """Those that were not polled recently enough to write to someone on their word."""
+def unconfirmed_sources(snapshot: Snapshot, ready: list[Intent]) -> list[tuple[Source, set[str]]]:
+    """Those that were not polled recently enough to write to someone on their word, each with the items in question."""
     resting = [each.subject for each in ready if _rests_on_its_source(snapshot.matter_of(each), each)]
-    sources = [snapshot.sources.by_id[pk] for pk in {item.origin_id for item in resting if item and item.origin_id}]
-    recent = snapshot.company.now - RECENT
-    return [each for each in sources if not (each.last_success_at and each.last_success_at >= recent)]
+    origins = {item.origin_id for item in resting if item and item.origin_id}
+    asked = [(snapshot.sources.by_id[pk], {it.pk for it in resting if it and it.origin_id == pk}) for pk in origins]
+    return [(source, items) for source, items in asked if not is_confirmed(source, items, snapshot.company.now)]
 
 
 def _until(reason: Reason, moment: datetime | None, company: Company) -> Hold | None:

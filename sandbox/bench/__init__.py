@@ -6,6 +6,7 @@ from sandbox.bench.burst import burst
 from sandbox.bench.emergency import emergency
 from sandbox.bench.pages import pages
 from sandbox.bench.polling import polling
+from sandbox.bench.quota import quota
 from sandbox.bench.rest import rest
 from sandbox.bench.routing import routing
 from sandbox.bench.scanning import scanning
@@ -17,6 +18,7 @@ BENCHMARKS: dict[str, Callable[[int], Iterator[str]]] = {
     "webhooks": webhooks,
     "scan": scanning,
     "polling": polling,
+    "quota": quota,
     "burst": burst,
     "rest": rest,
     "pages": pages,

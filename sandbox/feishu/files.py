@@ -10,6 +10,7 @@ from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.web import Reply, Request
 
 LARGEST = {"file": 30 * 2**20, "image": 10 * 2**20}
+MOST_PIXELS = 12_000
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,18 @@ class Files:
             raise Refusal(234010, "File's size can't be 0.")
         if len(form[kind]) > LARGEST[kind]:
             raise Refusal(234006, "The file size exceed the max value.")
+        if kind == "image" and form[kind].startswith(b"\x89PNG") and _longest_side(form[kind]) > MOST_PIXELS:
+            raise Refusal(234039, "Image resolution exceeds limit.")
         return {f"{kind}_key": self.keep(kind, form.get("file_name", b"image").decode(), form[kind])}
 
     def download(self, key: str) -> Reply:
         if key not in self.by_key:
             raise Refusal(234003, "File not in message.")
         return Reply(self.by_key[key].data, headers={"Content-Disposition": "attachment"})
+
+
+def _longest_side(png: bytes) -> int:
+    return max(int.from_bytes(png[16:20]), int.from_bytes(png[20:24]))
 
 
 def _form(request: Request) -> dict[Any, Any]:

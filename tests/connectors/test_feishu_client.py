@@ -160,7 +160,7 @@ def test_a_bad_setting_is_named(feishu, settings, name, value):
         ({"code": 0, "data": {"message_id": "om_1"}}, 200, MaybeTaken),
         ({"code": 230020, "msg": "busy"}, 503, MaybeTaken),
         ({"code": 1, "msg": "unlisted"}, 200, MaybeTaken),
-        ({"code": 1, "msg": "unlisted"}, 400, TryLater),
+        ({"code": 1, "msg": "unlisted"}, 400, BadContent),
         ({"code": 230099, "msg": "ErrCode: 11310; ErrMsg: card action is lock"}, 400, TryLater),
     ],
 )

@@ -5,7 +5,7 @@ from sandbox.gitlab import GitLabStandIn
 
 
 @pytest.mark.parametrize("rows", [20, 60])
-@pytest.mark.parametrize(("kind", "queries"), [("Task list", 13), ("Bitable", 16), ("Approvals", 11), ("GitLab", 11)])
+@pytest.mark.parametrize(("kind", "queries"), [("Task list", 15), ("Bitable", 18), ("Approvals", 13), ("GitLab", 11)])
 def test_an_unchanged_page_costs_the_same_few_queries_however_full(feishu, kind, queries, rows):
     with GitLabStandIn() as gitlab, pointed_at(feishu, gitlab):
         add_owners()

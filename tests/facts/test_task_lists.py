@@ -122,7 +122,7 @@ def test_a_task_in_two_lists_is_one_item_until_it_has_left_both(tasks, source):
     other, task = watch(tasks, OTHER), late(tasks)
     task.lists.append(OTHER)
     polled(source, other, source, other)
-    assert (item(task).origin, calls(tasks, "comments")) == (source, 2)
+    assert (item(task).origin, calls(tasks, "comments")) == (source, 1)
 
     task.lists.remove(LIST)
     polled(source, other, source)
@@ -211,17 +211,29 @@ def test_a_comment_is_activity_once_and_its_words_are_not_kept(world, tasks, sou
     assert [each.item for each in Concern.objects.all()] == [item(botted)]
 
 
-def test_comments_cost_nothing_at_night_and_one_call_a_day_for_a_dormant_task(world, tasks, source):
+def test_comments_cost_one_call_a_working_day_and_one_a_week_for_a_dormant_task(world, tasks, source):
     task = tasks.add_task(LIST, TITLE, "ou_zhang", due=date(2026, 3, 2))
     tasks.add_task(LIST, "没有期限", "ou_zhang")
     world.policy(notice_overdue=False)
     world.run_until(at("17 06:00"))
-    assert calls(tasks, "comments") == len(["09:00", "11:00", "13:00", "15:00", "17:00"])
+    assert calls(tasks, "comments") == 1
+    world.run_until(at("18 06:00"))
+    assert calls(tasks, "comments") == 2
 
     WorkItem.objects.filter(pk=item(task).pk).update(waiting_since=at("02 09:00"))
     tasks.requests.clear()
-    world.run_until(at("17 14:00"))
-    assert (calls(tasks, "tasklists"), calls(tasks, "comments"), len(tasks.requests)) == (4, 1, 5)
+    world.run_until(at("25 06:00"))
+    assert calls(tasks, "comments") == 1
+
+
+def test_a_comment_since_the_days_look_is_still_found_before_anyone_is_asked(world, tasks, source):
+    commented, silent = late(tasks), late(tasks, "ou_wang", title="没人管的事")
+    world.run_until(at("16 11:50"))
+    commented.comment("ou_zhang", "下午交")
+    polled(source)
+    assert item(commented).last_activity_at is None
+    world.run_until(at("16 13:00"))
+    assert (sent(world, item(commented).pk), sent(world, item(silent).pk)) == ([], ["16 12:10 ask wang"])
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,14 @@ def test_a_redelivery_hours_later_is_accepted_and_acted_on_once(world):
         1,
         1,
     )
-    assert SeenSignature.objects.count() == 2
+    world.run_until(at("17 09:00"))
+    post(*signed(bodies[0]))
+    assert SeenSignature.objects.count() == 1
+
+
+def test_the_last_redelivery_is_taken_even_with_its_first_signature(feishu):
+    request = signed(sealed(feishu.message_event("ou_zhang", "做完了")), age=15 + 5 * 60 + 3600 + 6 * 3600)
+    assert [post(*request).status_code for _ in range(2)] == [200, 409]
 
 
 def test_a_request_that_we_failed_on_may_be_sent_again(monkeypatch):
@@ -108,7 +115,7 @@ def test_a_request_that_we_failed_on_may_be_sent_again(monkeypatch):
         (lambda event: signed(sealed(event), key="wrong"), 401, "signature does not match"),
         (lambda event: (sealed(event), signed(sealed(event))[1]), 401, "signature does not match"),
         (lambda event: (sealed(event), {"X-Lark-Signature": "é"}), 401, "signature does not match"),
-        (lambda event: signed(sealed(event), age=600), 401, "stale"),
+        (lambda event: signed(sealed(event), age=9 * 3600), 401, "stale"),
         (lambda event: signed(sealed(event), age=-600), 401, "stale"),
         (lambda event: signed(sealed(event), timestamp="noon"), 400, "not a time"),
         (lambda event: signed(sealed(event), timestamp="9" * 40), 400, "not a time"),

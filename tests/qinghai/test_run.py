@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from uuid import uuid4
 
 import psutil
@@ -11,6 +12,7 @@ import psycopg
 import pytest
 import requests
 from django.core.management import CommandError, call_command
+from filelock import FileLock
 
 from sandbox import model
 from sandbox.feishu import FeishuStandIn, controls
@@ -147,6 +149,14 @@ def test_without_feishu_or_redis_it_runs_says_so_and_answers_the_api(install):
     assert "Feishu is not set up" in log
     assert "Redis does not answer" in log
     assert "Traceback" not in log
+    assert "another" not in log
+
+
+@pytest.mark.slow
+def test_a_second_server_on_the_same_folder_is_warned_of_the_first(install):
+    install.environment["FEISHU_APP_ID"] = ""
+    with FileLock(Path(install.environment["QINGHAI_HOME"]) / "run.lock"), LiveQinghai(install) as server:
+        assert "another `qinghai run`" in server.stop(signal.SIGTERM)
 
 
 @pytest.mark.slow

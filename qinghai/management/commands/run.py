@@ -3,11 +3,17 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from filelock import FileLock, Timeout
 
 from operations.checkup import admins, has_feishu
 from people.identity import bootstrap_boss
 from qinghai import server
 from qinghai.database import prepare_database
+
+ANOTHER = (
+    "Warning: another `qinghai run` is using {}. Nothing is sent twice, but they share its work and Feishu's events. "
+    "Stop one, unless that is meant."
+)
 
 
 class Command(BaseCommand):
@@ -28,6 +34,9 @@ class Command(BaseCommand):
             bootstrap_boss()
             where = f" at {server.address_of(listening)}" if listening else ""
             lines = [f"Qinghai is running{where} ({', '.join(names)}). Ctrl-C stops it.", *_advice(names)]
+            alone = FileLock(settings.QINGHAI_HOME / "run.lock")
+            if not (only or _takes(alone)):
+                lines.append(ANOTHER.format(settings.QINGHAI_HOME))
             status = server.serve(names, listening, lambda: print(*lines, sep="\n", flush=True))
         server.leave(status)
 
@@ -48,6 +57,15 @@ def _chosen(only: list[str] | None) -> list[str]:
     if names := [name for name in wanted if name not in lacking]:
         return names
     raise CommandError(lacking[wanted[0]])
+
+
+def _takes(lock: FileLock) -> bool:
+    """It is held until the process ends, however that happens."""
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    return True
 
 
 def _advice(names: list[str]) -> list[str]:

@@ -57,6 +57,13 @@ def test_a_file_arrives_unchanged_unless_feishu_would_refuse_it(world, folder):
     assert [(each.name, each.data) for each in files(world, "lead")] == [("报表.xlsx", bytes(range(256)))]
 
 
+def test_a_picture_that_feishu_will_not_show_arrives_as_a_file(world, folder):
+    very_tall = b"\x89PNG\r\n\x1a\n" + bytes(8) + (100).to_bytes(4) + (20_000).to_bytes(4)
+    (folder / "长图.png").write_bytes(very_tall)
+    ask(world, "lead", "/get_file 长图.png")
+    assert [(each.name, each.data) for each in files(world, "lead")] == [("长图.png", very_tall)]
+
+
 def test_a_sent_file_is_saved_and_replaces_another_only_once_confirmed(world, folder):
     saved = folder / "prices.csv"
     assert "请先把文件发给我" in ask(world, "lead", "/put_file")
