@@ -58,6 +58,15 @@ class Message(models.Model):
     redraw_at = models.DateTimeField(null=True, db_index=True)
     # The chat_id of the group that it goes to, in place of the recipient's own chat.
     group = models.CharField(max_length=100, blank=True)
+    # The topic or thread of that group, and the message there that it answers.
+    thread_id = models.CharField(max_length=100, blank=True)
+    parent_id = models.CharField(max_length=100, blank=True)
+    # Its preface is the model's Markdown.
+    is_markdown = models.BooleanField(default=False)
+    # For an answer that is shown while it is written: the channel's id of the card, and a count of its changes.
+    stream_id = models.CharField(max_length=100, blank=True)
+    stream_step = models.PositiveIntegerField(default=0)
+    is_growing = models.BooleanField(default=False)
     # The colleague for whom it is passed on.
     sender = models.ForeignKey(Person, models.PROTECT, null=True, related_name="relays", verbose_name=_("from"))
 

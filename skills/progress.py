@@ -20,8 +20,7 @@ def show(request: Request) -> None:
     if request.progress_at is None:
         return
     with as_for(request.person):
-        group = "" if request.is_private else request.group
-        request.progress = request.progress or chat.say(request.fact, *_face(request), group=group)
+        request.progress = request.progress or chat.say(request.fact, *_face(request), requests.place_of(request))
     request.progress_at = None
     # Its step stays as it is, because the step under way is still wanted.
     request.save(update_fields=["progress", "progress_at"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -12,7 +13,7 @@ from django.utils.translation import gettext as _
 from connectors import llm
 from facts.log import storable_text
 from facts.models import Fact
-from outreach import chat
+from outreach import chat, streams
 from outreach.models import Message
 from outreach.snapshot import lock_recipient
 from skills import attachments
@@ -98,6 +99,20 @@ def end(request: Request, text: str = "") -> None:
     _leave_turn(request, Status.ENDED, None)
 
 
+def end_in_the_models_words(request: Request, words: str) -> None:
+    notes = attachments.left_out(request)
+    if not close_stream(request, words, notes):
+        chat.answer(request.fact, words, notes, place_of(request))
+    request.answer = storable_text("\n\n".join([words, *notes]))
+    end(request)
+
+
+def close_stream(request: Request, words: str, notes: Sequence[str] = ()) -> bool:
+    """Whether the person will see these words on a card that has been growing."""
+    stream, request.stream = request.stream, None
+    return bool(stream and streams.finish(stream, words, notes))
+
+
 def close_list(choice: Choice, text: str) -> None:
     if choice.card:
         chat.rewrite(choice.card, text)
@@ -107,18 +122,25 @@ def close_list(choice: Choice, text: str) -> None:
 def tell(request: Request, text: str, buttons: Sequence[chat.Button] = ()) -> Message:
     if buttons and request.is_scheduled:
         keep_private(request)
-    return chat.say(request.fact, text, buttons, group="" if request.is_private else request.group)
+    return chat.say(request.fact, text, buttons, place_of(request))
+
+
+def place_of(request: Request) -> chat.Place:
+    if request.is_private or not request.group:
+        return chat.OWN_CHAT
+    return replace(chat.Place.of(request.asked_in or request.fact), group=request.group)
 
 
 def keep_private(request: Request) -> None:
     """From here on the person alone hears of it, and the group is told so once."""
     if request.group and not request.is_private:
         note = _("%(name)s, I will answer you in our own chat.") % {"name": request.person}
-        chat.say(request.fact, note, group=request.group)
+        chat.say(request.fact, note, group=place_of(request))
     save(request, is_private=True)
 
 
 def _leave_turn(request: Request, status: Request.Status, due_at: datetime | None) -> None:
+    close_stream(request, _("I did not finish this answer."))
     if request.progress:
         chat.rewrite(request.progress, _("No longer in progress."))
     save(request, status=status, due_at=due_at, progress=None, progress_at=None)

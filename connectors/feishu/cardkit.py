@@ -3,12 +3,13 @@
 from typing import Any
 from urllib.parse import quote
 
-from connectors.errors import TryLater
+from connectors.errors import ServiceError, TryLater
 from connectors.feishu.client import serialize
 from connectors.feishu.transport import call
 
 CARDS = "/cardkit/v1/cards"
 TEXT = "text"
+OVERTAKEN = 300317
 
 
 def streaming(card: dict[str, Any]) -> dict[str, Any]:
@@ -19,7 +20,7 @@ def streaming(card: dict[str, Any]) -> dict[str, Any]:
 
 
 def create(card: dict[str, Any]) -> str:
-    match call("POST", CARDS, body={"type": "card_json", "data": serialize(streaming(card))}):
+    match call("POST", CARDS, body={"type": "card_json", "data": serialize(card)}):
         case {"card_id": str(card_id)}:
             return card_id
     raise TryLater("Feishu gave no id for the card")
@@ -28,11 +29,20 @@ def create(card: dict[str, Any]) -> str:
 def write(card_id: str, markdown: str, sequence: int) -> None:
     """The whole text so far. Each change of a card needs a higher `sequence` than the last."""
     path = f"{CARDS}/{quote(card_id, safe='')}/elements/{TEXT}/content"
-    call("PUT", path, body={"content": markdown, "sequence": sequence})
+    _change(path, {"content": markdown, "sequence": sequence})
 
 
 def finish(card_id: str, card: dict[str, Any], sequence: int) -> None:
     """This also works once Feishu has ended the streaming by itself, as it does after ten minutes."""
     still = card | {"config": card["config"] | {"streaming_mode": False}}
     body = {"card": {"type": "card_json", "data": serialize(still)}, "sequence": sequence}
-    call("PUT", f"{CARDS}/{quote(card_id, safe='')}", body=body)
+    _change(f"{CARDS}/{quote(card_id, safe='')}", body)
+
+
+def _change(path: str, body: dict[str, Any]) -> None:
+    try:
+        call("PUT", path, body=body)
+    except ServiceError as error:
+        # Then the card has this change already, or a later one.
+        if error.code != OVERTAKEN:
+            raise

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, Literal
 from urllib.parse import quote
 
-from connectors.errors import MaybeTaken
+from connectors.errors import CardGone, MaybeTaken, Unreachable
 from connectors.feishu.app import App, configured_app
 from connectors.feishu.transport import call, call_bare
 
@@ -47,7 +47,10 @@ def send(to: str, msg_type: MessageType, content: dict[str, Any], uuid: str) -> 
 def reply_in_thread(message_id: str, msg_type: MessageType, content: dict[str, Any], uuid: str) -> Receipt:
     """Into the topic or thread that the message is in."""
     body = {"msg_type": msg_type, "content": serialize(content), "uuid": uuid, "reply_in_thread": True}
-    sent = call("POST", f"{MESSAGES}/{quote(message_id, safe='')}/reply", body=body)
+    try:
+        sent = call("POST", f"{MESSAGES}/{quote(message_id, safe='')}/reply", body=body)
+    except CardGone as error:
+        raise Unreachable(str(error), error.code) from error
     with _reading_answer():
         return Receipt(sent["message_id"], sent["chat_id"], _created_at(sent))
 
@@ -57,12 +60,16 @@ def patch_card(message_id: str, card: dict[str, Any]) -> None:
 
 
 def sent_since(chat_id: str, since: datetime) -> list[ChatMessage]:
-    """The bot's own messages from the second of `since` onwards, oldest first. Each `content` is JSON text."""
+    """The bot's own messages from the second of `since` onwards, oldest first. Each `content` is JSON text.
+
+    A chat's list lacks the replies in its threads, so `chat_id` may be a thread's. That is listed whole.
+    """
     app_id = configured_app().app_id
+    start = int(since.timestamp())
+    is_a_thread = chat_id.startswith("omt_")
     query = {
-        "container_id_type": "chat",
+        **({"container_id_type": "thread"} if is_a_thread else {"container_id_type": "chat", "start_time": str(start)}),
         "container_id": chat_id,
-        "start_time": str(int(since.timestamp())),
         "page_size": "50",
         # Without this a card is listed as a digest, not as the JSON that was sent.
         "card_msg_content_type": "user_card_content",
@@ -74,7 +81,7 @@ def sent_since(chat_id: str, since: datetime) -> list[ChatMessage]:
             messages += [
                 ChatMessage(item["message_id"], _created_at(item), _respelled(item["body"]["content"]))
                 for item in page.get("items") or []
-                if item.get("sender", {}).get("id") == app_id
+                if item.get("sender", {}).get("id") == app_id and _created_at(item).timestamp() >= start
             ]
             if not page.get("has_more"):
                 return messages

@@ -16,6 +16,15 @@ def card(title: str, colour: str, body: list[Element]) -> Element:
     }
 
 
+def bare_card(summary: str, body: list[Element]) -> Element:
+    """With no header, the list of chats and a notification show its `summary`."""
+    return {
+        "schema": "2.0",
+        "config": {"update_multi": True, "summary": {"content": summary}},
+        "body": {"elements": body},
+    }
+
+
 def text(content: str, small: bool = False) -> Element:
     return {"tag": "div", "text": _plain(content) | ({"text_size": "notation", "text_color": "grey"} if small else {})}
 

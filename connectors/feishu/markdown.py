@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from connectors.feishu.markup import escaped
+from connectors.feishu.markup import escaped, inert_text
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -17,6 +17,8 @@ ADDRESS = re.compile(r"(https?://[A-Za-z0-9._~:/?#@!$&+,;=%-]*[A-Za-z0-9_/=#-])"
 WEB = ("http://", "https://")
 # Feishu refuses a card with more.
 MOST_TABLES = 4
+LONGEST_SUMMARY = 60
+FEISHU = re.compile(r"https://[\w.-]+\.(?:feishu\.cn|larksuite\.com)/")
 
 
 def has_markup(text: str) -> bool:
@@ -30,6 +32,17 @@ def for_a_card(text: str) -> str:
 
     root = SyntaxTreeNode(_parser().parse(text))
     return _blocks(root, [node for node in root.walk() if node.type == "table"][:MOST_TABLES])
+
+
+def first_words(text: str) -> str:
+    """Its first line, without markup."""
+    first = next((token.children for token in _parser().parse(text) if token.children), [])
+    return inert_text("".join(each.content for each in first if each.type in ("text", "code_inline")))[:LONGEST_SUMMARY]
+
+
+def literal(text: str) -> str:
+    """Markdown that reads as this text does."""
+    return re.sub(r"[\\`*_~\[\]<>#|&]", r"\\\g<0>", text)
 
 
 @cache
@@ -80,13 +93,20 @@ def _inline(node: "SyntaxTreeNode", is_label: bool = False) -> str:
         case "softbreak" | "hardbreak":
             return "\n"
         case "link" if str(node.attrs["href"]).startswith(WEB):
-            return _link(inside, str(node.attrs["href"]))
+            return _labelled(inside, str(node.attrs["href"]))
     return f"{MARKS.get(node.type, '')}{inside}{MARKS.get(node.type, '')}"
 
 
 def _words(text: str) -> str:
     """A space at their start follows other words, and indents nothing."""
     return " " * text.startswith(" ") + escaped(text.lstrip(" "))
+
+
+def _labelled(label: str, address: str) -> str:
+    """A label could hide where its link leads, so an address outside Feishu is shown beside it."""
+    if FEISHU.match(address) or label == escaped(address):
+        return _link(label, address)
+    return f"{label} {_link(escaped(address), address)}"
 
 
 def _link(label: str, address: str) -> str:

@@ -50,6 +50,7 @@ FEATURES = [
     _feature("Sending and receiving files", "im:resource"),
     _feature("Voice messages", "speech_to_text:speech"),
     _feature("Summaries and quoted messages in groups", "im:message.group_msg"),
+    _feature("Streamed answers", "cardkit:card:write"),
     DIRECTORY,
     _feature("Task lists", "task:tasklist:read task:task:read task:comment:read", source="task_list"),
     _feature("Bitable trackers", "bitable:app:readonly", source="bitable"),

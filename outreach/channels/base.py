@@ -9,6 +9,7 @@ from connectors.errors import CardGone
 from connectors.feishu.client import ChatMessage, Receipt
 from connectors.feishu.pace import Allowance
 from outreach.channels.face import Face
+from outreach.models import Message
 
 __all__ = ["Channel", "ChatMessage", "Pressed", "Receipt", "Said"]
 
@@ -43,6 +44,7 @@ class Channel(ABC):
     # The most messages that the service takes.
     pace: Allowance
     takes_files = False
+    takes_markdown = False
 
     @abstractmethod
     def parse(self, payload: dict[str, Any]) -> Said | Pressed | None:
@@ -67,6 +69,10 @@ class Channel(ABC):
     @abstractmethod
     def update(self, address: str, face: Face) -> None:
         """Change a sent message in place."""
+
+    def open_stream(self, message: Message) -> str:
+        """The id of a card that can be changed word by word, or nothing if the service has none."""
+        return ""
 
     def read_back(self, chat_id: str, since: datetime) -> list[ChatMessage]:
         """Our own messages in a chat. Raises CardGone if the service cannot say."""

@@ -1,17 +1,20 @@
 """Feishu: cards with pickers, files, a key for each message, and a chat that can be read back."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from connectors.errors import BadContent
-from connectors.feishu import client, files
+from connectors.feishu import cardkit, client, files
 from connectors.feishu.events import CardPress, IncomingMessage, parse_event, picked_time
+from connectors.feishu.markdown import for_a_card
 from connectors.feishu.markup import inert_text
 from connectors.feishu.pace import Allowance
+from outreach.channels import feishu_answers as answers
 from outreach.channels import feishu_cards as cards
 from outreach.channels.base import Channel, ChatMessage, Pressed, Receipt, Said
 from outreach.channels.face import Face
-from outreach.models import Answer, Attachment
+from outreach.models import Answer, Attachment, Message
 
 
 class Feishu(Channel):
@@ -20,6 +23,7 @@ class Feishu(Channel):
     key_lifetime = timedelta(minutes=55)
     pace = Allowance(50, 1000)
     takes_files = True
+    takes_markdown = True
 
     def parse(self, payload: dict[str, Any]) -> Said | Pressed | None:
         event = parse_event(payload)
@@ -36,6 +40,8 @@ class Feishu(Channel):
     def render(self, face: Face) -> dict[str, Any]:
         if face.file:
             return {"image_key" if face.file.is_image else "file_key": face.file.file_key}
+        if face.message.as_card and face.message.is_markdown:
+            return answers.draw(face.message)
         return cards.draw(face) if face.message.as_card else {"text": inert_text(face.message.text)}
 
     def fits(self, face: Face) -> bool:
@@ -46,11 +52,20 @@ class Feishu(Channel):
         if face.file:
             _upload(face.file)
             message_type = "image" if face.file.is_image else "file"
-        return client.send(address, message_type, self.render(face), face.message.send_key)
+        message = face.message
+        content = answers.by_its_id(message) if message.as_card and message.stream_id else self.render(face)
+        if message.thread_id:
+            return client.reply_in_thread(message.parent_id, message_type, content, message.send_key)
+        return client.send(address, message_type, content, message.send_key)
 
     def update(self, address: str, face: Face) -> None:
-        if face.message.as_card:
-            client.patch_card(face.message.channel_message_id, cards.draw(face))
+        if face.message.as_card and face.message.stream_id:
+            answers.update_stream(face.message)
+        elif face.message.as_card:
+            client.patch_card(face.message.channel_message_id, self.render(face))
+
+    def open_stream(self, message: Message) -> str:
+        return cardkit.create(answers.draw(message))
 
     def read_back(self, chat_id: str, since: datetime) -> list[ChatMessage]:
         return client.sent_since(chat_id, since) if chat_id else super().read_back(chat_id, since)
@@ -59,6 +74,8 @@ class Feishu(Channel):
         message = face.message
         if face.file:
             return face.file.file_key or message.key
+        if message.as_card and message.is_markdown:
+            return client.serialize(for_a_card(message.preface))
         return message.key if message.as_card else client.serialize(inert_text(message.text))
 
 
@@ -78,8 +95,9 @@ def _upload(file: Attachment) -> None:
 
 def _said(message: IncomingMessage) -> Said:
     content: dict[str, Any] = {"text": message.text, "parent_id": message.parent_id, "mentions": message.mentions}
-    if message.attachment:
-        content["attachment"] = message.attachment | {"message_id": message.message_id}
+    content["message_id"] = message.message_id
+    if message.attachments:
+        content["attachments"] = message.attachments
     return Said(f"feishu:{message.message_id}", message.open_id, message.chat_id, message.sent_at, content)
 
 
@@ -89,10 +107,8 @@ def _said_to_the_bot(message: IncomingMessage) -> Said | None:
     if not (bot_names := message.mentions.keys() - others.keys()):
         return None
     text = (message.text or "").replace(f"@{bot_names.pop()}", "", 1).strip()
-    content = {"group": message.chat_id, "text": text, "parent_id": message.parent_id, "mentions": others}
-    return Said(
-        f"feishu:{message.message_id}", message.open_id, message.chat_id, message.sent_at, content, in_group=True
-    )
+    said, there = _said(message), {"group": message.chat_id, "thread_id": message.thread_id}
+    return replace(said, content=said.content | there | {"text": text, "mentions": others}, in_group=True)
 
 
 def _pressed(press: CardPress) -> Pressed:

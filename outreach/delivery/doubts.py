@@ -26,7 +26,7 @@ def settle(seen: Snapshot, message: Message) -> None:
     binding = channels.binding_for(message, seen.company.channels_of(message.recipient))
     error = None
     try:
-        if find_in_chat(message, message.group or (binding.chat_id if binding else "")):
+        if find_in_chat(message, message.thread_id or message.group or (binding.chat_id if binding else "")):
             return
     except ServiceError as failure:
         error = failure

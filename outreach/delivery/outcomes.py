@@ -70,7 +70,7 @@ def _text_would_differ(snapshot: Snapshot, message: Message) -> bool:
 
 def _record_refusal(snapshot: Snapshot, message: Message) -> None:
     if message.group:
-        snapshot.plan.set(message, group="")
+        snapshot.plan.set(message, group="", thread_id="")
         return
     snapshot.plan.set(message, refused_by=[*message.refused_by, message.channel])
     if channels.binding_for(message, snapshot.company.channels_of(message.recipient)) is None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from concerns.models import Intent
 from connectors.errors import BadContent, CardGone, ServiceError, Unreachable
-from outreach import channels
+from outreach import channels, chat
 from outreach.channels.base import Channel
 from outreach.channels.face import Face
 from outreach.delivery.faces import full_face
@@ -59,6 +59,8 @@ def _update(snapshot: Snapshot, message: Message) -> bool:
     except (CardGone, BadContent, Unreachable) as error:
         # Its buttons are checked when pressed, so an old face misleads but cannot do harm.
         log.warning("The card of message %s cannot be updated: %s", message.pk, error)
+        if message.stream_id and not message.is_growing:
+            chat.say_again(message)
     except ServiceError:
         return False
     else:

@@ -24,7 +24,7 @@ BOT = "/open-apis/bot/v3/info"
 class Api:
     def __init__(self, tenant: Tenant, long_connection: LongConnection, services: list[Service]) -> None:
         self.services = services
-        self.groups = Groups()
+        self.groups = Groups(tenant)
         self.accounts = Accounts()
         self.tenant = tenant
         self.long_connection = long_connection
@@ -53,8 +53,8 @@ class Api:
             return Reply({"code": 0, "msg": "ok"} | self.tenant.issue_token(_json(request)))
         if route == ("POST", DISCOVERY):
             return _success(self.long_connection.discover(_json(request)))
-        if route == ("POST", MESSAGES):
-            return self._send(request)
+        if request.method == "POST" and request.path.startswith(MESSAGES):
+            return self._reply(request, parent.rpartition("/")[2]) if message_id == "reply" else self._send(request)
         if route == ("GET", MESSAGES):
             return self._list(request)
         if parent == MESSAGES and request.method in ("GET", "PATCH"):
@@ -113,7 +113,15 @@ class Api:
 
     def _send(self, request: Request) -> Reply | None:
         self.tenant.admit(request.token, "send")
-        sent = self.tenant.send(request.query, _json(request), len(request.body))
+        return self._sent(self.tenant.send(request.query, _json(request), len(request.body)))
+
+    def _reply(self, request: Request, message_id: str) -> Reply | None:
+        self.tenant.admit(request.token, "reply")
+        chat_id, parent = self.groups.find(message_id)
+        body, place = _json(request) | {"receive_id": chat_id}, {"parent_id": message_id, "thread_id": parent.thread_id}
+        return self._sent(self.tenant.send({"receive_id_type": "chat_id"}, body, len(request.body), **place))
+
+    def _sent(self, sent: dict[str, Any]) -> Reply | None:
         if self.replies_to_lose:
             self.replies_to_lose -= 1
             return None

@@ -50,7 +50,8 @@ class CardKit(Service):
         return Reply("404 page not found", 404)
 
     def _changed(self, card_id: str, body: dict[str, Any]) -> Entity:
-        entity = self.cards[card_id]
+        if (entity := self.cards.get(card_id)) is None:
+            raise Refusal(200740, "The card entity does not exist.")
         if not entity.sequence < body["sequence"] < 2**31:
             raise Refusal(300317, "The sequence did not increase.")
         entity.sequence = body["sequence"]

@@ -8,6 +8,7 @@ from sandbox.feishu import users
 from sandbox.feishu.record import Message, milliseconds
 from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.service import Service
+from sandbox.feishu.tenant import Tenant, as_listed
 from sandbox.feishu.web import Request
 
 
@@ -22,8 +23,9 @@ class Groups(Service):
     # Their history shares its path with that of direct chats, so they are told apart by chat_id.
     paths = ()
 
-    def __init__(self) -> None:
+    def __init__(self, tenant: Tenant) -> None:
         super().__init__()
+        self._tenant = tenant
         self.chats: dict[str, list[Post]] = {}
         self.without_bot: set[str] = set()
         self.has_scope = True
@@ -91,6 +93,13 @@ class Groups(Service):
             for chat, post in self._posts()
             if chat_id in (chat, post.message.thread_id) and post.message.at.timestamp() >= int(since)
         ]
+        # The bot's replies in a thread are listed with that thread alone.
+        items += [
+            as_listed(each, each.current_content)
+            for each in self._tenant.history
+            if (each.thread_id or each.chat_id) == chat_id and each.at.timestamp() >= int(since)
+        ]
+        items.sort(key=lambda item: int(item["create_time"]))
         is_newest_first = request.query.get("sort_type") == "ByCreateTimeDesc"
         return self.page(items[::-1] if is_newest_first else items, request, default=20, most=50)
 

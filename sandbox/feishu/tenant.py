@@ -78,7 +78,7 @@ class Tenant:
                 headers = {"x-ogw-ratelimit-limit": str(rate.limit), "x-ogw-ratelimit-reset": str(wait)}
                 raise Refusal(99991400, "request trigger frequency limit", status=429, headers=headers)
 
-    def send(self, query: dict[str, str], body: dict[str, Any], size: int) -> dict[str, Any]:
+    def send(self, query: dict[str, str], body: dict[str, Any], size: int, **place: Any) -> dict[str, Any]:
         open_id, msg_type, uuid = (str(body.get(key, "")) for key in ("receive_id", "msg_type", "uuid"))
         to_group = query.get("receive_id_type") == "chat_id" and open_id.startswith("oc_")
         is_addressed = to_group or query.get("receive_id_type") == "open_id"
@@ -87,12 +87,14 @@ class Tenant:
         if not (to_group or is_user(open_id)):
             raise Refusal(99992351, f"{open_id!r} is not a valid open_id")
         if original := self._sent_with(uuid):
-            return _item(original, original.content)
+            return as_listed(original, original.content)
         self._admit_to_chat(open_id, open_id)
         content = self._content(msg_type, body, size)
-        message = Message(open_id=open_id, msg_type=msg_type, content=content, current_content=content, uuid=uuid)
+        message = Message(
+            open_id=open_id, msg_type=msg_type, content=content, current_content=content, uuid=uuid, **place
+        )
         self.history.append(message)
-        return _item(message, content)
+        return as_listed(message, content)
 
     def patch(self, message_id: str, body: dict[str, Any], size: int) -> dict[str, Any]:
         message = self.find(message_id)
@@ -119,7 +121,7 @@ class Tenant:
         found = [message for message in self.history if message.chat_id == chat_id and message.at.timestamp() >= since]
         whole_cards = query.get("card_msg_content_type") == "user_card_content"
         items = [
-            _item(
+            as_listed(
                 message,
                 message.current_content if whole_cards or message.msg_type != "interactive" else _digest(message),
             )
@@ -132,9 +134,10 @@ class Tenant:
     def get(self, message_id: str) -> list[dict[str, Any]]:
         message = self.find(message_id)
         inside = [
-            _item(each, each.content) | {"upper_message_id": message_id} for each in self.forwarded.get(message_id, ())
+            as_listed(each, each.content) | {"upper_message_id": message_id}
+            for each in self.forwarded.get(message_id, ())
         ]
-        return [_item(message, _digest(message) if message.msg_type == "interactive" else message.content), *inside]
+        return [as_listed(message, _digest(message) if message.msg_type == "interactive" else message.content), *inside]
 
     def find(self, message_id: str) -> Message:
         for message in reversed(self.history):
@@ -180,7 +183,7 @@ def _digest(message: Message) -> dict[str, Any]:
     return {"title": None, "elements": [[{"tag": "text", "text": message.current_text}]]}
 
 
-def _item(message: Message, content: dict[str, Any]) -> dict[str, Any]:
+def as_listed(message: Message, content: dict[str, Any]) -> dict[str, Any]:
     bot = {"id": APP_ID, "id_type": "app_id", "sender_type": "app"}
     user = {"id": message.open_id, "id_type": "open_id", "sender_type": "user"}
     return {

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from connectors import llm
 from facts.log import storable
 from skills import library, requests
-from skills.agent import closing, prompt, tools
+from skills.agent import closing, prompt, streaming, tools
 from skills.agent.tools import Json, WrongCall
 from skills.calls import checking, runs
 from skills.catalog.actions import Action, WrongArguments
@@ -69,7 +69,7 @@ def _ask_model(request: Request) -> None:
     messages = [*prompt.memory(request), asked, *request.transcript]
     check = partial(closing.require_true, request, read=read)
     try:
-        turn = storable(llm.converse("agent", system, messages, tools.TOOLS, check))
+        turn = storable(llm.converse("agent", system, messages, tools.TOOLS, check, streaming.for_request(request)))
     except llm.ModelError as error:
         log.warning("Request %s got no answer from the model: %s", request.pk, error)
         _do_without(request, error)
@@ -77,7 +77,10 @@ def _ask_model(request: Request) -> None:
     with stepping(request):
         request.transcript.append(turn)
         if "tool_calls" not in turn:
-            requests.end(request, turn["content"])
+            requests.end_in_the_models_words(request, turn["content"])
+        elif request.stream:
+            # What it wrote on the way to a call stays as it is, and the answer follows the call.
+            requests.close_stream(request, request.stream.text)
 
 
 def _do_without(request: Request, error: llm.ModelError) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from outreach import chat
 from people.context import build_person_context_slice
 from skills.catalog import loader, search
 from skills.catalog.skill import BrokenSkill, Skill
@@ -36,7 +37,9 @@ fit, the system asks which, and gives you the choice.
 need is missing, ask one short question.
 - You cannot record an answer to a card about their work. For that, point them to the card's buttons.
 - Do not discuss anyone's pay or dismissal; point to HR.
-- Answer briefly, in plain text without Markdown, in the person's language. They do not see tool results."""
+- Answer briefly, in the person's language. They do not see tool results."""
+WITH_MARKDOWN = " Use a Markdown list or table where it helps."
+WITHOUT_MARKDOWN = " Write plain text without Markdown."
 
 
 def system_prompt(request: Request, usable: list[Skill]) -> str:
@@ -52,7 +55,8 @@ def system_prompt(request: Request, usable: list[Skill]) -> str:
         facts["they_asked_you_to_remember"] = kept
     if request.is_scheduled:
         facts["note"] = "They scheduled this request earlier, and it is due now. Do it, and do not schedule it again."
-    return "\n\n".join([RULES, json.dumps(facts, ensure_ascii=False), *_always_loaded(usable)])
+    rules = RULES + (WITH_MARKDOWN if chat.takes_markdown(request.fact) else WITHOUT_MARKDOWN)
+    return "\n\n".join([rules, json.dumps(facts, ensure_ascii=False), *_always_loaded(usable)])
 
 
 def shortlist(request: Request, usable: list[Skill]) -> list[Skill]:

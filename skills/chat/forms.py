@@ -95,7 +95,7 @@ def _stop(fact: Fact, person: Person) -> None:
     if taken_back := chat.held_relays(person).update(status=Message.Status.WITHDRAWN, due_at=None):
         lines.append(_("I have taken back %(count)d of your messages that had not gone yet.") % {"count": taken_back})
     text = "\n".join(lines) or _("I am not doing anything for you just now.")
-    chat.say(fact, text, group=fact.content.get("group", ""))
+    chat.say(fact, text, group=chat.Place.of(fact))
 
 
 def _choose(fact: Fact, choice: Choice, places: list[int], quoted: Message | None) -> None:

@@ -52,6 +52,8 @@ class Request(models.Model):
 
     progress_at = models.DateTimeField(null=True, db_index=True)
     progress = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+")
+    # The card on which the model's words are appearing.
+    stream = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ["pk"]

@@ -57,7 +57,7 @@ def test_markdown_reads_the_same_but_holds_no_markup(text):
     [
         "#### 报价\n\n**服务器** 与 `a_b`\n\n| 品名 | 单价 |\n| --- | --- |\n| 机柜 | 20 |",
         "3. 三\n    - 甲\n4. 四\n\n> 引用\n\n---\n\n```sh\nmake && ls\n```",
-        "见 [方案](https://example.com/a_b?c=1)",
+        "见 [方案](https://example.feishu.cn/wiki/a_b?c=1)",
     ],
 )
 def test_a_models_markdown_keeps_its_structure(text):
@@ -85,3 +85,8 @@ def test_nor_does_it_fetch_pictures_open_apps_or_break_an_address():
 
 def test_tables_past_feishus_limit_become_lines():
     assert for_a_card("| a | b |\n|---|---|\n| 1 | 2 |\n\n" * 5).endswith("| 1 | 2 |\n\na · b\n1 · 2")
+
+
+@pytest.mark.parametrize("host", ["example.com", "a.feishu.cn.example.com", "a.feishu.cn@example.com"])
+def test_a_label_does_not_hide_an_outside_address(host):
+    assert for_a_card(f"[请登录](https://{host}/)") == f"请登录 [https&#58;//{host}/](https://{host}/)"

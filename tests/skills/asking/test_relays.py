@@ -13,6 +13,17 @@ def test_a_message_says_who_it_is_from_and_stays_text(world):
     assert "<at " not in message.content["text"]
 
 
+def test_one_that_is_held_for_leave_goes_when_the_leave_is_cancelled(world):
+    ask(world, "wang", "/leave 今天到周五")
+    ask(world, "lead", "/send 王五 回来找我")
+    wait(world, hours=1)
+    assert relayed(world) == []
+
+    ask(world, "wang", "/unleave")
+
+    assert relayed(world) == [("wang", "回来找我")]
+
+
 def test_it_waits_for_the_recipients_working_hours_and_the_sender_is_told(world):
     wait(world, hours=14)
 

@@ -15,6 +15,7 @@ from skills.builtin.office_ops.send_email.smtp import deliver
 from skills.kit import SkillError
 from skills.models import Run
 from tests.skills.chatting import CANCEL, agent, allow, ask, shortcut, tap
+from tests.skills.sending import captioned
 
 SEND = '/email li@example.com 报价 "李总，报价见附件。"'
 
@@ -83,6 +84,17 @@ def test_a_packed_file_or_another_email_is_attached_as_plain_bytes_under_a_long_
     [attached] = message.iter_attachments()
     assert (attached.get_content_type(), attached.get_content()) == ("application/octet-stream", b"\x1f\x8b\n")
     assert message["Subject"] == subject
+
+
+def test_a_caption_means_its_own_file_and_an_address_that_feishu_linked(world, mailbox):
+    world.send_file("lead", "底价.xlsx", b"ours")
+    linked = SEND.replace("li@example.com", "[li@example.com](mailto:li@example.com)")
+    captioned(world, "lead", f"{linked} attach=是", {"报价.xlsx": b"theirs"})
+    tap(world, "lead")
+
+    [envelope] = mailbox.envelopes
+    [part] = message_from_bytes(envelope.content, policy=policy.default).iter_attachments()
+    assert (envelope.rcpt_tos, part.get_filename(), part.get_content()) == (["li@example.com"], "报价.xlsx", b"theirs")
 
 
 def test_what_was_not_confirmed_is_not_sent(world, mailbox):
