@@ -32,11 +32,9 @@ def lenders() -> QuerySet[WorkItem]:
 def look_ahead(policy: Policy, timetable: Timetable, now: datetime) -> None:
     """It takes the same few queries however much is in danger."""
     lent = {each.pk: each for each in lenders()}
-    outlook = Outlook()
-    if policy.notice_danger:
-        # What held a task up is no less pressing once that task's date has gone by.
-        held_up = {each["id"] for item in lent.values() for each in item.holds_up}
-        outlook = foresee(load_work(policy, timetable.of), policy, now, even_if_late=held_up)
+    # What held a task up is no less pressing once that task's date has gone by.
+    held_up = {each["id"] for item in lent.values() for each in item.holds_up}
+    outlook = foresee(load_work(policy, timetable.of), policy, now, even_if_late=held_up)
     _lend_priority(outlook, lent, now)
     if dangers := [each for each in outlook.dangers.values() if now < each.due and each.item.owner_id]:
         _warn(dangers, outlook)
@@ -45,9 +43,14 @@ def look_ahead(policy: Policy, timetable: Timetable, now: datetime) -> None:
 def heed_news(item_ids: Collection[str | None]) -> None:
     """So that no card says that an item holds up work which has ended meanwhile. New danger waits for the scan."""
     held_up = {each["id"] for holds_up in lenders().values_list("holds_up", flat=True) for each in holds_up}
-    if not held_up.isdisjoint(item_ids):
-        policy = Policy.current()
+    if not held_up.isdisjoint(item_ids) and (policy := Policy.current()).notice_danger:
         look_ahead(policy, Timetable(policy), timezone.now())
+
+
+def heed_policy() -> None:
+    """With the rule switched off, every item has its own priority again."""
+    if not Policy.current().notice_danger:
+        _lend_priority(Outlook(), {each.pk: each for each in lenders()}, timezone.now())
 
 
 def _lend_priority(outlook: Outlook, lent: dict[str, WorkItem], now: datetime) -> None:

@@ -35,7 +35,7 @@ def scan(people: QuerySet[Person] | None = None) -> int:
     """Write a fact for each matter that has come to need attention. Returns how many. `people` narrows it to theirs."""
     policy, now = Policy.current(), timezone.now()
     timetable = Timetable(policy)
-    if people is None:
+    if policy.notice_danger and people is None:
         # First, because the priority that it lends decides what is worth asking about.
         look_ahead(policy, timetable, now)
     found = _scan_items(people, policy, timetable, now)

@@ -49,6 +49,7 @@ urlpatterns = [
     path("me/leave/<int:leave_id>/cancel/", me.cancel_leave, name="cancel_my_leave"),
     path("me/delegate/", me.set_delegate, name="my_delegate"),
     path("me/contact/", me.set_contact, name="my_contact"),
+    path("me/brief/", me.set_brief, name="my_brief"),
     path("me/download/", me.download, name="my_data"),
     path("me/memories/<int:memory_id>/forget/", me.forget, name="forget_my_memory"),
     path("me/schedules/<int:schedule_id>/cancel/", me.cancel_schedule, name="cancel_my_schedule"),

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 from django.utils import translation
 from django.utils.module_loading import autodiscover_modules
@@ -33,12 +34,14 @@ class NoticeKind:
     is_private: bool = False
     # No model words it.
     is_verbatim: bool = False
+    # What stands at the head of a card of these.
+    preface: Callable[[list[Intent]], str] | None = None
 
 
 _kinds: dict[str, NoticeKind] = {}
 
 
-def notice(reason: Reason, **options: bool) -> Callable[[Reader], Reader]:
+def notice(reason: Reason, **options: Any) -> Callable[[Reader], Reader]:
     def declare(read: Reader) -> Reader:
         _kinds[reason] = NoticeKind(read, **options)
         return read
@@ -49,7 +52,8 @@ def notice(reason: Reason, **options: bool) -> Callable[[Reader], Reader]:
 @cache
 def _declared() -> dict[str, NoticeKind]:
     autodiscover_modules("notices")
-    import_module("outreach.heads_up")
+    for ours in ("outreach.heads_up", "outreach.brief.notices"):
+        import_module(ours)
     return _kinds
 
 

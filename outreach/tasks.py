@@ -6,17 +6,19 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from concerns.foresight import heed_policy
 from concerns.models import Concern, Intent
 from concerns.scan import scan
 from concerns.waking import look_again_for, touched_by
 from facts.items import emergencies
 from outreach import composer, engine
+from outreach.brief.preparing import prepare_briefs, reset_timers
 from outreach.channels import ORDINARY_PACE, URGENT_PACE
 from outreach.delivery import outbox, redrawing
 from outreach.gate.assembling import assemble_all
 from outreach.models import Message
 from outreach.snapshot import at_the_gate
-from people.models import Change
+from people.models import BriefTimer, Change
 from stages.registry import stage
 
 COMPOSING, READY, SENT = Message.Status.COMPOSING, Message.Status.READY, Message.Status.SENT
@@ -38,10 +40,19 @@ def apply_changes(claimed: list[Change]) -> None:
         changed = {each.person_id for each in (change, *others)}
         people = None if "" in changed or len(changed) > MOST_SINGLED_OUT else touched_by(changed)
         look_again_for(people)
+        reset_timers(people)
         outbox.wake_held_replies()
         Change.objects.filter(pk__in=[each.pk for each in others]).delete()
+    if people is None:
+        heed_policy()
     scan(people)
     change.delete()
+
+
+# A large batch, because each reads all that is followed up in the company.
+@stage("briefs", BriefTimer.objects.all, batch=500)
+def make_briefs(timers: list[BriefTimer]) -> None:
+    prepare_briefs(timers)
 
 
 @stage("timers", Concern.objects.all, batch=25, urgent_if=emergencies("item"))

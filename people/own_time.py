@@ -106,3 +106,25 @@ def _hours_a_day(start: time, end: time, company: WorkingTime) -> float:
             lunch_begins, lunch_ends = (datetime.combine(day, clock) for clock in company.lunch_break)
             length -= max(min(ends, lunch_ends) - max(begins, lunch_begins), timedelta())
     return length / timedelta(hours=1)
+
+
+class BriefForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Person
+        fields = ["wants_brief", "brief_at"]
+        widgets = {"brief_at": forms.TimeInput({"type": "time"}, "%H:%M")}
+
+    def __init__(self, data: Any, person: Person, policy: Policy) -> None:
+        super().__init__(data, instance=person)
+        self.policy = policy
+
+    def clean(self) -> None:
+        if self.policy.brief_at is None:
+            raise forms.ValidationError(_("The company has not switched daily briefs on."))
+        hours, clock = working_time(self.instance, self.policy), self.cleaned_data.get("brief_at")
+        if clock is None or clock == self.instance.brief_at:
+            return
+        is_by_day = hours.start < hours.end
+        if not (hours.start <= clock < hours.end if is_by_day else not hours.end <= clock < hours.start):
+            message = _("Choose a time within your hours, %(start)s to %(end)s.")
+            raise forms.ValidationError(message % {"start": f"{hours.start:%H:%M}", "end": f"{hours.end:%H:%M}"})

@@ -26,7 +26,10 @@ SCRUBBER = Scrubber(
         "WorkState",
         "PersonEvent",
     ],
-    harmless=dict.fromkeys(["Department", "Policy", "CalendarDay"], "The company's settings."),
+    harmless={
+        **dict.fromkeys(["Department", "Policy", "CalendarDay"], "The company's settings."),
+        "BriefTimer": "Times, beside a person's id.",
+    },
     objection=_objection,
     erase=_erase,
 )

@@ -20,7 +20,7 @@ from console.paging import page_of
 from console.person_layers import layers_of
 from people import own_time
 from people.models import Person, Policy
-from people.own_time import ContactForm, LeaveForm, coming_leave, leave_days_left
+from people.own_time import BriefForm, ContactForm, LeaveForm, coming_leave, leave_days_left
 from people.writing import update_work_state
 from skills.models.schedules import Schedule
 from skills.schedules import keeping
@@ -57,6 +57,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "work_state_form": WorkStateForm(initial=record["work_state"]),
         "delegate_form": DelegateForm(None, person),
         "contact_form": ContactForm(None, person, policy),
+        "brief_form": BriefForm(None, person, policy),
     }
     with timezone.override(ZoneInfo(person.timezone)):
         return render(request, "console/me.html", context)
@@ -132,6 +133,17 @@ def set_contact(request: HttpRequest) -> HttpResponse:
     if is_valid(request, form):
         form.save()
         messages.success(request, _("Your hours and daily limit are saved."))
+    return redirect("me")
+
+
+@require_POST
+@roles.only(roles.is_employee)
+@transaction.atomic
+def set_brief(request: HttpRequest) -> HttpResponse:
+    form = BriefForm(request.POST, _locked(request), Policy.current())
+    if is_valid(request, form):
+        form.save()
+        messages.success(request, _("Your choice for the brief is saved."))
     return redirect("me")
 
 

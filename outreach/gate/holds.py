@@ -7,6 +7,7 @@ from concerns.models import Intent
 from concerns.reasons import Reason
 from facts.models import Source, WorkItem
 from facts.sources.health import is_confirmed
+from outreach.brief.reports import left_to_the_brief
 from outreach.gate.traffic import Traffic
 from outreach.ladder.timers import SOON
 from outreach.matter import Matter
@@ -57,7 +58,12 @@ def on_intent(snapshot: Snapshot, traffic: Traffic, intent: Intent, queue: Queue
         return hold
     if _may_be_held(intent, company) and (hold := _on_team(intent, company, traffic)):
         return hold
-    heard = [each.left_at for each in traffic.to(queue.person, queue.is_draft) if item and each.item == item.pk]
+    cards = traffic.to(queue.person, queue.is_draft)
+    if intent.kind == Intent.Kind.BRIEF:
+        return None
+    if intent.kind == Intent.Kind.REPORT and (until := left_to_the_brief(snapshot, queue.person, cards)):
+        return Hold(Reason.LEFT_TO_THE_BRIEF, until)
+    heard = [each.left_at for each in cards if item and each.item == item.pk and each.kind != Intent.Kind.BRIEF]
     last = max(filter(None, heard), default=None)
     return _until(Reason.COOLDOWN, last and last + timedelta(hours=company.policy.cooldown_same_topic_hours), company)
 

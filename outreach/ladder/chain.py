@@ -6,6 +6,7 @@ from concerns.models import Intent, Turn
 from concerns.reasons import Reason
 from outreach.matter import Matter
 from outreach.policy import is_emergency
+from people.brief_time import brief_clock
 from people.company import Seat
 from people.models import Person, Policy
 
@@ -13,12 +14,16 @@ Kind, Status = Intent.Kind, Intent.Status
 
 NORMAL_REACH = 2
 REPORTS_OF_AN_ASK = (Reason.IMPORTANT, Reason.BLOCKER_ASKED)
+TOLD_OTHERWISE = (Reason.OVERTAKEN, Reason.LEFT_TO_THE_BRIEF)
 
 
 def reach(matter: Matter, turn: Turn) -> list[Seat]:
     """The part of the person's chain that this matter may climb (L3)."""
     chain = matter.company.chain_of(turn.person) if matter.may_escalate else []
-    return chain if matter.item.is_important else chain[:NORMAL_REACH]
+    if matter.item.is_important:
+        return chain
+    # The second reads of it in their brief, unless they have stopped that.
+    return chain[: 1 if chain[1:] and brief_clock(chain[1].person, matter.policy) else NORMAL_REACH]
 
 
 def is_in_reach(matter: Matter, turn: Turn, person: Person) -> bool:
@@ -51,7 +56,7 @@ def manager_to_report_to(matter: Matter, ask: Intent) -> Person | None:
     if ask.kind != Kind.ASK or ask.authorization_level != Intent.Authorization.REPORT or not matter.may_escalate:
         return None
     reports = [each for each in matter.intents if each.about == ask.recipient and each.reason in REPORTS_OF_AN_ASK]
-    was_made = any(each.status != Status.DROPPED or each.void_reason == Reason.OVERTAKEN for each in reports)
+    was_made = any(each.status != Status.DROPPED or each.void_reason in TOLD_OTHERWISE for each in reports)
     return None if was_made else matter.company.manager_of(ask.recipient)
 
 

@@ -9,6 +9,7 @@ from outreach import channels
 from outreach.delivery.messages import advance
 from outreach.ladder.moves import report_ask
 from outreach.models import Message, Section
+from outreach.notices import kind_of
 from outreach.snapshot import Snapshot
 from outreach.wording.face import as_text, face_of
 from outreach.wording.statements import introduction, words_of
@@ -19,17 +20,26 @@ def finish(snapshot: Snapshot, message: Message, is_first: bool) -> None:
     for section in snapshot.sections_of(message):
         if not section.author:
             plan.set(section, wording=words_of(snapshot, section.intent).statement, author=Section.Author.PLAIN)
-    with translation.override(message.recipient.language):
-        plan.set(message, preface=introduction(snapshot.company) if is_first else "")
+    _put_preface(snapshot, message, is_first)
     for left_off in shorten_to_fit(snapshot, message, least=1):
         if left_off.status == Intent.Status.CARDED:
             plan.set(left_off, status=Intent.Status.WAITING, check_at=plan.now)
+    # It may count the matters.
+    _put_preface(snapshot, message, is_first)
     content = {"text": as_text(snapshot, message), "as_card": True, "error": ""}
     if message.is_draft:
         advance(snapshot, message, Message.Status.DRAFT, left_at=plan.now, **content)
         _keep_as_draft(snapshot, message)
     else:
         advance(snapshot, message, Message.Status.READY, due_at=plan.now, failures=0, **content)
+
+
+def _put_preface(snapshot: Snapshot, message: Message, is_first: bool) -> None:
+    said = snapshot.said_by(message)
+    kind = kind_of(said[0])
+    with translation.override(message.recipient.language):
+        parts = [is_first and introduction(snapshot.company), kind and kind.preface and kind.preface(said)]
+    snapshot.plan.set(message, preface="\n\n".join(each for each in parts if each))
 
 
 def shorten_to_fit(snapshot: Snapshot, message: Message, least: int = 0) -> list[Intent]:

@@ -92,7 +92,7 @@ class PersonAdmin(Rosters, Merging, WatchedAdmin):
             *("allow_proactive_ping", "preferred_channel", "language", "tone_hint"),
             *("max_proactive_contacts_per_day", "reply_timeout_hours"),
         ),
-        layer(_("Working time"), "timezone", "work_hours_start", "work_hours_end"),
+        layer(_("Working time"), "timezone", "work_hours_start", "work_hours_end", "wants_brief", "brief_at"),
         layer(_("Scope of work"), "responsibilities", "owned_projects", "decision_scope", "collaborators"),
         PROFILE,
     ]

@@ -1,3 +1,4 @@
+from people.models.briefs import BriefTimer
 from people.models.changes import Change
 from people.models.org import Department
 from people.models.person import BindingCode, ChannelBinding, EscalationStop, Leave, Person
@@ -6,6 +7,7 @@ from people.models.records import ManagerNotes, PersonEvent, WorkState
 
 __all__ = [
     "BindingCode",
+    "BriefTimer",
     "CalendarDay",
     "Change",
     "ChannelBinding",

@@ -126,6 +126,8 @@ class OwnHours(models.Model):
     timezone = models.CharField(_("time zone"), max_length=64, default="Asia/Shanghai", validators=[validate_timezone])
     work_hours_start = models.TimeField(_("own start of work"), null=True, blank=True)
     work_hours_end = models.TimeField(_("own end of work"), null=True, blank=True)
+    wants_brief = models.BooleanField(_("gets the daily brief"), default=True)
+    brief_at = models.TimeField(_("own time for the brief"), null=True, blank=True)
 
     class Meta:
         abstract = True

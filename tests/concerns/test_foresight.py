@@ -133,6 +133,9 @@ def test_a_low_priority_blocker_is_chased_with_the_priority_of_what_it_holds_up(
     assert concern().assessment["grounds"]["impact"] == "holds_up"
     assert concern().is_open, "the launch's date has passed, and it is still held up"
 
+    world.policy(notice_danger=False)
+    assert concern().reason == "low_impact"
+
 
 def test_an_incident_never_becomes_an_emergency_by_what_it_holds_up(world):
     world.run_until(at("16 18:50"))

@@ -51,7 +51,7 @@ PAGES = {
     "colleagues/": Route(PEOPLE | ADMIN),
     "me/": Route(USERS),
     "me/download/": Route(PEOPLE),
-    **{f"me/{form}/": post(PEOPLE) for form in ("work_state", "leave", "delegate", "contact")},
+    **{f"me/{form}/": post(PEOPLE) for form in ("work_state", "leave", "delegate", "contact", "brief")},
     "me/leave/<int:leave_id>/cancel/": post(frozenset({"employee"})),
     "me/memories/<int:memory_id>/forget/": post(frozenset({"employee"})),
     "me/schedules/<int:schedule_id>/cancel/": post(frozenset({"employee"})),

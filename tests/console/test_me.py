@@ -160,3 +160,15 @@ def test_the_page_and_the_download_make_a_fixed_number_of_queries(me):
         Fact.objects.create(fact_type="message", person_id="zhang", content={"text": "好"}, occurred_at=at("16 09:00"))
 
     assert_fixed_queries(me, ["/me/", "/me/download/"], grow)
+
+
+def test_i_move_or_stop_my_brief(me):
+    assert "has not switched daily briefs on" in post(me, "brief", wants_brief="on", brief_at="10:00")
+
+    set_policy(brief_at="09:30")
+    assert "09:00" in post(me, "brief", wants_brief="on", brief_at="23:00")
+    assert zhang().brief_at is None
+    post(me, "brief", wants_brief="on", brief_at="10:00")
+    assert (zhang().wants_brief, f"{zhang().brief_at:%H:%M}") == (True, "10:00")
+    post(me, "brief")
+    assert not zhang().wants_brief

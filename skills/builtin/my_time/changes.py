@@ -9,7 +9,7 @@ from django.forms import BaseForm
 from django.utils.translation import gettext as _
 
 from people.models import Leave, Person, Policy
-from people.own_time import ContactForm, LeaveForm, coming_leave
+from people.own_time import BriefForm, ContactForm, LeaveForm, coming_leave
 from skills.builtin.office_ops.periods import THROUGH, Period
 from skills.builtin.office_ops.times import day_words, near_days
 from skills.contacts.search import label, search
@@ -19,6 +19,7 @@ from skills.models import Run
 Form = TypeVar("Form", bound=BaseForm)
 
 NOBODY = ("无", "没有", "不设", "none", "nobody")
+OFF, ON = ("off", "stop", "关", "关闭", "停", "不发"), ("on", "开", "开启", "恢复")
 WEEKDAY = re.compile(r"(?:周|星期|礼拜)[一二三四五六日天]|(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
 
 
@@ -67,6 +68,12 @@ def hours(run: Run) -> ContactForm:
     data = dict(ContactForm(None, person, policy).initial)
     data |= {"work_hours_start": run.args["start"], "work_hours_end": run.args["end"]}
     return _valid(ContactForm(data, person, policy))
+
+
+def brief(run: Run) -> BriefForm:
+    person, at = Person.objects.get(pk=run.person_id), run.args["at"].strip().lower().replace("：", ":")
+    data = {"wants_brief": at not in OFF, "brief_at": person.brief_at if at in OFF + ON else at}
+    return _valid(BriefForm(data, person, Policy.current()))
 
 
 def _days(run: Run, phrase: str) -> Period:

@@ -5,7 +5,7 @@ from skills.builtin.my_time import changes
 from skills.calls.runs import locked
 from skills.models import Run
 
-__all__ = ["add_leave", "cancel_leave", "set_delegate", "set_hours"]
+__all__ = ["add_leave", "cancel_leave", "set_brief", "set_delegate", "set_hours"]
 
 
 def add_leave(run: Run, days: str) -> str:
@@ -42,3 +42,14 @@ def set_hours(run: Run, start: str, end: str) -> str:
         person = changes.hours(run).save()
     hours = {"start": f"{person.work_hours_start:%H:%M}", "end": f"{person.work_hours_end:%H:%M}"}
     return _("Your hours are now %(start)s to %(end)s.") % hours
+
+
+def set_brief(run: Run, at: str) -> str:
+    """Move, stop or resume this person's daily brief."""
+    with locked(run):
+        form = changes.brief(run)
+        person = form.save()
+    if not person.wants_brief:
+        return _("I have stopped your daily brief. Send /brief on to have it again.")
+    clock = person.brief_at or form.policy.brief_at
+    return _("Your brief now comes at %(time)s on working days, if anything is new.") % {"time": f"{clock:%H:%M}"}
