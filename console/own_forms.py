@@ -3,10 +3,14 @@
 from typing import Any
 
 from django import forms
+from django.forms import model_to_dict
 from django.utils.translation import gettext_lazy as _
 
 from console.forms import PersonChoice
-from people.models import Person
+from facts.log import storable_text
+from people.forms.doubts import Careful
+from people.models import Person, WorkState
+from people.own_time import ContactForm
 
 
 class TextField(forms.CharField):
@@ -32,11 +36,19 @@ class WorkStateForm(forms.Form):
     blockers = LinesField(_("blockers"), help_text=_("One a line."))
     employment_state = forms.CharField(label=_("employment state"), required=False, max_length=50)
 
+    def __init__(self, data: Any, person: Person) -> None:
+        self.instance = WorkState.objects.filter(person=person).first() or WorkState(person=person)
+        super().__init__(data, initial=model_to_dict(self.instance))
+
 
 class DelegateForm(forms.Form):
     def __init__(self, data: Any, person: Person) -> None:
         super().__init__(data, initial={"delegate": person.delegate_id})
-        self.fields["delegate"] = choice = PersonChoice(Person.objects.exclude(pk=person.pk), required=False)
-        choice.empty_label = _("Nobody")
-        if not self.is_bound:
-            choice.list_nearest(person, person.delegate_id)
+        self.instance = person
+        choice = PersonChoice(Person.objects.exclude(pk=person.pk), label=_("delegate"), required=False)
+        self.fields["delegate"], choice.empty_label = choice, _("Nobody")
+        choice.list_nearest(person, storable_text(self["delegate"].value() or ""))
+
+
+class CarefulContactForm(Careful, ContactForm):
+    """In the chat, a card asks before anything is changed."""

@@ -10,8 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from concerns.models import Concern, Intent
 from facts.models import WorkItem
-from facts.models.items import validate_year
 from people.models import Department, Person
+from people.models.bounds import validate_year
 
 ANY = ("", _("Any"))
 

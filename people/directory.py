@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import F, Q, Value
+from django.db.models import F, Q, QuerySet, Value
 from django.db.models.lookups import Contains
 
 from people.models import ChannelBinding, Person
@@ -64,3 +64,8 @@ def nearest_colleagues(person: Person, limit: int, named_in: str = "") -> list[A
 
 def remember_chat(channel: str, channel_user_id: str, chat_id: str) -> None:
     ChannelBinding.objects.filter(channel=channel, channel_id=channel_user_id).update(chat_id=chat_id)
+
+
+def unbound_people() -> QuerySet[Person]:
+    """Colleagues to whom Qinghai cannot write, for want of an account."""
+    return Person.objects.filter(status=Person.Status.ACTIVE, channel_bindings=None)

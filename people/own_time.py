@@ -15,6 +15,8 @@ from people.worktime import DAY, WorkingTime, working_time
 YEAR = timedelta(days=365)
 # Sick leave is often entered after it began.
 LATEST_ENTRY = timedelta(days=7)
+# Leave that was in force for less than this has held nothing back.
+SLIP = timedelta(hours=1)
 
 
 class LeaveForm(forms.Form):
@@ -36,8 +38,13 @@ class LeaveForm(forms.Form):
         if first < today - LATEST_ENTRY or last > today + YEAR:
             raise forms.ValidationError(_("Choose days from a week ago to a year ahead."))
         starts_at, ends_at = (datetime.combine(day, time(), zone) for day in (first, last + DAY))
-        if self.person.leaves.filter(starts_at__lt=ends_at, ends_at__gt=starts_at).exists():
-            raise forms.ValidationError(_("You already have leave on some of those days."))
+        for other in self.person.leaves.filter(starts_at__lt=ends_at, ends_at__gt=starts_at):
+            if other.ends_at < min(starts_at + DAY, ends_at):
+                # It was cancelled, or ends, during the first day.
+                starts_at = other.ends_at
+            else:
+                code = "entered" if (other.starts_at, other.ends_at) == (starts_at, ends_at) else "overlap"
+                raise forms.ValidationError(_("You already have leave on some of those days."), code)
         if (last - first).days + 1 > (left := leave_days_left(self.person, self.policy)):
             message = _("Days of leave you can still enter yourself: %(days)d. For more, ask your manager.")
             raise forms.ValidationError(message % {"days": left})
@@ -46,8 +53,7 @@ class LeaveForm(forms.Form):
 
 def leave_days_left(person: Person, policy: Policy) -> int:
     """Calendar days. What they entered counts until a year after it ends."""
-    entered = person.leaves.filter(is_self_entered=True, ends_at__gt=timezone.now() - YEAR)
-    used = sum((leave.ends_at - leave.starts_at for leave in entered), timedelta())
+    used = sum((leave.ends_at - leave.starts_at for leave in _charged(person)), timedelta())
     return max(policy.own_leave_days - round(used / DAY), 0)
 
 
@@ -55,13 +61,31 @@ def coming_leave(person: Person) -> QuerySet[Leave]:
     return person.leaves.filter(ends_at__gt=timezone.now())
 
 
+def listed_leave(person: Person) -> QuerySet[Leave]:
+    return coming_leave(person) | _charged(person)
+
+
+def may_cancel(leave: Leave) -> bool:
+    """Leave that has stopped clocks stays on the account, or cancelling it afterwards would make the days endless."""
+    return leave.ends_at > timezone.now() or _was_a_slip(leave)
+
+
 def cancel_leave(leave: Leave) -> None:
-    if leave.starts_at < timezone.now():
-        # The part that was taken has already stopped clocks, and still counts.
-        leave.ends_at = timezone.now()
-        leave.save()
-    else:
+    now = timezone.now()
+    if leave.starts_at >= now or (_was_a_slip(leave) and (leave.ends_at <= now or now - leave.starts_at < DAY)):
         leave.delete()
+    else:
+        leave.ends_at = min(now, leave.ends_at)
+        leave.save()
+
+
+def _charged(person: Person) -> QuerySet[Leave]:
+    return person.leaves.filter(is_self_entered=True, ends_at__gt=timezone.now() - YEAR)
+
+
+def _was_a_slip(leave: Leave) -> bool:
+    entered = leave.history.values_list("history_date", flat=True).last() if leave.is_self_entered else None
+    return entered is not None and min(timezone.now(), leave.ends_at) - entered < SLIP
 
 
 class ContactForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -63,7 +63,7 @@ class Colleague(Strict):
     status: str = ""
     leave: list[tuple[Moment, Moment]] = []
     delegate: str | None = None
-    skill_role: Literal["", "user", "admin"] = ""
+    skill_role: Literal["", "user", "admin", "none"] = ""
     interaction_policy: InteractionPolicy = InteractionPolicy()
     manager_notes: ManagerNotes = ManagerNotes()
 

@@ -58,7 +58,7 @@ def usable_by(person: Person) -> list[Skill]:
 def may_use(person: Person, skill: Skill) -> bool:
     return (
         person.status == Person.Status.ACTIVE
-        and RANKS[person.skill_role] >= RANKS[skill.role]
+        and RANKS[person.skill_role_in_force] >= RANKS[skill.role]
         and (skill.departments is None or any(each.pk in skill.departments for each in departments_of(person)))
     )
 

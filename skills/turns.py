@@ -71,9 +71,9 @@ def _begin(request: Request) -> None:
         requests.answer(request, _("Please keep a request under %(limit)d characters.") % {"limit": LONGEST_REQUEST})
     elif slash := reading.SLASH.fullmatch(text or "/help"):
         steps.read_slash(request, slash["name"], slash["rest"])
-    elif not (llm.is_configured() and person.skill_role) and (command := reading.understood(text, person)):
+    elif not (llm.is_configured() and person.skill_role_in_force) and (command := reading.understood(text, person)):
         steps.adopt(request, command)
-    elif not (person.skill_role or _is_about_own_matters(request)):
+    elif not (person.skill_role_in_force or _is_about_own_matters(request)):
         wanted = search.shortlist(text, library.everything().skills, size=1)
         steps.refuse(request, wanted[0].name if wanted else "")
     elif llm.is_configured():

@@ -1,6 +1,7 @@
 """What the API accepts. The simulator feeds its scenarios through `save_item` and `save_policy` too."""
 
 from collections.abc import Mapping
+from copy import copy
 from datetime import datetime
 from typing import Any, TypeVar
 
@@ -111,10 +112,14 @@ class PolicySerializer(StrictSerializer[Policy]):
     live_departments = serializers.SlugRelatedField(slug_field="name", many=True, queryset=Department.objects.all())
     sensitive_phrases = serializers.ListField(child=serializers.CharField(max_length=100))
     sensitive_recipient = PersonField(allow_null=True)
+    doubts = serializers.SerializerMethodField(help_text="Questions about settings that are allowed but seldom meant.")
 
     class Meta:
         model = Policy
         exclude = ["id", "lunch_break_start", "lunch_break_end"]
+
+    def get_doubts(self, policy: Policy) -> list[str]:
+        return list(policy.doubts().values())
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "lunch_break" in attrs:
@@ -149,10 +154,12 @@ def save_policy(data: Any) -> Policy:
     policy = Policy.objects.select_for_update().get(pk=Policy.current().pk)
     serializer = PolicySerializer(policy, data=data, partial=True)
     serializer.is_valid(raise_exception=True)
-    serializer.save()
+    wanted = copy(policy)
+    for name in serializer.validated_data.keys() - {"live_departments"}:
+        setattr(wanted, name, serializer.validated_data[name])
     try:
-        # Some rules span a setting given now and one stored earlier. Raising here rolls the save back.
-        policy.full_clean()
+        # Some rules span a setting given now and one stored earlier.
+        wanted.full_clean()
     except ModelValidationError as error:
         raise ValidationError(as_serializer_error(error)) from None
-    return policy
+    return serializer.save()

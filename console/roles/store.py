@@ -11,7 +11,7 @@ from skills.models.store import Listing, Version
 
 def uses_skills(request: HttpRequest) -> bool:
     person = person_of(request)
-    return is_admin(request) or bool(person and person.skill_role)
+    return is_admin(request) or bool(person and person.skill_role_in_force)
 
 
 def may_use_skill(request: HttpRequest, skill: Skill) -> bool:

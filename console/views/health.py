@@ -18,6 +18,7 @@ from console.checklist import checklist
 from console.forms import BindingForm, is_valid
 from console.quota import quota
 from console.spending import spending
+from console.views.mode import drafts_to_read, switch
 from facts import inbox
 from facts.awareness.tiers import counts_since
 from facts.models import InboxEntry, Source
@@ -41,7 +42,7 @@ def health(request: HttpRequest) -> HttpResponse:
     context = {
         "checklist": checklist(),
         "spending": spending(),
-        "policy": policy,
+        **switch(policy),
         "pulses": checkup.pulses(),
         "findings": findings.sentences(findings.confirmed()),
         "has_admin_to_tell": checkup.admins().filter(person__isnull=False).exists(),
@@ -63,7 +64,7 @@ def health(request: HttpRequest) -> HttpResponse:
         "composing": _latest(outbox.filter(status=Status.COMPOSING)),
         "sending": _latest(outbox.filter(status=Status.READY)),
         "failed": _latest(outbox.filter(status=Status.FAILED, acknowledged_at=None)),
-        "drafts": _latest(outbox.filter(status=Status.DRAFT)),
+        "drafts": _latest(outbox & drafts_to_read(request, policy)),
         "given_up": _latest(InboxEntry.objects.filter(due_at=None).select_related("fact")),
         "stalled": _latest(team_concerns(None).filter(state=Concern.State.STALLED).select_related("item", "owner")),
         "strangers": strangers,

@@ -1,24 +1,45 @@
 """The draft, live and paused switch, and what to read before using it."""
 
+from django import forms
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Min, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from concerns.models import Intent
 from console import roles
 from console.paging import page_of
+from console.sheets import has_moved
 from operations import checkup
-from outreach.models import Message
+from outreach.models import Message, Section
+from people.forms import stale
 from people.models import Policy
 
 PAGE_SIZE = 25
 
 
-def _drafts(request: HttpRequest) -> QuerySet[Message]:
-    return roles.visible_messages(request).filter(status=Message.Status.DRAFT, is_private=False)
+class ModeForm(forms.ModelForm):  # type: ignore[type-arg]
+    """What the switch showed."""
+
+    class Meta:
+        model = Policy
+        fields = ["mode"]
+
+
+def switch(policy: Policy) -> dict[str, object]:
+    return {"policy": policy, "seen": stale.seen(ModeForm(instance=policy))}
+
+
+def drafts_to_read(request: HttpRequest, policy: Policy) -> QuerySet[Message]:
+    """Once Qinghai is live, only those for departments outside the pilot."""
+    rows = roles.visible_messages(request).filter(status=Message.Status.DRAFT, is_private=False)
+    if policy.mode != Policy.Mode.LIVE:
+        return rows
+    standing = Section.objects.filter(intent__status=Intent.Status.DRAFTED).values("message")
+    return rows.filter(pk__in=standing) if policy.live_departments.exists() else rows.none()
 
 
 def _pilot() -> str:
@@ -27,18 +48,23 @@ def _pilot() -> str:
 
 @roles.only(roles.is_admin)
 def drafts(request: HttpRequest) -> HttpResponse:
-    rows = _drafts(request).select_related("recipient").prefetch_related("sections").order_by("-pk")
+    policy = Policy.current()
+    rows = drafts_to_read(request, policy).select_related("recipient").prefetch_related("sections").order_by("-pk")
     page = page_of(request, "page", rows, PAGE_SIZE)
-    return render(request, "console/health_drafts.html", {"page": page, "policy": Policy.current()})
+    coming = Intent.objects.filter(status=Intent.Status.WAITING, concern__isnull=False)
+    context = {**switch(policy), "page": page, "coming": coming.aggregate(count=Count("pk"), first=Min("check_at"))}
+    return render(request, "console/health_drafts.html", context)
 
 
 @roles.only(roles.is_admin)
 def go_live(request: HttpRequest) -> HttpResponse:
+    policy = Policy.current()
+    written = drafts_to_read(request, policy)
     context = {
-        "policy": Policy.current(),
+        **switch(policy),
         "pilot": _pilot(),
-        "drafts": _drafts(request).count(),
-        "readers": _drafts(request).values("recipient").distinct().count(),
+        "drafts": written.count(),
+        "readers": written.values("recipient").distinct().count(),
         "has_feishu": checkup.has_feishu(),
     }
     return render(request, "console/health_go_live.html", context)
@@ -56,8 +82,11 @@ def set_mode(request: HttpRequest) -> HttpResponse:
         messages.error(request, _("The pilot has changed meanwhile. Please read this again."))
         return redirect("go_live")
     with transaction.atomic():
-        policy = Policy.current()
+        policy = Policy.objects.select_for_update(no_key=True).get(pk=Policy.current().pk)
         if policy.mode != mode:
+            # Whoever wants it to stop must not have to press twice.
+            if mode != Policy.Mode.PAUSED and has_moved(request, ModeForm(instance=policy)):
+                return redirect("health")
             policy.mode = mode
             policy.save(update_fields=["mode"])
     messages.success(request, _("The mode is now “%(mode)s”.") % {"mode": policy.get_mode_display()})

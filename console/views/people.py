@@ -77,6 +77,7 @@ def person(request: HttpRequest, person_id: str) -> HttpResponse:
 @roles.only(roles.manages)
 def reviewed(request: HttpRequest, person_id: str) -> HttpResponse:
     person = get_object_or_404(roles.editable_people(request), pk=person_id)
-    mark_reviewed(person, source=f"console:{request.user.get_username()}")
+    if awaiting_review(Person.objects.filter(pk=person.pk)).exists():
+        mark_reviewed(person, source=f"console:{request.user.get_username()}")
     messages.success(request, _("Marked as reviewed."))
     return redirect("person", person.pk)

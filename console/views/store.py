@@ -5,14 +5,17 @@ from typing import Any, cast
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from console import roles, store_pages
-from console.forms import is_valid
 from console.paging import page_of
+from console.sheets import Sheet
+from people.forms.telling import Author
 from people.models import Department
 from skills import library
 from skills.catalog.skill import BrokenSkill
@@ -23,8 +26,26 @@ PAGE_SIZE = 30
 
 
 class AudienceForm(forms.Form):
-    everyone = forms.BooleanField(required=False)
-    departments = forms.ModelMultipleChoiceField(Department.objects.all(), required=False)
+    everyone = forms.BooleanField(label=gettext_lazy("Whole company"), required=False)
+    departments = forms.ModelMultipleChoiceField(
+        Department.objects.all(), label=gettext_lazy("departments"), required=False
+    )
+
+    def __init__(self, data: Any, listing: Listing) -> None:
+        stored = {"everyone": listing.is_for_everyone, "departments": list(listing.departments.all())}
+        super().__init__(data, initial=stored)
+
+    @property
+    def ticked(self) -> list[int]:
+        return [int(pk) for pk in self["departments"].value() or () if str(pk).isdecimal()]
+
+
+def last_editor(listing: Listing) -> Author:
+    return lambda move, since: listing.events.filter(at__gte=since).values_list("by", flat=True).first() or ""
+
+
+def _audience(request: HttpRequest, listing: Listing) -> Sheet[AudienceForm]:
+    return Sheet(request, f"audience:{listing.pk}", lambda data: AudienceForm(data, listing), last_editor(listing))
 
 
 def user_of(request: HttpRequest) -> User:
@@ -69,6 +90,7 @@ def skill(request: HttpRequest, name: str) -> HttpResponse:
     if entry.listing and roles.is_admin(request):
         context["events"] = page_of(request, "events", entry.listing.events.select_related("version"), PAGE_SIZE)
         context["departments"] = Department.objects.select_related("parent")
+        context["audience"] = _audience(request, entry.listing).drawn()
     return render(request, "console/store/skill.html", context)
 
 
@@ -95,9 +117,10 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @roles.only(roles.is_admin)
+@transaction.atomic
 def offer(request: HttpRequest, listing_id: int) -> HttpResponse:
-    listing, form = get_object_or_404(Listing, pk=listing_id), AudienceForm(request.POST)
-    if is_valid(request, form):
+    listing = get_object_or_404(Listing.objects.select_for_update(), pk=listing_id)
+    if form := _audience(request, listing).accepted():
         chosen = form.cleaned_data
         listings.offer(user_of(request), listing, to_everyone=chosen["everyone"], departments=chosen["departments"])
         messages.success(request, _("Who may use it is saved."))

@@ -9,11 +9,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from console import roles, store_pages
 from console.forms import is_valid
-from console.views.store import user_of
+from console.sheets import has_moved
+from console.views.store import last_editor, user_of
+from people.forms import stale
 from skills.catalog.skill import BrokenSkill
 from skills.models.store import StoredFile, Version
 from skills.store import comparing, examining, listings, shelf
@@ -21,6 +24,16 @@ from skills.store import comparing, examining, listings, shelf
 
 class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=500, required=False)
+
+
+class StandingForm(forms.Form):
+    """What the page showed, on which an admin decides."""
+
+    status = forms.ChoiceField(label=gettext_lazy("status"), choices=Version.Status.choices)
+    live = forms.CharField(label=gettext_lazy("version in use"))
+
+    def __init__(self, version: Version) -> None:
+        super().__init__(initial={"status": version.status, "live": str(version.listing.live or "")})
 
 
 @roles.only(roles.uses_skills)
@@ -35,6 +48,7 @@ def version(request: HttpRequest, version_id: int) -> HttpResponse:
         "version": shown,
         "listing": shown.listing,
         "base": base,
+        "seen": stale.seen(StandingForm(shown)),
         "files": [(each, ids.get(each.path)) for each in compared],
         "events": shown.events.reverse(),
     }
@@ -63,6 +77,8 @@ def file(request: HttpRequest, file_id: int) -> HttpResponse:
 @roles.only(roles.is_admin)
 def put_in_use(request: HttpRequest, version_id: int) -> HttpResponse:
     chosen = get_object_or_404(Version, pk=version_id)
+    if chosen.listing.live != chosen and has_moved(request, StandingForm(chosen), last_editor(chosen.listing)):
+        return redirect("skill_version", chosen.pk)
     try:
         listings.put_in_use(user_of(request), chosen, request.POST.get("digest", ""))
     except examining.Refused as refusal:

@@ -1,5 +1,6 @@
 import json
 import re
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -18,6 +19,7 @@ from facts.models.items import MOST_DEPENDENCIES
 from facts.phrases import has_sensitive_phrase
 from facts.trackers.registry import TRACKERS
 from people.admin.base import ModelAdmin, ReadOnly
+from people.forms.stale import Move
 from people.models import Policy
 
 
@@ -90,6 +92,12 @@ class WorkItemAdmin(DiscreetAdmin):
         noted = [name for name in ("missing_since", "flagged_at", "flagged_in") if getattr(obj, name)]
         owned = ["kept_by", *sorted(names)] if (names := _owned_by_source(obj)) else []
         return ["id", *owned, "waiting_since", "first_seen_at", "last_activity_at", *noted]
+
+    def author_of(self, move: Move, since: datetime) -> str:
+        """An item is mostly changed by its source."""
+        news = Fact.objects.filter(item=move.row.pk if move.row else None, fact_type=Fact.Type.ITEM)
+        fact = news.filter(recorded_at__gte=since, content__has_key=move.name).last()
+        return fact.source.removeprefix("admin:") if fact else ""
 
     def has_delete_permission(self, request: HttpRequest, obj: WorkItem | None = None) -> bool:
         return False

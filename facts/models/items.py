@@ -8,16 +8,10 @@ from django.utils.translation import gettext_lazy as _
 
 from facts.models.sources import Source
 from people.models import Person
-
-# A date outside these is a slip, and near the ends of the calendar, arithmetic on it overflows.
-YEARS = range(2000, 2100)
+from people.models.bounds import YEARS as YEARS
+from people.models.bounds import validate_year as validate_year
 
 MOST_DEPENDENCIES = 100
-
-
-def validate_year(moment: date) -> None:
-    if moment.year not in YEARS:
-        raise ValidationError(_("Check the year."))
 
 
 class WorkItem(models.Model):

@@ -1,8 +1,7 @@
 """The base classes that every app's admin pages share."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from django.contrib import admin
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
@@ -12,17 +11,10 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from people.admin.guarding import ModelAdmin, StackedInline, TabularInline
 from people.edits import edits_in
 
 __all__ = ["SHORT_TEXT", "ModelAdmin", "ReadOnly", "StackedInline", "TabularInline", "WatchedAdmin", "layer"]
-
-if TYPE_CHECKING:
-    # Unfold ships no types, and its classes extend these.
-    ModelAdmin = admin.ModelAdmin[Any]
-    StackedInline = admin.StackedInline[Any, Any]
-    TabularInline = admin.TabularInline[Any, Any]
-else:
-    from unfold.admin import ModelAdmin, StackedInline, TabularInline
 
 SHORT_TEXT: Any = {models.TextField: {"widget": UnfoldAdminTextareaWidget(attrs={"rows": 3})}}
 

@@ -50,7 +50,7 @@ class PolicyForm(MayGoLiveForm):
 @admin.register(Department)
 class DepartmentAdmin(WatchedAdmin):
     form = DepartmentForm
-    list_display = ["name", "parent"]
+    list_display = ["name", "parent", "skill_role"]
     list_select_related = ["parent"]
     search_fields = ["name"]
     autocomplete_fields = ["parent"]

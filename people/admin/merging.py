@@ -11,7 +11,7 @@ from unfold.decorators import action
 
 from people.admin.base import ModelAdmin
 from people.merging import CannotMerge, check_merge, merge_people
-from people.models import Person
+from people.models import Person, PersonEvent
 
 
 class MergeForm(forms.Form):
@@ -24,6 +24,15 @@ class MergeForm(forms.Form):
         field.widget = AutocompleteSelect(link, admin.admin_site, choices=field.choices)
 
 
+def _merged_already(person_id: str) -> PersonEvent | None:
+    merges = PersonEvent.objects.filter(kind="merged", content__person_id=person_id)
+    return None if Person.objects.filter(pk=person_id).exists() else merges.last()
+
+
+def _versions(*people: Person) -> str:
+    return " ".join(str(each.history.values_list("pk", flat=True).first()) for each in people)
+
+
 class Merging(ModelAdmin):
     actions_detail = ["merge"]
 
@@ -33,13 +42,19 @@ class Merging(ModelAdmin):
     @action(description=_("Merge into another record"), permissions=["merge"])  # type: ignore[untyped-decorator]
     def merge(self, request: HttpRequest, object_id: str) -> HttpResponse:
         """A GET chooses the record to keep and shows the two side by side. Only a POST merges them."""
+        if request.method == "POST" and (merged := _merged_already(unquote(object_id))):
+            self.message_user(request, _("The two records are now one."))
+            return redirect("admin:people_person_change", quote(merged.person_id))
         duplicate = get_object_or_404(Person, pk=unquote(object_id))
         form = MergeForm((request.POST if request.method == "POST" else request.GET) or None, self)
         pair = []
         if form.is_valid():
             kept = form.cleaned_data["into"]
             try:
-                if request.method == "POST":
+                versions = _versions(kept, duplicate)
+                if request.POST.get("versions", versions) != versions:
+                    form.add_error("into", _("One of the records has changed meanwhile. Compare them again."))
+                elif request.method == "POST":
                     merge_people(kept.pk, duplicate.pk, by=request.user.get_username())
                     self.message_user(request, _("The two records are now one."))
                     return redirect("admin:people_person_change", quote(kept.pk))
@@ -53,5 +68,6 @@ class Merging(ModelAdmin):
             "form": form,
             "media": self.media + form.media,
             "pair": pair,
+            "versions": _versions(*pair),
         }
         return TemplateResponse(request, "admin/people/person/merge.html", context)

@@ -1,13 +1,17 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
+from simple_history.utils import bulk_update_with_history
 
 from people.admin.base import SHORT_TEXT, StackedInline, TabularInline, WatchedAdmin, layer
 from people.admin.merging import Merging
 from people.admin.rosters import Rosters
+from people.directory import unbound_people
 from people.models import (
     ChannelBinding,
     EscalationStop,
@@ -63,6 +67,7 @@ class ManagerNotesInline(PartOfPerson, StackedInline):
 class WorkStateInline(PartOfPerson, StackedInline):
     model = WorkState
     fields = ["employment_state", "current_focus", "recent_progress_summary", "last_progress_at"]
+    readonly_fields = ["last_progress_at"]
     formfield_overrides = SHORT_TEXT
     can_delete = False
 
@@ -73,11 +78,36 @@ PROFILE = layer(
 )
 
 
+class UnboundFilter(admin.SimpleListFilter):
+    title = _("channel bindings")
+    parameter_name = "unbound"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("yes", _("Active, with no account"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Person]) -> QuerySet[Person]:
+        return queryset.filter(pk__in=unbound_people()) if self.value() else queryset
+
+
+def _giving(role: str, label: Any) -> Any:
+    @transaction.atomic
+    def give(model_admin: "PersonAdmin", request: HttpRequest, chosen: QuerySet[Person]) -> None:
+        changed = list(Person.objects.filter(pk__in=chosen).exclude(skill_role=role).select_for_update(no_key=True))
+        for person in changed:
+            person.skill_role = role
+        bulk_update_with_history(changed, Person, ["skill_role"], batch_size=500, default_user=request.user)
+        model_admin.message_user(request, _("People whose skill role has changed: %(n)d.") % {"n": len(changed)})
+
+    give.__name__ = f"skills_{role or 'default'}"
+    return admin.action(give, permissions=["roster"], description=format_lazy("{}: {}", _("Skills"), label))
+
+
 class PersonAdmin(Rosters, Merging, WatchedAdmin):
     """The layout. The console registers it, adding who may see and edit whom."""
 
     list_display = ["display_name", "department", "title", "org_level", "report_to", "status", "person_id"]
     list_filter = ["status", "org_level", ("department", admin.RelatedOnlyFieldListFilter)]
+    actions = [_giving(role, label) for role, label in [*Person.SkillRole.choices, ("", _("As their department"))]]
     list_select_related = ["department", "report_to"]
     search_fields = ["display_name", "aliases", "person_id", "title"]
     autocomplete_fields = ["department", "report_to", "delegate", "collaborators", "user"]
@@ -96,6 +126,13 @@ class PersonAdmin(Rosters, Merging, WatchedAdmin):
         layer(_("Scope of work"), "responsibilities", "owned_projects", "decision_scope", "collaborators"),
         PROFILE,
     ]
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        # Deleting in bulk skips Watched.delete, and would leave timers stale.
+        return {name: action for name, action in super().get_actions(request).items() if name != "delete_selected"}
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        return [*self.list_filter, *([UnboundFilter, "skill_role"] if request.user.is_superuser else [])]
 
     def get_fieldsets(self, request: HttpRequest, obj: Person | None = None) -> Any:
         # The id on an empty form is not the one that the person would be saved with.

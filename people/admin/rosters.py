@@ -14,7 +14,7 @@ from unfold.widgets import UnfoldAdminFileFieldWidget
 from people.admin.base import ModelAdmin
 from people.rosters import exporting, reading
 from people.rosters.columns import CHOICES, HEADERS, RosterError, spelling
-from people.rosters.importing import import_roster
+from people.rosters.importing import PlanChanged, import_roster
 from people.rosters.planning import Entry, Plan, plan_import
 
 PREVIEWED_ROWS = 200
@@ -43,9 +43,15 @@ class Rosters(ModelAdmin):
         }
         try:
             if "confirm" in request.POST:
-                self.message_user(request, str(import_roster(_previewed(request), by=cast(User, request.user))))
-                return redirect("admin:people_person_changelist")
-            if upload := request.FILES.get("file"):
+                data = _previewed(request)
+                try:
+                    plan = import_roster(data, cast(User, request.user), expected=request.POST.get("plan"))
+                except PlanChanged as refusal:
+                    context |= _preview(request, data) | {"problems": refusal.problems}
+                else:
+                    self.message_user(request, str(plan))
+                    return redirect("admin:people_person_changelist")
+            elif upload := request.FILES.get("file"):
                 context |= _preview(request, reading.read_bytes(upload))
         except RosterError as refusal:
             context["problems"] = refusal.problems
@@ -86,7 +92,7 @@ def _header(column: str) -> str:
 
 def _changes(entry: Entry, plan: Plan) -> list[tuple[str, str, str]]:
     def shown(column: str, value: str) -> str:
-        if column in CHOICES and value:
+        if value in CHOICES.get(column, ()):
             return spelling(CHOICES[column][value])
         return plan.names.get(value, value) if column == "manager" else value
 

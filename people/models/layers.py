@@ -4,9 +4,10 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+
+from people.models.bounds import COUNT, WAIT
 
 
 def validate_timezone(name: str) -> None:
@@ -47,6 +48,7 @@ class Org(models.Model):
     class SkillRole(models.TextChoices):
         USER = "user", _("May use skills")
         ADMIN = "admin", _("May use skills, including those for admins")
+        NONE = "none", _("May not use skills")
 
     org_level = models.CharField(_("level"), max_length=20, choices=OrgLevel, default=OrgLevel.EMPLOYEE)
     department = models.ForeignKey(
@@ -61,7 +63,9 @@ class Org(models.Model):
         max_length=10,
         choices=SkillRole,
         blank=True,
-        help_text=_("Without a role they can still answer Qinghai and ask about their own matters."),
+        help_text=_(
+            "Empty means their department's default. Anyone can answer Qinghai and ask about their own matters."
+        ),
     )
 
     class Meta:
@@ -105,14 +109,14 @@ class InteractionPolicy(models.Model):
         _("most cards a day"),
         null=True,
         blank=True,
-        validators=[MinValueValidator(1)],
+        validators=COUNT,
         help_text=_("Counts only if lower than the company's limit."),
     )
     reply_timeout_hours = models.FloatField(
         _("working hours to answer"),
         null=True,
         blank=True,
-        validators=[MinValueValidator(0.01), MaxValueValidator(1000)],
+        validators=WAIT,
         help_text=_("Empty means the company's setting."),
     )
     tone_hint = models.CharField(_("tone to use"), max_length=200, blank=True)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
 from people.models.changes import Watched
+from people.models.layers import Org
 
 Node = TypeVar("Node", bound=models.Model)
 
@@ -25,6 +26,13 @@ class Department(Watched):
     name = models.CharField(_("name"), max_length=100, unique=True)
     parent = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="children", verbose_name=_("part of")
+    )
+    skill_role = models.CharField(
+        _("skills by default"),
+        max_length=10,
+        choices=[(each.value, each.label) for each in (Org.SkillRole.USER, Org.SkillRole.NONE)],
+        blank=True,
+        help_text=_("For members with no skill role of their own. Empty means as in the department above."),
     )
 
     history = HistoricalRecords()

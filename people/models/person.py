@@ -1,7 +1,9 @@
 import hashlib
 import secrets
 from contextlib import suppress
+from datetime import date, time, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -9,6 +11,7 @@ from django.db import models, transaction
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
+from people.models.bounds import SPAN, Doubts, doubts_of_haste, doubts_of_hours
 from people.models.changes import Change, Watched
 from people.models.layers import Channel, Identity, InteractionPolicy, Org, OwnHours, Profile, WorkScope
 from people.models.org import upwards
@@ -66,6 +69,16 @@ class Person(Identity, Org, Profile, WorkScope, InteractionPolicy, OwnHours, Wat
         if (self.work_hours_start is None) != (self.work_hours_end is None):
             raise ValidationError(_("Give both the start and the end of their own hours, or neither."))
 
+    def doubts(self) -> Doubts:
+        return doubts_of_hours(self.work_hours_start, self.work_hours_end) | doubts_of_haste(self.reply_timeout_hours)
+
+    @property
+    def skill_role_in_force(self) -> str:
+        """Their own, or else the default of the nearest department above them that has one. Empty for no skills."""
+        defaults = (each.skill_role for each in upwards(self.department, "parent")) if not self.skill_role else ()
+        role = self.skill_role or next(filter(None, defaults), "")
+        return "" if role == self.SkillRole.NONE else role
+
     @property
     def has_left(self) -> bool:
         return self.status == self.Status.LEFT
@@ -114,7 +127,7 @@ class EscalationStop(Reviewed, Watched):
     """One place in a person's own escalation path, which replaces the line of their managers."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="escalation_path", verbose_name=_("person"))
-    position = models.PositiveSmallIntegerField(_("order"), default=1)
+    position = models.PositiveSmallIntegerField(_("order"), default=1, validators=SPAN)
     contact = models.ForeignKey(Person, models.PROTECT, related_name="+", verbose_name=_("goes to"))
 
     history = HistoricalRecords()
@@ -165,3 +178,20 @@ class Leave(Watched):
             Change.objects.bulk_create(
                 Change(due_at=at, person_id=self.person_id) for at in (self.starts_at, self.ends_at)
             )
+
+    def doubts(self) -> Doubts:
+        days = (self.ends_at - self.starts_at).days
+        question = _("That is %(days)d days of leave. Is that what you mean?") % {"days": days}
+        return {("ends_at", "starts_at"): question} if days > 366 else {}
+
+    @property
+    def first(self) -> date:
+        """The first day, or the moment if it begins within a day."""
+        start = self.starts_at.astimezone(ZoneInfo(self.person.timezone))
+        return start.date() if start.time() == time() else start
+
+    @property
+    def last(self) -> date:
+        """The last day, or the moment if it ends within a day."""
+        end = self.ends_at.astimezone(ZoneInfo(self.person.timezone))
+        return end.date() - timedelta(days=1) if end.time() == time() else end

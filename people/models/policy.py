@@ -7,6 +7,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
+from people.models.bounds import COUNT, SPAN, WAIT, Doubts, between, doubts_of_haste, doubts_of_hours
 from people.models.changes import Watched
 from people.models.org import Department
 from people.models.person import Person
@@ -20,10 +21,6 @@ PHRASES_OF_PAY = (
     *("pay rise", "pay raise", "pay cut", "salary increase", "salary cut", "unpaid wages"),
 )
 SENSITIVE_PHRASES = (*PHRASES_OF_DISMISSAL, *PHRASES_OF_PAY, "劳动仲裁")
-
-SPAN = [MinValueValidator(0), MaxValueValidator(1000)]
-WAIT = [MinValueValidator(0.01), MaxValueValidator(1000)]
-COUNT = [MinValueValidator(1)]
 
 
 def default_sensitive_phrases() -> list[str]:
@@ -89,13 +86,17 @@ class Policy(Watched):
     repeat_days = models.PositiveSmallIntegerField(
         _("days within which an escalated matter does not climb again"), default=30, validators=SPAN
     )
-    backlog_days = models.PositiveSmallIntegerField(_("days after which old work is backlog"), default=30)
+    backlog_days = models.PositiveSmallIntegerField(
+        _("days after which old work is backlog"), default=30, validators=[MaxValueValidator(3650)]
+    )
 
     cooldown_same_topic_hours = models.FloatField(
         _("hours between two messages on one matter"), default=4, validators=SPAN
     )
     daily_outreach_limit = models.PositiveSmallIntegerField(_("cards a person a day"), default=5, validators=COUNT)
-    daily_relay_limit = models.PositiveSmallIntegerField(_("messages a person may pass on a day"), default=20)
+    daily_relay_limit = models.PositiveSmallIntegerField(
+        _("messages a person may pass on a day"), default=20, validators=SPAN
+    )
     merge_window_minutes = models.FloatField(_("minutes to gather matters into one card"), default=10, validators=SPAN)
     model_wait_minutes = models.FloatField(
         _("minutes to wait for the model before sending a plain statement"), default=60, validators=SPAN
@@ -135,6 +136,7 @@ class Policy(Watched):
     own_leave_days = models.PositiveSmallIntegerField(
         _("days of leave a year they may enter themselves"),
         default=30,
+        validators=[MaxValueValidator(366)],
         help_text=_("Leave from Feishu or from the admin does not count."),
     )
 
@@ -166,6 +168,32 @@ class Policy(Watched):
             raise ValidationError(_("A lunch break needs a start, and an end that is later."))
         if start and end and start <= self.work_hours_start < self.work_hours_end <= end:
             raise ValidationError(_("The lunch break leaves no time for work."))
+        if (
+            (reader := self.sensitive_recipient)
+            and reader.status != Person.Status.ACTIVE
+            and not self._was_named(reader)
+        ):
+            message = _("%(name)s is not an active colleague, and would never hear of them.")
+            raise ValidationError({"sensitive_recipient": message % {"name": reader}})
+
+    def _was_named(self, reader: Person) -> bool:
+        """One who has left since must not stand in the way of other edits, such as a pause."""
+        return Policy.objects.filter(pk=self.pk, sensitive_recipient=reader).exists()
+
+    def doubts(self) -> Doubts:
+        start, end = self.work_hours_start, self.work_hours_end
+        doubts = doubts_of_hours(start, end) | doubts_of_haste(self.reply_timeout_hours)
+        for name in ("lunch_break_start", "lunch_break_end", "brief_at"):
+            if (clock := getattr(self, name)) and start != end and between(start, clock) > between(start, end):
+                question = _("%(time)s is outside working hours. Is that what you mean?")
+                doubts[name, "work_hours_end", "work_hours_start"] = question % {"time": f"{clock:%H:%M}"}
+        if self.daily_outreach_limit > 20:
+            question = _("One person could get %(n)d cards in a day. Is that what you mean?")
+            doubts["daily_outreach_limit",] = question % {"n": self.daily_outreach_limit}
+        if short := [each for each in self.sensitive_phrases if len(each.strip()) < 2]:
+            question = _("Every reply with “%(phrase)s” in it would go to the boss. Is that what you mean?")
+            doubts["sensitive_phrases",] = question % {"phrase": short[0]}
+        return doubts
 
     @classmethod
     def current(cls) -> "Policy":

@@ -21,6 +21,7 @@ HEADERS = {
     "open_id": "feishu_open_id|feishu_open_id|open_id|飞书 open_id|飞书 ID|feishu id",
     "status": "Status|状态|在职状态|员工状态",
     "person_id": "person_id|person_id|人员 ID",
+    "skill_role": "Skills|技能权限|技能|技能角色|skill role",
 }
 CHOICES: dict[str, dict[str, str]] = {
     "org_level": {
@@ -30,6 +31,12 @@ CHOICES: dict[str, dict[str, str]] = {
         Person.OrgLevel.BOSS: "boss|老板",
     },
     "status": {Person.Status.ACTIVE: "active|在职", Person.Status.LEFT: "left|离职|已离职|has left"},
+    "skill_role": {
+        "": "default|随部门|默认",
+        Person.SkillRole.USER: "user|可使用|是|yes",
+        Person.SkillRole.ADMIN: "admin|管理员",
+        Person.SkillRole.NONE: "no|不可使用|否",
+    },
 }
 # Two-character names are often padded to line up with those of three.
 PADDING = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")

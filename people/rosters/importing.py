@@ -11,16 +11,33 @@ from people.models.person import stranger_id
 from people.rosters.columns import RosterError, key
 from people.rosters.planning import Entry, Plan, plan_import
 
-FIELDS = ["display_name", "external_ids", "department", "team", "title", "org_level", "report_to", "status"]
+FIELDS = [
+    "display_name",
+    "external_ids",
+    "department",
+    "team",
+    "title",
+    "org_level",
+    "report_to",
+    "status",
+    "skill_role",
+]
 
 
-def import_roster(data: bytes, by: User | None = None) -> Plan:
+class PlanChanged(RosterError):
+    pass
+
+
+def import_roster(data: bytes, by: User | None = None, expected: str | None = None) -> Plan:
+    """`expected` is the digest of the plan that was previewed."""
     try:
         with transaction.atomic():
             # Two imports at once would each add the same newcomers.
             Policy.objects.select_for_update(no_key=True).get(pk=Policy.current().pk)
             plan = plan_import(data)
             if plan.added or plan.updated:
+                if expected and expected != plan.digest:
+                    raise PlanChanged(_("People's records have changed since that preview. Check this one."))
                 _store(plan, by)
             return plan
     except IntegrityError as error:
@@ -54,7 +71,7 @@ def _departments(entries: list[Entry]) -> dict[str, int]:
 def _filled(person: Person, entry: Entry, departments: dict[str, int]) -> Person:
     cells = entry.after
     person.display_name, person.team, person.title = cells["name"], cells["team"], cells["title"]
-    person.org_level, person.status = cells["org_level"], cells["status"]
+    person.org_level, person.status, person.skill_role = cells["org_level"], cells["status"], cells["skill_role"]
     person.department_id, person.report_to_id = departments.get(cells["department"]), cells["manager"] or None
     person.external_ids |= {column: cells[column] for column in ("staff_number", "email") if cells[column]}
     return person

@@ -20,7 +20,8 @@ def cells_on_record() -> dict[str, Cells]:
     """Everyone but strangers as a roster would show them, by person_id. The manager is a person_id too."""
     open_ids = dict(ChannelBinding.objects.filter(channel=Channel.FEISHU).values_list("person", "channel_id"))
     people = Person.objects.exclude(status=Person.Status.PENDING).values(
-        "pk", "display_name", "external_ids", "department__name", "team", "title", "org_level", "report_to", "status"
+        *("pk", "display_name", "external_ids", "department__name", "team", "title"),
+        *("org_level", "report_to", "status", "skill_role"),
     )
     return {
         person["pk"]: {
@@ -35,6 +36,7 @@ def cells_on_record() -> dict[str, Cells]:
             "open_id": open_ids.get(person["pk"], ""),
             "status": person["status"],
             "person_id": person["pk"],
+            "skill_role": person["skill_role"],
         }
         for person in people
     }

@@ -1,5 +1,7 @@
 """Working out what a roster would change. Nothing is written here."""
 
+import hashlib
+import json
 import re
 from dataclasses import dataclass
 
@@ -38,6 +40,12 @@ class Plan:
     ignored_columns: list[str]
     # Everyone's name afterwards, by person_id.
     names: dict[str, str]
+
+    @property
+    def digest(self) -> str:
+        """Of what it would replace. A newcomer's id is drawn afresh for each plan."""
+        replaced = [[entry.row, [(entry.before or {}).get(each) for each in entry.changed]] for entry in self.updated]
+        return hashlib.sha256(json.dumps([[entry.row for entry in self.added], replaced]).encode()).hexdigest()
 
     def __str__(self) -> str:
         counts = {"added": len(self.added), "updated": len(self.updated), "unchanged": self.unchanged}

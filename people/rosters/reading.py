@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any
@@ -18,6 +18,8 @@ from people.rosters.columns import RosterError, column_named, key, on_row, tidy
 MOST_MEGABYTES, MOST_ROWS = 5, 20_000
 MOST_BYTES, MOST_UNPACKED_BYTES = MOST_MEGABYTES * 2**20, 50 * 2**20
 MOST_COLUMNS, HEADER_WITHIN = 200, 50
+# Blank ones count here, since passing over them takes time too.
+MOST_LINES, MOST_CELLS = 3 * MOST_ROWS, MOST_ROWS * MOST_COLUMNS
 SEPARATORS = ",;\t|，； "
 NOTHING = ("无", "-", "--", "—", "/", "n/a", "none", "null")
 TOTALS = ("合计", "总计", "total")
@@ -88,8 +90,19 @@ def _best_header(lines: list[Line]) -> tuple[int, int]:
     return max(found, key=lambda each: each[0], default=(0, 0))
 
 
+def _bounded(rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+    """One stray cell makes a sheet a million rows long, or sixteen thousand columns wide."""
+    cells = 0
+    for number, row in enumerate(rows, start=1):
+        cells += len(row)
+        if number > MOST_LINES or cells > MOST_CELLS or any(row[MOST_COLUMNS:]):
+            message = _("The file goes on far below or beside the people. Copy just their rows into a new file.")
+            raise RosterError(message)
+        yield row[:MOST_COLUMNS] if any(row) else ()
+
+
 def _filled(rows: Iterable[Iterable[str]], most: int) -> list[Line]:
-    lines = enumerate(([tidy(cell) for cell in row] for row in rows), start=1)
+    lines = enumerate(([cell and tidy(cell) for cell in row] for row in rows), start=1)
     return list(islice(((number, cells) for number, cells in lines if any(cells)), most))
 
 
@@ -106,8 +119,11 @@ def _csv_lines(data: bytes) -> list[Line]:
     except UnicodeDecodeError:
         raise RosterError(_("This is neither xlsx nor text in UTF-8, GBK or UTF-16.")) from None
     top = text[:50_000]
-    separator = max(SEPARATORS, key=lambda each: _best_header(_filled(_split(top, each), HEADER_WITHIN))[0])
-    return _whole(_split(text, separator, strict=True))
+    separator = max(
+        SEPARATORS, key=lambda each: _best_header(_filled(filter(any, _split(top, each)), HEADER_WITHIN))[0]
+    )
+    rows = _bounded(_split(text.rstrip(f"\r\n {separator}"), separator, strict=True))
+    return _whole([cell and _unguarded(cell) for cell in row] for row in rows)
 
 
 def _split(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
@@ -117,7 +133,7 @@ def _split(text: str, separator: str, strict: bool = False) -> Iterator[list[str
             io.StringIO(text, newline=""), delimiter=separator, strict=strict, skipinitialspace=separator != " "
         ):
             number += 1
-            yield [_unguarded(cell) for cell in row]
+            yield row
     except csv.Error:
         raise RosterError(on_row(number + 1, _("A quotation mark is misplaced or never closed."))) from None
 
@@ -167,12 +183,12 @@ def _unmerged(sheet: Any) -> Iterator[list[str]]:
     for letters, first, last in ranges:
         starts[int(first)].append((column_index_from_string(letters) - 1, int(last)))
     carried: dict[int, tuple[str, int]] = {}
-    for number, row in enumerate(sheet.values, start=1):
+    for number, row in enumerate(_bounded(sheet.values), start=1):
         cells = ["" if value is None else str(value) for value in row]
         is_blank = not any(cells)
         for column, (value, last) in carried.items():
             if number <= last and not is_blank:
                 cells += [""] * (column + 1 - len(cells))
                 cells[column] = value
-        carried |= {column: (cells[column], last) for column, last in starts[number] if column < len(cells)}
+        carried |= {column: (cells[column], last) for column, last in starts.get(number, ()) if column < len(cells)}
         yield cells

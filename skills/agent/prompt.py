@@ -46,7 +46,7 @@ def system_prompt(request: Request, usable: list[Skill]) -> str:
     facts: dict[str, object] = {
         "now": timezone.localtime(request.created_at).strftime("%Y-%m-%d %A %H:%M %Z"),
         "person": _person(request),
-        "machines": fleet.names()[:MOST_MACHINES] if request.person.skill_role else [],
+        "machines": fleet.names()[:MOST_MACHINES] if request.person.skill_role_in_force else [],
         "skills": listing(shortlist(request, usable)),
     }
     if contacts := resolved.just_before(request):

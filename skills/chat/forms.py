@@ -61,7 +61,7 @@ def recognise(fact: Fact, person: Person, text: str, quoted: Message | None) -> 
 def _is_a_file_to_use(fact: Fact, person: Person) -> bool:
     """A screenshot after a question about work is an answer, if one that we cannot read."""
     kinds = {each["kind"] for each in attachments.of(fact)}
-    if fact.content["text"] or "group" in fact.content or not (kinds and person.skill_role):
+    if fact.content["text"] or "group" in fact.content or not (kinds and person.skill_role_in_force):
         return False
     return kinds != {"image"} or all(each.void_reason for each in questions_at(person, fact.occurred_at))
 

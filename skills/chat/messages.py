@@ -81,7 +81,7 @@ def _is_request(person: Person, text: str, reply: Reply, follows_a_request: bool
     if is_for_a_skill:
         return True
     is_for_outreach = replies.ASKS_WHY.search(text) or sensitive_topic_in(text, Policy.current())
-    return llm.is_configured() and bool(person.skill_role or follows_a_request) and not is_for_outreach
+    return llm.is_configured() and bool(person.skill_role_in_force or follows_a_request) and not is_for_outreach
 
 
 def _act(fact: Fact, person: Person, text: str, reply: Reply, is_request: bool, is_on_a_card: bool) -> None:

@@ -14,7 +14,7 @@ def obstacle_to(request: str, person: Person) -> str:
     """In words for the person, or "" if there is none. What the model would make of a sentence cannot be foreseen."""
     if reminders.subject_of(request) is not None:
         return ""
-    if not person.skill_role:
+    if not person.skill_role_in_force:
         return _("You may no longer use skills.")
     if slash := reading.SLASH.fullmatch(request):
         try:

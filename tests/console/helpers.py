@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from concerns.models import Concern
+from people.forms.inputs import shown
 from tests.waiting import wait
 
 
@@ -38,10 +39,15 @@ def queries_for(client, url):
 
 def submit(client, url, **changes):
     """Send the page's form back as a browser would, with some fields changed."""
-    context = client.get(url).context
+    return client.post(url, filled(client.get(url), **changes))
+
+
+def filled(page, **changes):
+    """What a browser would send from an admin page."""
+    context = page.context
     forms = [context["adminform"].form]
     for inline in context["inline_admin_formsets"]:
         forms += [inline.formset.management_form, *inline.formset.forms]
-    values = {field.html_name: field.value() for form in forms for field in form}
-    given = {name: value for name, value in (values | changes).items() if value is not None and value is not False}
-    return client.post(url, given)
+    values = {form.add_prefix(name): each for form in forms for name, each in shown(*form).items()}
+    given = values | {"_seen": context["seen"]} | changes
+    return {name: value for name, value in given.items() if value is not None and value is not False}

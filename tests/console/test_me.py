@@ -1,7 +1,6 @@
 import pytest
 import time_machine
 
-from concerns.models import Concern
 from facts.models import Fact
 from people.models import ManagerNotes, Person, Policy, WorkState
 from tests.console.growing import assert_fixed_queries, open_concern
@@ -40,8 +39,7 @@ def test_the_page_and_the_download_tell_my_story_and_nobody_elses(world, login):
     Person.objects.filter(pk="zhang").update(risks="可能跳槽", strengths="熟悉支付")
     ManagerNotes.objects.create(person_id="zhang", summary="需要多鼓励")
     WorkState.objects.update_or_create(person_id="zhang", defaults={"recent_risk_flags": ["连续延期"]})
-    silence = open_concern(zhang(), "closed", id="silence:zhang", kind="silence")
-    Concern.objects.filter(pk=silence.pk).update(topic="silence")
+    zhang().intents.create(kind="ask", reason="silence", about_id="zhang", urgency=1, status="sent")
 
     client = login("zhang", is_superuser=True)
     response, download = client.get("/me/"), client.get("/me/download/")
@@ -172,3 +170,33 @@ def test_i_move_or_stop_my_brief(me):
     assert (zhang().wants_brief, f"{zhang().brief_at:%H:%M}") == (True, "10:00")
     post(me, "brief")
     assert not zhang().wants_brief
+
+
+def test_past_leave_is_listed_and_can_be_cancelled_unless_it_was_taken(me):
+    page = post(me, "leave", first_day="2026-03-10", last_day="2026-03-12")
+    assert "On leave from 10 Mar to 12 Mar Cancel this leave" in page
+    cancel = f"leave/{zhang().leaves.get().pk}/cancel"
+    assert all("enter yourself: 30." in post(me, cancel) for _press in range(2))
+
+    assert all("Your leave is saved" in post(me, "leave", first_day="2026-03-17") for _press in range(2))
+    with time_machine.travel(at("19 09:00"), tick=False):
+        page = post(me, f"leave/{zhang().leaves.get().pk}/cancel")
+    assert "On leave on 17 Mar Taken." in page
+    assert "enter yourself: 29." in page
+
+
+@pytest.mark.parametrize(("cancelled", "starts"), [("16 09:05", "16 00:00"), ("16 14:00", "16 14:00")])
+def test_cancelled_leave_does_not_block_its_day(me, cancelled, starts):
+    post(me, "leave", first_day="2026-03-16")
+    with time_machine.travel(at(cancelled), tick=False):
+        post(me, f"leave/{zhang().leaves.get().pk}/cancel")
+        post(me, "leave", first_day="2026-03-16")
+
+    assert zhang().leaves.values_list("starts_at", "ends_at").last() == (at(starts), at("17 00:00"))
+
+
+def test_a_refused_value_stays_in_its_form(me):
+    page = me.post("/me/leave/", {"first_day": "2026-03-20", "last_day": "2026-03-19"}, follow=True)
+
+    assert 'value="2026-03-20"' in page.text
+    assert 'value="2026-03-20"' not in me.get("/me/").text

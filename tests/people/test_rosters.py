@@ -197,3 +197,27 @@ def test_a_cell_merged_down_counts_for_each_of_its_rows():
     assert set(Person.objects.values_list("display_name", "department__name", "report_to__display_name")) == {
         *(("李雷", "研发", None), ("张三", "研发", "李雷"), ("王五", "研发", "李雷"), ("周建国", None, None))
     }
+
+
+def with_a_stray_cell(address):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["姓名"])
+    book.active.append(["张三"])
+    book.active[address] = "x"
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("address", ["XFD1048576", "XFD3", "A1048576"])
+def test_a_stray_cell_is_refused_without_reading_up_to_it(address):
+    with pytest.raises(RosterError, match="far below or beside"):
+        import_roster(with_a_stray_cell(address))
+
+
+def test_millions_of_blank_lines_are_passed_over_at_the_end_and_refused_in_the_middle():
+    blank = b"\n" * 4_000_000
+    with pytest.raises(RosterError, match="No header"):
+        import_roster(blank)
+    with pytest.raises(RosterError, match="far below or beside"):
+        import_roster(b"Name\n" + blank + b"Li")
+    assert len(import_roster(b"Name\nLi" + blank).added) == 1

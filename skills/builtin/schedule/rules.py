@@ -40,7 +40,7 @@ def review(run: Run) -> Review:
         return Review(needs_confirmation=trust.is_steered(run), details=schedule.summary)
     rhythm, request, group = planned(run)
     if obstacle := obstacle_to(request, run.person):
-        raise SkillError(obstacle if run.person.skill_role else library.refusal())
+        raise SkillError(obstacle if run.person.skill_role_in_force else library.refusal())
     details = f"{rhythm} · {request}"
     if group:
         return Review(True, details + "\n" + _("Everyone in the group will read the result each time, files included."))
@@ -57,7 +57,7 @@ def planned(run: Run) -> tuple[Rhythm, str, str]:
         return rhythm, request, ""
     if not run.request.group:
         raise SkillError(_("To have me post to a group, mention me in that group and ask there."))
-    if not person.skill_role:
+    if not person.skill_role_in_force:
         raise SkillError(library.refusal())
     return *groups.fit(rhythm, request, person, keeping.hours_of(person)), run.request.group
 

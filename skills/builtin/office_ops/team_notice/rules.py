@@ -49,7 +49,7 @@ def audience(asker: Person, team: str) -> list[Person]:
         within = [each for each in Department.objects.select_related("parent") if department in each.lineage()]
         found = everyone.filter(department__in=within)
         is_theirs = asker.department == department or not found.exclude(pk__in=people_under(asker)).exists()
-        if not (is_theirs or asker.skill_role == "admin"):
+        if not (is_theirs or asker.skill_role_in_force == "admin"):
             raise SkillError(_("You can notify your own department, and those under you. Otherwise give the names."))
         people = list(found)
     elif re.fullmatch(MY_TEAM, team, re.IGNORECASE):
