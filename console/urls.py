@@ -3,6 +3,7 @@ from django.urls import path
 from django.views.i18n import set_language
 
 from console.views import (
+    backtest,
     charts,
     colleagues,
     gitlab,
@@ -31,6 +32,7 @@ urlpatterns = [
     path("outreach/", history.history, name="history"),
     path("outreach/export/", history.export_history, name="export_history"),
     path("outreach/charts/", charts.charts, name="charts"),
+    path("outreach/charts/backtest/", backtest.try_settings, name="backtest"),
     path("outreach/<int:concern_id>/", history.concern, name="concern"),
     path("team/", team.team, name="team"),
     path("team/decide/", team.decide, name="decide"),

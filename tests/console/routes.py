@@ -36,6 +36,7 @@ PAGES = {
     "outreach/": Route(HR),
     "outreach/export/": Route(HR),
     "outreach/charts/": Route(HR),
+    "outreach/charts/backtest/": Route(ADMIN),
     "outreach/<int:concern_id>/": Route(SEE_HIM),
     "team/": Route(MANAGERS),
     # These three act in a person's name, and this admin is not one.

@@ -1,0 +1,1 @@
+"""What the rules would have noticed in a history of work. It reads no clock, stores nothing and sends nothing."""
