@@ -67,7 +67,8 @@ class Action:
     function: str = ""
     title: str = ""
 
-    def validate(self, args: Any) -> dict[str, Any]:
+    def validate(self, args: Any, *, is_typed: bool = False) -> dict[str, Any]:
+        """A model is told of its faults by the arguments' names, and someone who typed them in the words of /help."""
         if not isinstance(args, Mapping):
             raise WrongArguments(_("The arguments must be names with values."))
         known = {parameter.name for parameter in self.parameters}
@@ -77,7 +78,7 @@ class Action:
             try:
                 valid[parameter.name] = _value(parameter, args.get(parameter.name))
             except WrongArguments as fault:
-                faults.append(str(fault))
+                faults.append(_in_words(parameter, args.get(parameter.name)) if is_typed else str(fault))
         if faults:
             raise WrongArguments(" ".join(faults))
         return valid
@@ -105,6 +106,15 @@ def _value(parameter: Parameter, given: Any) -> Any:
             _("The argument %(name)s must be %(type)s, such as %(example)s.")
             % {"name": parameter.name, "type": parameter.type, "example": kind_of(parameter.type).example}
         ) from None
+
+
+def _in_words(parameter: Parameter, given: Any) -> str:
+    name = f"‹{parameter.in_words}›" if parameter.is_required else parameter.name
+    if given is None:
+        return _("%(name)s is missing.") % {"name": name}
+    example = kind_of(parameter.type).example
+    shown = ",".join(map(str, example)) if isinstance(example, list) else example
+    return _("I could not read %(name)s. It should look like this: %(example)s") % {"name": name, "example": shown}
 
 
 def _expected(parameter: Parameter) -> str:

@@ -58,7 +58,7 @@ def advance(request: Request) -> None:
         return
     loaded, action = offered
     try:
-        _call_once_resolved(request, loaded, action, action.validate(command["args"]))
+        _call_once_resolved(request, loaded, action, action.validate(command["args"], is_typed=True))
     except WrongArguments as error:
         requests.answer(request, f"{error}\n{reading.usage(skill, action)}")
 

@@ -79,6 +79,11 @@ def draft_cases() -> list[DraftCase]:
     return [DraftCase(**case) for case in _load("drafts.yaml")["cases"]]
 
 
+def english_cases() -> list[ReplyCase | DraftCase]:
+    replies = [ReplyCase(**case) for case in _by_kind("replies.en.yaml")]
+    return [*replies, *(DraftCase(**case) for case in _load("drafts.en.yaml")["cases"])]
+
+
 def _by_kind(name: str) -> list[dict[str, Any]]:
     data = _load(name)
     return [data["defaults"] | case | {"kind": kind} for kind, cases in data["cases"].items() for case in cases]

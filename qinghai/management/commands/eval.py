@@ -8,7 +8,14 @@ from tqdm import tqdm
 from connectors import llm
 from facts.awareness.rules import Tier
 from outreach.language.evaluation import promises
-from outreach.language.evaluation.cases import DraftCase, ReplyCase, draft_cases, promise_cases, reply_cases
+from outreach.language.evaluation.cases import (
+    DraftCase,
+    ReplyCase,
+    draft_cases,
+    english_cases,
+    promise_cases,
+    reply_cases,
+)
 from outreach.language.evaluation.scoring import Result, score, summary
 from qinghai.database import prepare_database
 
@@ -22,18 +29,20 @@ class Command(BaseCommand):
     help = "Score the configured model on the language test set. With -v 2, list the cases that it got wrong."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--rules", action="store_true", help="score only the rules for promises, with no model")
+        which = parser.add_mutually_exclusive_group()
+        which.add_argument("--english", action="store_true", help="score the short set of English replies and drafts")
+        which.add_argument("--rules", action="store_true", help="score only the rules for promises, with no model")
 
-    def handle(self, *args: Any, verbosity: int, rules: bool, **options: Any) -> None:
+    def handle(self, *args: Any, verbosity: int, rules: bool, english: bool, **options: Any) -> None:
         if not (rules or llm.is_configured()):
             raise CommandError("No model is set. Set QINGHAI_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY.")
         if not rules:
             prepare_database()
-            self._replies_and_drafts(verbosity)
-        self._promises(verbosity, with_model=not rules)
+            self._replies_and_drafts(english_cases() if english else [*reply_cases(), *draft_cases()], verbosity)
+        if not english:
+            self._promises(verbosity, with_model=not rules)
 
-    def _replies_and_drafts(self, verbosity: int) -> None:
-        cases: list[ReplyCase | DraftCase] = [*reply_cases(), *draft_cases()]
+    def _replies_and_drafts(self, cases: list[ReplyCase | DraftCase], verbosity: int) -> None:
         results = _run(cases, score)
         self.stdout.write(f"{settings.QINGHAI_MODEL} on {len(results)} model-labelled cases\n\n")
         self._print(summary(results))

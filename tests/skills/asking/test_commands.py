@@ -68,7 +68,7 @@ def test_help_lists_only_what_the_person_may_use(world):
     assert "/reboot" not in for_a_user
     assert "/todo" in for_anyone
     assert "/send" not in for_anyone
-    assert "text: 要带的话" in ask(world, "lead", "/help send")
+    assert "收件人: 同事的姓名" in ask(world, "lead", "/help send")
 
 
 @pytest.mark.parametrize("text", ["/send 张三 开会", "告诉张三：开会", "帮我转告张三开会改期的事"])
@@ -86,3 +86,10 @@ def test_strangers_and_leavers_get_nothing(world):
     ask(world, "lead", "/send 王五 再见")
 
     assert world.feishu.messages == []
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"), [("/send", "缺少‹收件人›。 缺少‹要带的话›。"), ("/tail a.log lines=很多", "没看懂 lines")]
+)
+def test_a_fault_in_a_command_is_told_in_the_words_of_its_help(world, text, fault):
+    assert ask(world, "lead", text).startswith(fault)
