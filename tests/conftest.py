@@ -1,4 +1,9 @@
+import json
+import os
 from datetime import datetime
+from pathlib import Path
+from unittest import mock
+from uuid import uuid4
 
 import pytest
 from simple_history.utils import bulk_create_with_history
@@ -32,6 +37,26 @@ def add_company():
     bulk_create_with_history(people, Person)
     accounts = [ChannelBinding(person=person, channel_id=open_id(person.pk)) for person in people]
     bulk_create_with_history(accounts, ChannelBinding)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def feishu_requests():
+    """Keeps each request that a stand-in accepts, for tests/feishu_schemas/check.py."""
+    if not (folder := os.environ.get("TEST_FEISHU_REQUESTS")):
+        yield
+        return
+    accepted, respond = set(), FeishuStandIn.respond
+
+    def keeping(standin, request):
+        reply = respond(standin, request)
+        if reply and reply.status == 200 and request.path.startswith("/open-apis/"):
+            body = json.loads(request.body) if request.body.startswith(b"{") else {}
+            accepted.add(json.dumps([request.method, request.path.removeprefix("/open-apis"), request.query, body]))
+        return reply
+
+    with mock.patch.object(FeishuStandIn, "respond", keeping):
+        yield
+    Path(folder, f"{uuid4()}.jsonl").write_text("\n".join(accepted))
 
 
 @pytest.fixture

@@ -14,11 +14,13 @@ from connectors import clock
 from connectors.errors import BadContent, MaybeTaken, ServiceError, TryLater, never_connected
 from connectors.feishu import usage
 from connectors.feishu.app import App, configured_app
+from connectors.feishu.calls import noted
 from connectors.feishu.errors import refusal
 
 T = TypeVar("T")
 Body = dict[str, Any] | MultipartEncoder | None
 TIMEOUT_SECONDS = 10
+TOKEN = "/auth/v3/tenant_access_token/internal"
 TOKEN_MARGIN_SECONDS = 600
 TOKEN_REFUSED = {99991663, 99991665}
 
@@ -85,13 +87,14 @@ def _authorised(
             usage.record_call(is_counted and usage.is_metered(path), is_polling)
         return read(response)
 
-    try:
+    with noted(method, path):
+        try:
+            return attempt()
+        except TryLater as error:
+            if error.code not in TOKEN_REFUSED:
+                raise
+        _tokens.pop(app, None)
         return attempt()
-    except TryLater as error:
-        if error.code not in TOKEN_REFUSED:
-            raise
-    _tokens.pop(app, None)
-    return attempt()
 
 
 def _token(app: App) -> str:
@@ -100,7 +103,8 @@ def _token(app: App) -> str:
         return token
     credentials = {"app_id": app.app_id, "app_secret": app.secret}
     try:
-        answer = _answer(_request(app, "POST", "/auth/v3/tenant_access_token/internal", body=credentials))
+        with noted("POST", TOKEN):
+            answer = _answer(_request(app, "POST", TOKEN, body=credentials))
     except ServiceError as error:
         retry_after = error.retry_after if isinstance(error, TryLater) else None
         raise TryLater(f"No access token: {error}", error.code, retry_after) from error
