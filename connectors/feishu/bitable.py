@@ -76,6 +76,8 @@ class Column:
     names_by_id: dict[str, str] = field(default_factory=dict)
     # Those that a link points at, or that a formula or a lookup draws on.
     tables: tuple[str, ...] = ()
+    # A date column that shows the hour.
+    shows_time: bool = False
 
 
 @dataclass(frozen=True)
@@ -175,7 +177,8 @@ def _column(kind: int, settings: Any) -> Column:
     names = tuple(str(each.get("name", "")) for each in options)
     by_id = {str(each["id"]): name for each, name in zip(options, names, strict=True) if "id" in each}
     tables = tuple(dict.fromkeys(TABLE_ID.findall(str(settings)))) if kind in LINKS | COMPUTED else ()
-    return Column(kind, () if kind in COMPUTED else names, by_id, tables)
+    shows_time = isinstance(settings, dict) and "HH" in str(settings.get("date_formatter"))
+    return Column(kind, () if kind in COMPUTED else names, by_id, tables, shows_time)
 
 
 def _moment(value: Any) -> datetime | None:

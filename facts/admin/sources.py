@@ -4,13 +4,17 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
 from connectors.feishu import bitable, tasks
+from facts.admin import bitable_preview
 from facts.models import Source, TrackerColumns, Write
 from facts.trackers.registry import TRACKERS
 from people.admin.base import SHORT_TEXT, ModelAdmin, StackedInline
@@ -117,6 +121,16 @@ class SourceAdmin(ModelAdmin):
 
     class Media:
         css = {"all": ["facts/source.css"]}
+        js = ["facts/source.js"]
+
+    def get_urls(self) -> list[URLPattern]:
+        preview = self.admin_site.admin_view(require_POST(self.preview_view))
+        return [path("preview/", preview, name="facts_source_preview"), *super().get_urls()]
+
+    def preview_view(self, request: HttpRequest) -> HttpResponse:
+        if not (self.has_add_permission(request) or self.has_change_permission(request)):
+            raise PermissionDenied
+        return bitable_preview.answer(request)
 
     @admin.display(description=_("working"), boolean=True)
     def is_working(self, source: Source) -> bool | None:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 
 from django.utils.translation import gettext as _
@@ -49,15 +49,9 @@ class Bitable(Tracker[Record]):
             raise SourceError(str(error)) from error
         if not (mapping := TrackerColumns.objects.filter(source=self.source).first()):
             raise SourceError(_("Say which columns hold the title, the owner, the due date and the status."))
-        self._mapping, self._base = mapping, self.source.cursor.get("base") or _base(self._link)
+        self._mapping, self._base = mapping, self.source.cursor.get("base") or base_of(self._link)
         self._check_watched_once()
-        advice = {
-            **dict.fromkeys((91402, 1254003, 1254040), _("This Bitable does not exist, or was deleted.")),
-            **dict.fromkeys((1254004, 1254041), _("The Bitable no longer has this table.")),
-            91403: _("The app cannot open this Bitable. Use “Add document app” in its menu."),
-            1254302: _no_access(),
-        }
-        with needing("bitable:app:readonly", advice):
+        with reading_a_table():
             self._columns = bitable.columns(self._base, self._link.table_id)
             check_columns(mapping, self._columns)
             self._choices = Choices(self._base, self._columns, mapping)
@@ -146,12 +140,22 @@ class Bitable(Tracker[Record]):
             raise SourceError(_("This table is watched already, as “%(name)s”.") % {"name": twin.name})
 
 
-def _base(link: TableLink) -> str:
+def reading_a_table() -> AbstractContextManager[None]:
+    advice = {
+        **dict.fromkeys((91402, 1254003, 1254040), _("This Bitable does not exist, or was deleted.")),
+        **dict.fromkeys((1254004, 1254041), _("The Bitable no longer has this table.")),
+        91403: _("The app cannot open this Bitable. Use “Add document app” in its menu."),
+        1254302: _no_access(),
+    }
+    return needing("bitable:app:readonly", advice)
+
+
+def base_of(link: TableLink, is_polling: bool = True) -> str:
     if not link.is_wiki:
         return link.token
     unshared = _("The app cannot open this wiki page. Check the link, and add the app to the page.")
     with needing("wiki:node:read", dict.fromkeys((131005, 131006), unshared)):
-        kind, token = resolve_wiki(link.token)
+        kind, token = resolve_wiki(link.token, is_polling)
     if kind != "bitable":
         raise SourceError(_("This wiki page holds a %(kind)s, not a Bitable.") % {"kind": kind})
     return token

@@ -82,7 +82,7 @@ def fields_of(row: Record, mapping: TrackerColumns) -> dict[str, Any]:
 def done_choice(mapping: TrackerColumns, column: Column) -> str:
     """The first status that means done, as the table spells it: any other spelling would add a choice."""
     word = next(each.strip() for each in mapping.done_values.splitlines() if each.strip())
-    return next((choice for choice in column.choices if _bare(choice) == _bare(word)), word)
+    return next((choice for choice in column.choices if bare(choice) == bare(word)), word)
 
 
 def _status(row: Record, mapping: TrackerColumns) -> set[str]:
@@ -99,7 +99,7 @@ def _stage(said: set[str], mapping: TrackerColumns) -> str:
 
 def _priority(labels: list[str]) -> WorkItem.Priority:
     """Whole words only, since 不紧急 holds 紧急. In a label such as "P1-紧急" the number decides."""
-    for each in map(_bare, labels):
+    for each in map(bare, labels):
         word = re.sub("优先级|priority", "", each)
         if priority := PRIORITIES.get(word[:2] if re.match(r"p\d(?!\d)", word) else word):
             return priority
@@ -107,10 +107,10 @@ def _priority(labels: list[str]) -> WorkItem.Priority:
 
 
 def _plain(labels: Iterable[str]) -> set[str]:
-    return set(filter(None, map(_bare, labels)))
+    return set(filter(None, map(bare, labels)))
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
     """Without the case, spaces and emoji that people dress a label in, unless that is all there is."""
     text = unicodedata.normalize("NFKC", text).casefold().strip()
     return re.sub(r"[\W_]", "", text) or text

@@ -101,6 +101,7 @@ ADMIN_SITE = {
     "admin/r/<path:content_type_id>/<path:object_id>/": Route(NOBODY, address="admin/r/1/1/"),
     "admin/<app_label>/": Route(MANAGERS, address="admin/people/"),
     "admin/<url>": Route(NOBODY, address="admin/nothing/"),
+    "admin/facts/source/preview/": post(ADMIN),
     "admin/auth/user/<id>/password/": Route(ADMIN),
     "admin/people/person/<path:object_id>/merge/": Route(ADMIN),
     "admin/people/person/<path:object_id>/erase/": Route(ADMIN, address="admin/people/person/wang/erase/"),
