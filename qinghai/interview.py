@@ -1,5 +1,6 @@
 """The questions of `qinghai setup`. An empty answer always keeps what is there."""
 
+import json
 import re
 import sys
 from collections.abc import Callable
@@ -11,24 +12,34 @@ from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
+from connectors.errors import TryLater
+from connectors.llm import presets
 from operations.checkup import admins
 from operations.naming import people_called, which_of
 from people.identity import bootstrap_person
 from people.models import Person, Policy
 from people.models.layers import Channel
 from people.org import sensitive_recipient
-from qinghai import environment
+from qinghai import environment, feishu_setup
 from qinghai.asking import ask, ask_secret
 
 T = TypeVar("T")
 
+NEW, OTHER = "new", "other"
 # For each: the question, what an answer must look like, and that in words.
 WORD = r"\S+", "It cannot hold a space."
+ADDRESS = r"https?://\S+"
+PROVIDERS = ", ".join(each.name for each in presets.PRESETS)
 QUESTIONS = {
-    "FEISHU_APP_ID": ("The Feishu app's App ID", *WORD),
+    "FEISHU_APP_ID": (f"The Feishu app's App ID, or “{NEW}” to create one by QR code", *WORD),
     "FEISHU_APP_SECRET": ("Its App Secret", r".+", ""),
     "QINGHAI_MODEL": ("The language model's name, or nothing for plain statements", *WORD),
-    "OPENAI_BASE_URL": ("Its OpenAI-compatible address", r"https?://\S+", "It must start with http:// or https://."),
+    "provider": (
+        f"Its provider ({PROVIDERS}, {OTHER}), or its address",
+        rf"(?i){PROVIDERS.replace(', ', '|')}|{OTHER}|{ADDRESS}",
+        "Name one of those, or give an address that starts with http:// or https://.",
+    ),
+    "OPENAI_BASE_URL": ("Its OpenAI-compatible address", ADDRESS, "It must start with http:// or https://."),
     "OPENAI_API_KEY": ("Its API key", r".+", ""),
     "QINGHAI_HOSTS": (
         "The host name that browsers will use, or nothing for this machine only",
@@ -38,7 +49,6 @@ QUESTIONS = {
     "QINGHAI_TLS": ("Is a TLS proxy in front of it? on or off", r"(?i)on|off|yes|no", "Type on or off."),
 }
 SECRETS = {"FEISHU_APP_SECRET", "OPENAI_API_KEY"}
-ONLY_WITH = {"OPENAI_BASE_URL": "QINGHAI_MODEL", "OPENAI_API_KEY": "QINGHAI_MODEL", "QINGHAI_TLS": "QINGHAI_HOSTS"}
 
 
 def _until_valid(attempt: Callable[[], T]) -> T:
@@ -50,19 +60,50 @@ def _until_valid(attempt: Callable[[], T]) -> T:
             print(*refusal.messages)
 
 
-def ask_settings() -> dict[str, str]:
-    """Returns the variables that the answers change."""
-    changes: dict[str, str] = {}
-    for name in QUESTIONS:
-        if (needed := ONLY_WITH.get(name)) and not changes.get(needed, environment.text(needed)):
-            continue
-        if (value := _until_valid(partial(_ask_setting, name))) != environment.text(name):
-            changes[name] = value
-    return changes
+def ask_for_the_app() -> tuple[dict[str, str], str]:
+    """Its variables, and the open_id of its owner if it has just been created."""
+    app_id = _ask_for("FEISHU_APP_ID", suggested=NEW)
+    while app_id.casefold() == NEW:
+        try:
+            app = feishu_setup.create_app()
+        except TryLater as error:
+            print(f"No app was created. {error}")
+            app_id = _ask_for("FEISHU_APP_ID")
+        else:
+            print(f"Created the app {app.settings['FEISHU_APP_ID']}.")
+            return app.settings, app.owner
+    return {"FEISHU_APP_ID": app_id, "FEISHU_APP_SECRET": _ask_for("FEISHU_APP_SECRET")}, ""
 
 
-def _ask_setting(name: str) -> str:
-    (question, form, in_words), present = QUESTIONS[name], environment.text(name)
+def ask_for_the_model() -> dict[str, str]:
+    if not (model := _ask_for("QINGHAI_MODEL")):
+        return {}
+    old_url, likely = environment.text("OPENAI_BASE_URL"), presets.likely_for(model)
+    url = _ask_for("provider", old_url, suggested=likely.name if likely else "")
+    if preset := presets.named(url):
+        url = preset.base_url
+    elif url.casefold() == OTHER:
+        url = _ask_for("OPENAI_BASE_URL")
+    answers = {"QINGHAI_MODEL": model, "OPENAI_BASE_URL": url, "OPENAI_API_KEY": _ask_for("OPENAI_API_KEY")}
+    old_body = json.loads(environment.text("QINGHAI_MODEL_EXTRA_BODY").strip() or "{}")
+    if (preset or url != old_url) and (body := presets.moved(old_body, old_url, url)) != old_body:
+        answers["QINGHAI_MODEL_EXTRA_BODY"] = json.dumps(body, ensure_ascii=False)
+    return answers
+
+
+def ask_for_the_address() -> dict[str, str]:
+    hosts = _ask_for("QINGHAI_HOSTS")
+    return {"QINGHAI_HOSTS": hosts, "QINGHAI_TLS": _ask_for("QINGHAI_TLS")} if hosts else {}
+
+
+def _ask_for(name: str, present: str | None = None, suggested: str = "") -> str:
+    """A suggestion is only for someone who can see it. In a script, an empty line must change nothing."""
+    present = environment.text(name) if present is None else present
+    return _until_valid(partial(_ask_setting, name, present or (suggested if sys.stdin.isatty() else "")))
+
+
+def _ask_setting(name: str, present: str) -> str:
+    question, form, in_words = QUESTIONS[name]
     if name in SECRETS:
         answer = ask_secret(f"{question} [as it is]" if present else question).strip() or present
     else:

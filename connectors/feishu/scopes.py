@@ -82,6 +82,15 @@ FEATURES = [
         "contact:department.organize:readonly",
     ),
 ]
+# What a new app starts with. It can change nothing but its own messages.
+STARTING = (
+    "Cards and replies",
+    "Requests in groups",
+    "Sending and receiving files",
+    "The directory",
+    "Task lists",
+    "Bitable trackers",
+)
 # Scopes that an app may hold in place of the narrow one that we ask for.
 WIDER = {
     **{scope: {"im:message"} for scope in ("im:message:send_as_bot", "im:message:readonly")},
@@ -91,6 +100,20 @@ WIDER = {
     "approval:approval:readonly": {"approval:approval"},
     "docx:document:readonly": {"docx:document"},
 }
+
+
+def feature_called(words: str) -> Feature:
+    """By its name, or by a part of it that fits no other. A ValueError says what to choose from."""
+    wanted = words.strip().casefold()
+    fitting = [each for each in FEATURES if wanted in each.name.casefold()]
+    match [each for each in fitting if each.name.casefold() == wanted] or fitting:
+        case [feature]:
+            return feature
+        case several:
+            names = "; ".join(each.name for each in several or FEATURES)
+            raise ValueError(
+                f"“{words}” names {'several features' if several else 'no feature'}. Choose from: {names}."
+            )
 
 
 def granted() -> set[str]:

@@ -63,6 +63,7 @@ def converse(
     tools: Sequence[Json],
     check: Callable[[str], None] = lambda _words: None,
     show: Callable[[str], None] | None = None,
+    seconds: float | None = None,
 ) -> Json:
     """The model's next message in a tool loop: `tool_calls`, or else a `content` that has passed `check`.
 
@@ -89,7 +90,7 @@ def converse(
 
     job = Job(purpose, system, [as_replayed(each) for each in messages], read, on_words=show and on_words)
     job.options = {"tools": list(tools)} if tools else {}
-    return obtain(job, providers())
+    return obtain(job, providers(), seconds)
 
 
 def describe(picture: bytes, media_type: str, question: str) -> str:

@@ -6,27 +6,19 @@ import redis
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
-from pydantic import BaseModel
 
-from connectors import llm
 from connectors.errors import ServiceError
 from connectors.feishu import scopes
-from connectors.feishu.transport import call_bare
+from connectors.feishu.transport import call, call_bare
 from facts.models import Source
 from operations import storage
-from operations.checkup import has_feishu
+from operations.checkup import has_feishu, pulses
 from operations.clock import skew_warning
 from operations.doctor.verdicts import Verdict, fault, note, ok
 
 REDIS_SECONDS = 3
-MODEL_SECONDS = 30
 BOT_IS_ON = 2
-GRANT = "Add them in Feishu's developer console, and publish a new version of the app."
 FREE_SPACE = "Free some space. Work goes on by itself afterwards."
-
-
-class Ready(BaseModel):
-    ready: bool
 
 
 def database(prepare: Callable[[], None]) -> Iterator[Verdict]:
@@ -80,6 +72,8 @@ def feishu() -> Iterator[Verdict]:
     if warning := skew_warning():
         yield fault(warning, "Set the clock, and keep it right with NTP.")
     yield from _scopes()
+    if settings.FEISHU_EVENTS == "websocket":
+        yield from _other_clients()
 
 
 def _scopes() -> Iterator[Verdict]:
@@ -92,26 +86,29 @@ def _scopes() -> Iterator[Verdict]:
     unmet = [feature for feature in scopes.FEATURES if feature.lacking(held)]
     needed = [feature for feature in unmet if feature is scopes.ESSENTIAL or feature.source in watched]
     for feature in needed:
-        yield fault(f"{feature.name}: the app lacks the scopes {', '.join(feature.lacking(held))}.", GRANT)
+        yield fault(
+            f"{feature.name}: the app lacks the scopes {', '.join(feature.lacking(held))}.", to_add(feature.name)
+        )
     if not needed:
         yield ok("The app has the scopes for cards, replies and every source that is on.")
     if unused := [feature.name for feature in unmet if feature not in needed]:
-        yield note(f"These lack scopes: {'; '.join(unused)}.", "If you want one, see `qinghai setup --scopes`.")
+        yield note(f"These lack scopes: {'; '.join(unused)}.", "If you want one, run `qinghai setup --add FEATURE`.")
 
 
-def model() -> Iterator[Verdict]:
-    if not llm.is_configured():
-        yield note("None is set, so messages are plain statements of the facts.", "`qinghai setup` sets one.")
-        return
-    seconds = min(settings.QINGHAI_MODEL_SECONDS, MODEL_SECONDS)
+def to_add(feature: str) -> str:
+    return f'Run `qinghai setup --add "{feature}"`, or add them in the developer console. Then publish a version.'
+
+
+def _other_clients() -> Iterator[Verdict]:
+    """Feishu gives each event to one client at random, so a laptop with the same credentials takes a share."""
     try:
-        llm.ask("doctor", "This is a test of the connection. Say that you are ready.", "Ready?", Ready, seconds=seconds)
-    except llm.OverBudget as error:
-        yield fault(error, "Raise QINGHAI_MODEL_DAILY_TOKENS, or wait until tomorrow.")
-    except llm.BadAnswer as error:
-        yield fault(error, "Choose a model that can answer in JSON, and try it with `qinghai eval`.")
-    except llm.ModelError as error:
-        words = error.words if isinstance(error, llm.ModelDown) else ""
-        yield fault(f"{error} {words}".strip(), "Check OPENAI_BASE_URL, OPENAI_API_KEY and QINGHAI_MODEL.")
-    else:
-        yield ok(f"{settings.QINGHAI_MODEL} answers.")
+        connected = int(call("GET", "/event/v1/connection")["online_instance_cnt"])
+    except (ServiceError, KeyError, TypeError, ValueError):
+        yield note("Feishu does not say how many clients are on the long connection.")
+        return
+    ours = any(each.last and each.last.name == "listener" and each.last.is_up and not each.has_gap for each in pulses())
+    if (others := connected - ours) > 0:
+        yield note(
+            f"Other clients on the app's long connection: {others}. Each takes a share of the replies and presses.",
+            "Unless they are listeners of this install, stop them or give them an app of their own.",
+        )

@@ -23,6 +23,7 @@ Kind = Source.Kind
 START, DAYS = datetime(2026, 3, 1, 0, 0, tzinfo=BEIJING), 31
 MOST_PEOPLE, TEAM = 300, 10
 LISTS = ("Product", "Sales", "Operations")
+COLUMNS: dict[str, str | list[str]] = {"title": "text", "owner": "people", "due": "date", "status": "checkbox"}
 
 
 def quota(people: int) -> Iterator[str]:
@@ -88,7 +89,7 @@ def _add_sources(feishu: FeishuStandIn, staff: list[str]) -> None:
         feishu.approvals.add_form(name, name)
         Source.objects.create(name=name, kind=Kind.APPROVAL, address=name)
     for name in ("Roadmap", "Hiring"):
-        table = feishu.bitable.add_table({"title": "text", "owner": "people", "due": "date", "status": "checkbox"})
+        table = feishu.bitable.add_table(COLUMNS, base=f"bas{name}")
         for owner in staff[:20]:
             table.add({"title": f"{name} of {owner}", "owner": [owner], "due": START.date() + timedelta(days=90)})
         source = Source.objects.create(name=name, kind=Kind.BITABLE, address=table.link)

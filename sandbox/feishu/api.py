@@ -9,6 +9,7 @@ from sandbox.feishu.accounts import AUTHORIZE, USER_INFO, USER_TOKEN, Accounts
 from sandbox.feishu.groups import Groups
 from sandbox.feishu.long_connection import LongConnection
 from sandbox.feishu.refusal import Refusal
+from sandbox.feishu.registration import REGISTRATION, Registration
 from sandbox.feishu.service import Service
 from sandbox.feishu.tenant import BOT_ID, Tenant
 from sandbox.feishu.web import Reply, Request
@@ -18,6 +19,7 @@ TOKEN = "/open-apis/auth/v3/tenant_access_token/internal"
 MESSAGES = "/open-apis/im/v1/messages"
 UPLOADS = {"/open-apis/im/v1/files": "file", "/open-apis/im/v1/images": "image"}
 SCOPES = "/open-apis/application/v6/scopes"
+CONNECTIONS = "/open-apis/event/v1/connection"
 BOT = "/open-apis/bot/v3/info"
 
 
@@ -26,6 +28,7 @@ class Api:
         self.services = services
         self.groups = Groups(tenant)
         self.accounts = Accounts()
+        self.registration = Registration()
         self.tenant = tenant
         self.long_connection = long_connection
         self.lock = threading.Lock()
@@ -76,6 +79,11 @@ class Api:
 
     def _route_to_product(self, request: Request) -> Reply | None:
         route = request.method, request.path
+        if route == ("POST", REGISTRATION):
+            return self.registration.answer(request)
+        if route == ("GET", CONNECTIONS):
+            self.tenant.admit(request.token, "connections")
+            return _success({"online_instance_cnt": self.long_connection.client_count})
         if route == ("GET", AUTHORIZE):
             return self.accounts.authorize(request)
         if route == ("POST", USER_TOKEN):

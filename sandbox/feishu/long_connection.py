@@ -45,6 +45,10 @@ class LongConnection:
         self._changed = threading.Condition()
         self._awaited: dict[str, queue.SimpleQueue[bytes]] = {}
 
+    @property
+    def client_count(self) -> int:
+        return len(self._clients)
+
     def discover(self, body: dict[str, Any]) -> dict[str, Any]:
         if (body.get("AppID"), body.get("AppSecret")) != (APP_ID, APP_SECRET):
             raise Refusal(1000040345, "app_id or app_secret is invalid", status=200)

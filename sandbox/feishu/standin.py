@@ -54,6 +54,7 @@ class FeishuStandIn:
         ]
         self._api = Api(self._tenant, self._long_connection, services)
         self.groups, self.accounts = self._api.groups, self._api.accounts
+        self.registration = self._api.registration
         self._web: WebServer | None = None
 
     def __enter__(self) -> Self:

@@ -1,6 +1,8 @@
 import io
+import re
 import socket
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -9,6 +11,8 @@ from connectors.feishu.scopes import ESSENTIAL
 from facts.models import Source
 from operations.doctor import card
 from people.models import Person, Policy
+from sandbox.feishu.long_connection import LongConnection
+from sandbox.model import calls, rejected
 from stages.heartbeats import beat
 from tests.factories import UserFactory
 from tests.story import cards
@@ -86,3 +90,35 @@ def test_a_wrong_secret_is_named(healthy, settings):
     settings.FEISHU_APP_SECRET = "not-the-secret"
     [fault], _ = doctor()
     assert "FEISHU_APP_SECRET" in fault
+
+
+def capable(request, context=10**6, replays=True):
+    """A model that does all that the doctor asks, within its limits."""
+    last = request.body["messages"][-1]
+    if last["role"] == "tool":
+        return f"It is locker {last['content']}." if replays else rejected("reasoning_content is missing")
+    if "tools" in request.body:
+        return calls(("look_up_locker", {"name": "Zhang San"}))
+    number = re.search(r"\d{3}|$", request.user[-context:])[0]
+    return {"ready": True} if request.user == "Ready?" else {"number": int(number or 0)}
+
+
+@pytest.mark.parametrize(
+    ("script", "line"),
+    [
+        (capable, "ok    Model      It calls a tool and uses the result."),
+        (capable, "ok    Model      It reads a prompt of 9,000 tokens whole."),
+        (partial(capable, context=16_000), "note  Model      Its context may be short"),
+        (partial(capable, replays=False), "FAULT Model      A tool loop failed"),
+        (lambda request: {"ready": True}, "need a model that calls tools"),
+    ],
+)
+def test_the_model_is_tried_at_a_tool_loop_and_a_long_prompt(healthy, model, script, line):
+    model.script = script
+    assert line in doctor()[1]
+
+
+@pytest.mark.parametrize(("connected", "is_warned"), [(1, False), (2, True)])
+def test_another_client_on_the_long_connection_is_warned_of(healthy, monkeypatch, connected, is_warned):
+    monkeypatch.setattr(LongConnection, "client_count", connected)
+    assert ("Other clients on the app's long connection: 1." in doctor()[1]) == is_warned

@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import translation
 
-from operations.doctor import card, records, services
+from operations.doctor import card, model, records, services
 from operations.doctor.verdicts import Verdict, fault, note
 from qinghai.database import prepare_database
 from qinghai.logs import describe, redact
@@ -16,10 +16,10 @@ from qinghai.logs import describe, redact
 Check = Callable[[], Iterator[Verdict]]
 
 # Each call has a time-out of its own. This is for a server that drips its answer, or a lock that is never let go.
-LONGEST_CHECK = 120
+LONGEST_CHECK = 150
 NEED_THE_DATABASE: dict[str, Check] = {
     "Feishu": services.feishu,
-    "Model": services.model,
+    "Model": model.model,
     "Parts": records.parts,
     "Console": records.console,
     "Org chart": records.org_chart,

@@ -2,15 +2,14 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import translation
 
-from connectors.feishu.scopes import ESSENTIAL, FEATURES
-from qinghai import environment, interview
+from connectors.errors import TryLater
+from connectors.feishu.scopes import ESSENTIAL, FEATURES, feature_called
+from qinghai import environment, feishu_setup, interview
 from qinghai.database import prepare_database
-
-NEXT = """Next: start `qinghai run` in this folder. In Feishu's developer console, choose the long connection for events
-and again for callbacks, switch on the above, and publish a version. Then run `qinghai doctor --card YOUR_NAME`."""
 
 
 class Command(BaseCommand):
@@ -18,34 +17,58 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--scopes", action="store_true", help="only print the Feishu scopes and events")
+        parser.add_argument(
+            "--add", nargs="+", metavar="FEATURE", help="only add these features' scopes to the app, by QR code"
+        )
 
     @translation.override("en")
-    def handle(self, *args: Any, scopes: bool, **options: Any) -> None:
-        if scopes:
-            self._print_scopes()
-            return
+    def handle(self, *args: Any, scopes: bool, add: list[str] | None, **options: Any) -> None:
         try:
-            self._write_settings()
-            prepare_database()
-            self.stdout.write(interview.make_first_admin() + "\n\n")
-            self.stdout.write(interview.choose_sensitive_recipient() + "\n\n")
+            if scopes:
+                self._print_scopes()
+            elif add:
+                self._add(add)
+            else:
+                self._interview()
         except KeyboardInterrupt:
             raise CommandError("Stopped. Run it again to go on.") from None
-        self._print_scopes()
-        self.stdout.write(f"\n{NEXT}")
 
-    def _write_settings(self) -> None:
-        path = Path.cwd() / ".env"
+    def _interview(self) -> None:
         self.stdout.write("Press Enter to skip a question, or to keep what is in brackets.")
-        changes = interview.ask_settings()
+        app, owner = interview.ask_for_the_app()
+        # At once, so that stopping at a later question does not lose a new app.
+        self._save(app)
+        self._save(interview.ask_for_the_model() | interview.ask_for_the_address())
+        self.stdout.write(f"Wrote {Path.cwd() / '.env'}.\n\n")
+        prepare_database()
+        self.stdout.write(interview.make_first_admin() + "\n\n")
+        self.stdout.write(interview.choose_sensitive_recipient() + "\n\n")
+        if not owner:
+            self._print_scopes()
+        base_url = app.get("FEISHU_BASE_URL", settings.FEISHU_BASE_URL)
+        self.stdout.write("\n" + feishu_setup.remaining_steps(base_url, app["FEISHU_APP_ID"], owner))
+
+    def _add(self, names: list[str]) -> None:
+        if not settings.FEISHU_APP_ID:
+            raise CommandError("There is no app yet. Run `qinghai setup` first.")
+        try:
+            app = feishu_setup.add_to_app([feature_called(name) for name in names], settings.FEISHU_APP_ID)
+        except (ValueError, TryLater) as error:
+            raise CommandError(f"Nothing was added. {error}") from error
+        if (other := app.settings["FEISHU_APP_ID"]) != settings.FEISHU_APP_ID:
+            raise CommandError(f"That changed the app {other}, but Qinghai is {settings.FEISHU_APP_ID}.")
+        self._save(app.settings)
+        self.stdout.write("Feishu took the request. Publish a version if it asks, then check with `qinghai doctor`.")
+
+    def _save(self, answers: dict[str, str]) -> None:
+        path = Path.cwd() / ".env"
+        changes = {name: value for name, value in answers.items() if value != environment.text(name)}
         try:
             environment.save(path, changes)
         except OSError as error:
             raise CommandError(f"Cannot write {path}: {error.strerror}.") from error
-        self.stdout.write(f"Wrote {path}.")
         if overridden := sorted(changes.keys() & environment.INHERITED):
             self.stdout.write(f"The environment also sets {', '.join(overridden)}, and it wins over the file.")
-        self.stdout.write("")
 
     def _print_scopes(self) -> None:
         self.stdout.write(f"To switch on in Feishu's developer console. Only “{ESSENTIAL.name}” is required.")
