@@ -17,7 +17,7 @@ class Reason(models.TextChoices):
     SILENCE = "silence", _("There has been no activity for several working days, which is unusual.")
     GONE_QUIET = "gone_quiet", _("It has no due date, and has not moved for a long time.")
     FLAGGED = "flagged", _("A remark in a group chat suggested that it is at risk.")
-    IN_DANGER = "in_danger", _("It will miss its due date unless something changes.")
+    IN_DANGER = "in_danger", _("As things stand, it may miss its due date.")
     MORNING_BRIEF = "morning_brief", _("It is in your daily brief, which you can move or stop on your own page.")
 
     # Why it does not, or no longer does.

@@ -46,8 +46,8 @@ class Moments:
         if is_year_last and self.day_first is None:
             raise ValueError(_("The day cannot be told from the month. Write dates like 2026-03-16 09:00."))
         with suppress(ValueError, OverflowError):
-            options = {"dayfirst": is_year_last and self.day_first, "tzinfos": _offset}
-            one, other = (parser.parse(text.translate(CHINESE), default=blank, **options) for blank in BLANKS)  # type: ignore[arg-type]
+            text, day_first = text.translate(CHINESE), is_year_last and self.day_first
+            one, other = (parser.parse(text, default=each, dayfirst=day_first, tzinfos=_offset) for each in BLANKS)
             if one.date() == other.date() and str(one.year) in text:
                 return one if one == other else one.date()
         raise ValueError(_("This is not a time. Write it like 2026-03-16 09:00."))

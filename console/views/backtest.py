@@ -47,8 +47,7 @@ class TrialForm(forms.ModelForm):  # type: ignore[type-arg]
 
 @roles.only(roles.is_admin)
 def try_settings(request: HttpRequest) -> HttpResponse:
-    given = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = TrialForm(*given, instance=Policy.current())
+    form = TrialForm(request.POST or None, request.FILES or None, instance=Policy.current())
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         try:

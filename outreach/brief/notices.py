@@ -75,5 +75,5 @@ def _words(entry: Entry, listing: Intent) -> Words:
         reasons += [each for each in [Reason.REPEATED_DELAY] if each in listing.content["reports"]]
         # The reason for a step that has yet to be taken says nothing of how things stand.
         reasons += [] if concern.state == Concern.State.CONTACTING else [Reason(concern.reason)]
-    statement = " ".join(str(each.label) for each in reasons) or _("This falls due soon.")
+    statement = "\n".join(str(each.label) for each in reasons) or _("This falls due soon.")
     return Words(headline(item.title), statement, facts, [*causes, *status_lines(entry.statuses, reader)])
