@@ -8,6 +8,7 @@ from django.contrib.auth.models import Permission
 from django.db import connection
 from openpyxl import load_workbook
 
+from outreach.models import Answer
 from people.models import Department, Person
 from sandbox.demo.sales import add_sales_report
 from skills.builtin.office_ops.sql_report import rules
@@ -16,7 +17,7 @@ from skills.models.machines import Machine
 from skills.models.office import DataSource, Report
 from tests.factories import UserFactory
 from tests.skills.chatting import agent, allow, ask, files, last_result, shortcut
-from tests.story import at, change
+from tests.story import asked, at, change
 
 SOURCES = "/admin/skills/datasource/"
 
@@ -32,6 +33,14 @@ def sales(report, first, last):
     with closing(sqlite3.connect(report.source.database)) as database:
         sql = "SELECT SUM(quantity * price) FROM orders WHERE day BETWEEN ? AND ?"
         return database.execute(sql, [first, last]).fetchone()[0]
+
+
+def test_a_reports_bare_name_is_no_answer_to_an_open_card(world, report):
+    asked(world, owner="zhao")
+
+    ask(world, "zhao", "本周销售报表")
+
+    assert (len(files(world, "zhao")), Answer.objects.count()) == (2, 0)
 
 
 def test_this_weeks_sales_arrive_as_a_workbook_and_a_chart(world, model, report):
