@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 from zoneinfo import ZoneInfo
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -37,16 +37,18 @@ def shares(counts: Iterable[tuple[str, int]]) -> list[Share]:
     return [Share(label, part, whole) for label, part in counts] if whole else []
 
 
-def rates(concerns: QuerySet[Concern]) -> list[Share]:
-    asked = Intent.objects.filter(concern__in=concerns, status=Intent.Status.SENT, kind__in=Intent.LADDER)
+def rates(sent: QuerySet[Intent]) -> list[Share]:
+    asked = sent.filter(kind__in=Intent.LADDER)
     # By matter, so that an answer to the reminder does not leave the first question counted as ignored.
-    answered = Answer.objects.filter(is_retracted=False, question__isnull=False).values("concern")
+    answered = Answer.objects.filter(
+        is_retracted=False, concern=OuterRef("concern"), question__recipient=OuterRef("recipient")
+    )
     matters = asked.aggregate(
         asked=Count("concern", distinct=True),
-        answered=Count("concern", distinct=True, filter=Q(concern__in=answered)),
+        answered=Count("concern", distinct=True, filter=Q(Exists(answered))),
         escalated=Count("concern", distinct=True, filter=Q(kind=Intent.Kind.ESCALATE)),
     )
-    votes = _cards(concerns).aggregate(rated=Count("was_useful"), useful=Count("pk", filter=Q(was_useful=True)))
+    votes = _cards(sent).aggregate(rated=Count("was_useful"), useful=Count("pk", filter=Q(was_useful=True)))
     return [
         Share(_("Matters that got an answer"), matters["answered"], matters["asked"]),
         Share(_("Matters that were escalated"), matters["escalated"], matters["asked"]),
@@ -63,9 +65,9 @@ def time_to_resolve(concerns: QuerySet[Concern]) -> tuple[list[Share], float | N
     return shares((label, counts[index]) for index, label in enumerate(labels)), median(hours) if hours else None
 
 
-def cards_a_day(concerns: QuerySet[Concern]) -> list[Share]:
+def cards_a_day(sent: QuerySet[Intent]) -> list[Share]:
     """A day is the reader's own, as it is for the daily limit."""
-    cards = _cards(concerns).order_by().values_list("recipient", "recipient__timezone", "left_at")
+    cards = _cards(sent).order_by().values_list("recipient", "recipient__timezone", "left_at")
     days = Counter((person, at.astimezone(ZoneInfo(zone)).date()) for person, zone, at in cards if at)
     counts = Counter(min(number, MOST_CARDS) for number in days.values())
     labels = [ngettext("%(n)d card", "%(n)d cards", n) % {"n": n} for n in range(1, MOST_CARDS)]
@@ -73,13 +75,13 @@ def cards_a_day(concerns: QuerySet[Concern]) -> list[Share]:
     return shares((label, counts[n]) for n, label in enumerate(labels, start=1))
 
 
-def held_back(concerns: QuerySet[Concern]) -> list[Share]:
+def held_back(intents: QuerySet[Intent]) -> list[Share]:
     """A message counts once under each reason for which it waited."""
-    holds = Decision.objects.filter(concern__in=concerns, action=Decision.Action.HELD)
+    holds = Decision.objects.filter(intent__in=intents, action=Decision.Action.HELD)
     counts = holds.values_list("reason").annotate(n=Count("intent", distinct=True)).order_by("-n", "reason")
     return shares((str(Reason(reason).label), n) for reason, n in counts)
 
 
-def _cards(concerns: QuerySet[Concern]) -> QuerySet[Message]:
-    carrying = Section.objects.filter(intent__concern__in=concerns).values("message")
+def _cards(sent: QuerySet[Intent]) -> QuerySet[Message]:
+    carrying = Section.objects.filter(intent__in=sent).values("message")
     return Message.objects.filter(pk__in=carrying, status=Message.Status.SENT).exclude(lane=Message.Lane.REPLY)

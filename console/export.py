@@ -1,4 +1,4 @@
-"""The history as a spreadsheet. It holds nobody's typed words."""
+"""The history as a spreadsheet. It holds statuses, and nobody's typed replies."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
-from facts.models import WorkItem
+from facts.models import WorkItem, WorkStatus
+from facts.statuses import standing_statuses
 
 MOST_ROWS = 10_000
 # XML cannot hold these, and one of them would make the whole file unreadable.
@@ -21,7 +22,8 @@ UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 Row = list[str | int]
 
 
-def as_xlsx(concerns: QuerySet[Concern]) -> bytes:
+def as_xlsx(concerns: QuerySet[Concern], messages: QuerySet[Intent] | None = None) -> bytes:
+    """`messages` are those to list and count, if not all that were sent."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
@@ -42,7 +44,7 @@ def as_xlsx(concerns: QuerySet[Concern]) -> bytes:
         return text
 
     sheet.append([cell(heading) for heading in columns])
-    for row in _rows(concerns):
+    for row in _rows(concerns, Intent.objects.filter(status=Intent.Status.SENT) if messages is None else messages):
         sheet.append([cell(value) for value in row])
     file = BytesIO()
     book.save(file)
@@ -64,30 +66,45 @@ def _columns() -> dict[str, int]:
         _("Messages sent"): 14,
         _("Authorization level"): 18,
         _("Who was contacted"): 60,
+        _("Current holder"): 14,
+        _("The source still says open"): 24,
+        _("Latest status"): 60,
     }
 
 
-def _rows(concerns: QuerySet[Concern]) -> Iterator[Row]:
+def _rows(concerns: QuerySet[Concern], messages: QuerySet[Intent]) -> Iterator[Row]:
     kinds, states, reasons, steps = (
         {value: str(label) for value, label in each.choices}
         for each in (WorkItem.Kind, Concern.State, Reason, Intent.Kind)
     )
     contacts: defaultdict[int, list[str]] = defaultdict(list)
     levels: defaultdict[int, int] = defaultdict(int)
-    for pk, kind, level, status, name, at in Intent.objects.filter(concern__in=concerns).values_list(
-        "concern", "kind", "authorization_level", "status", "recipient__display_name", "sent_at"
+    for pk, kind, level, name, at in messages.filter(concern__in=concerns).values_list(
+        "concern", "kind", "authorization_level", "recipient__display_name", "sent_at"
     ):
         levels[pk] = max(levels[pk], level)
-        if status == Intent.Status.SENT:
-            contacts[pk].append(f"{_minute(at)} {steps[kind]} → {name}")
-    for pk, item, title, kind, owner, department, state, reason, opened, closed in concerns.order_by("-pk").values_list(
-        *("pk", "item", "item__title", "item__kind", "owner__display_name", "owner__department__name"),
-        *("state", "reason", "opened_at", "closed_at"),
+        contacts[pk].append(f"{_minute(at)} {steps[kind]} → {name}")
+    statuses, yes = standing_statuses(WorkItem.objects.filter(pk__in=concerns.values("item"))), _("Yes")
+    for row in concerns.order_by("-pk").values_list(
+        *("pk", "item", "item__title", "item__kind", "item__state", "owner__display_name", "owner__department__name"),
+        *("holder__display_name", "state", "reason", "opened_at", "closed_at"),
+        named=True,
     ):
+        is_disputed = row.reason == Reason.SAID_DONE and row.item__state == WorkItem.State.OPEN
         yield [
-            *(item, title, kinds[kind], owner, department or "", states[state], reasons[reason]),
-            *(_minute(opened), _minute(closed), len(contacts[pk]), levels[pk] or "", "; ".join(contacts[pk])),
+            *(row.item, row.item__title, kinds[row.item__kind], row.owner__display_name),
+            *(row.owner__department__name or "", states[row.state], reasons.get(row.reason, row.reason)),
+            *(_minute(row.opened_at), _minute(row.closed_at)),
+            *(len(contacts[row.pk]), levels[row.pk] or "", "; ".join(contacts[row.pk])),
+            "" if row.closed_at else row.holder__display_name,
+            yes if is_disputed else "",
+            "\n".join(map(_status, statuses.get(row.item, []))),
         ]
+
+
+def _status(status: WorkStatus) -> str:
+    expected = status.expected_at and _("expected by %(when)s") % {"when": _minute(status.expected_at)}
+    return f"{_minute(status.said_at)} {status.person}: " + _("; ").join(filter(None, [status.words, expected]))
 
 
 def _minute(moment: datetime | None) -> str:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from django.db.models import Prefetch, Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from concerns.assessment import Ground
@@ -14,13 +15,15 @@ from concerns.models import Concern, Decision, Level
 from concerns.reasons import Reason
 from console.item_changes import describe_changes
 from facts.models import Fact
-from outreach.models import Answer, Message, Section
+from outreach.models import Answer, Message, Section, TeamHold
+from people.org import team_of
 
 Action, Meaning = Decision.Action, Answer.Meaning
 
 # Times can tie, and rows of different tables share no counter. So a cause is put just before its first effect.
 ASKING_A_COLLEAGUE = {Reason.NAMED_BLOCKER, Reason.HANDED_OVER, Reason.OTHER_DEPARTMENT, Reason.DELICATE}
-EFFECTS_OF_ANSWERS = {
+# An answer that is not listed goes before the first decision of its instant.
+EFFECTS_OF_ANSWERS: dict[str, set[Any]] = {
     Meaning.DONE: {Reason.SAID_DONE, Reason.UNBLOCKED, Reason.PEACE},
     Meaning.LATER: {Reason.NEW_DATE, Reason.REPEATED_DELAY},
     Meaning.BLOCKED: {Reason.NEEDS_HELP, Reason.CIRCLE, *ASKING_A_COLLEAGUE},
@@ -46,6 +49,7 @@ class Entry:
     place: float
     subject: Any
     details: list[Any] = field(default_factory=list)
+    look: str = ""
 
     @property
     def template(self) -> str:
@@ -55,7 +59,13 @@ class Entry:
 def timeline(concern: Concern, cards: QuerySet[Message]) -> list[Entry]:
     """Every step is told, but its wording only if it went on one of `cards`."""
     decisions = _decisions(concern, cards)
-    causes = [*_fact_entries(concern, decisions), *_answer_entries(concern, decisions)]
+    answers = list(_answer_entries(concern, decisions))
+    causes = [
+        *_fact_entries(concern, decisions),
+        *answers,
+        *_status_entries(concern, answers),
+        *_hold_entries(concern, decisions),
+    ]
     # The sort is stable, so a cause stays ahead of the decision whose place it shares.
     entries = sorted([*causes, *_decision_entries(concern, decisions)], key=lambda entry: (entry.at, entry.place))
     return _fold_activity(entries)
@@ -84,13 +94,30 @@ def _decision_entries(concern: Concern, decisions: list[Decision]) -> list[Entry
     for decision in decisions:
         if decision.intent_id is None:
             is_start = decision == opening
-            details = _assessment(concern) if is_start else []
-            entries.append(Entry(decision.action, decision.at, decision.pk, decision, details))
+            if is_start:
+                entries.append(Entry("opened", decision.at, decision.pk, decision, _assessment(concern)))
+            else:
+                entries.append(
+                    Entry("decision", decision.at, decision.pk, decision, [_heading(decision)], decision.action)
+                )
         elif decision.intent_id in steps:
             steps[decision.intent_id].details.append(decision)
         else:
             steps[decision.intent_id] = Entry("step", decision.at, decision.pk, decision.intent)
     return [*entries, *steps.values()]
+
+
+def _heading(decision: Decision) -> str:
+    """Any action and any reason can be told by their labels. These few only read better."""
+    if decision.reason == Reason.BACKLOG_FOLLOWED:
+        return _("It was taken out of the backlog")
+    headings: dict[str, str] = {
+        Action.LEFT_ALONE: "",
+        Action.WAITED: "",
+        Action.STALLED: _("The follow-up stalled"),
+        Action.CLOSED: _("The follow-up ended"),
+    }
+    return headings.get(decision.action, decision.get_action_display())
 
 
 def _assessment(concern: Concern) -> list[tuple[str, object]]:
@@ -137,7 +164,7 @@ def _answer_entries(concern: Concern, decisions: list[Decision]) -> Iterator[Ent
             each.pk
             for each in decisions
             if each.at == answer.recorded_at
-            and each.reason in EFFECTS_OF_ANSWERS[Meaning(answer.meaning)]
+            and each.reason in EFFECTS_OF_ANSWERS.get(answer.meaning, {each.reason})
             and each.pk > steps.get(answer.question_id, FIRST)
             and each.pk not in taken
         )
@@ -148,6 +175,37 @@ def _answer_entries(concern: Concern, decisions: list[Decision]) -> Iterator[Ent
         if entry.at == following.at:
             entry.place = min(entry.place, following.place)
     yield from entries
+
+
+def _status_entries(concern: Concern, answers: list[Entry]) -> Iterator[Entry]:
+    """Each follows the answer that it was drawn from."""
+    by_fact = {entry.subject.fact_id: entry for entry in answers if entry.subject.fact_id}
+    earlier = concern.item.concerns.filter(pk__lt=concern.pk).values_list("closed_at", flat=True).last()
+    for status in concern.item.statuses.filter(is_withdrawn=False).select_related("person"):
+        if not (status.words or status.expected_at):
+            continue
+        if answer := by_fact.get(status.fact_id):
+            yield Entry("status", answer.at, answer.place, status)
+        elif not (earlier and status.said_at <= earlier) and not (
+            concern.closed_at and status.said_at > concern.closed_at
+        ):
+            yield Entry("status", status.said_at, LAST, status)
+
+
+def _hold_entries(concern: Concern, decisions: list[Decision]) -> Iterator[Entry]:
+    """Whose holds kept its messages back, and when one was lifted (G7)."""
+    held = [each.intent for each in decisions if each.reason == Reason.TEAM_HOLD and each.intent]
+    if not held:
+        return
+    start = min(each.at for each in decisions if each.reason == Reason.TEAM_HOLD)
+    end = max(each.sent_at or concern.closed_at or timezone.now() for each in held)
+    people = {concern.owner_id, *(pk for each in held for pk in (each.recipient_id, each.about_id))}
+    holds = TeamHold.objects.filter(created_at__lte=end, until__gt=start).exclude(lifted_at__lt=start)
+    for hold in holds.select_related("manager").order_by("pk"):
+        if people & team_of(hold.manager):
+            yield Entry("hold", max(hold.created_at, start), LAST, hold)
+            if hold.lifted_at and hold.lifted_at <= end:
+                yield Entry("lifted", hold.lifted_at, LAST if hold.lifted_at == start else FIRST, hold)
 
 
 def _fold_activity(entries: list[Entry]) -> list[Entry]:

@@ -26,6 +26,8 @@ class OutreachFilters(Filters):
     status = By(serializers.ChoiceField(Message.Status.choices), "message__status")
     since = By(MomentField(help_text="Created at or after this date or time."), "message__created_at", "gte")
     before = By(MomentField(help_text="Created before this date or time."), "message__created_at", "lt")
+    sent_since = By(MomentField(help_text="Sent at or after this date or time."), "intent__sent_at", "gte")
+    sent_before = By(MomentField(help_text="Sent before this date or time."), "intent__sent_at", "lt")
 
 
 class OutreachSerializer(serializers.ModelSerializer[Section]):

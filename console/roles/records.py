@@ -99,10 +99,13 @@ def _has_sensitive_title() -> Q:
 
 
 def _ordinary_words() -> QuerySet[Fact]:
-    """Typed answers that touch nothing sensitive. One message can answer a sensitive matter and an ordinary one."""
+    """Typed answers that the model has read and found nothing private in (Z5), and that touch nothing sensitive.
+
+    One message can answer a sensitive matter and an ordinary one.
+    """
     policy = Policy.current()
     answers = Answer.objects.filter(fact__fact_type=Fact.Type.MESSAGE)
-    typed = Fact.objects.filter(pk__in=answers.values("fact"))
+    typed = Fact.objects.filter(pk__in=answers.values("fact"), content__is_cleared=True)
     suspects = typed.filter(has_sensitive_phrase(policy, "content__text"))
     sensitive = [fact.pk for fact in suspects if sensitive_topic_in(fact.content["text"] or "", policy)]
     on_sensitive_matters = answers.filter(concern__in=Concern.objects.filter(is_sensitive()))

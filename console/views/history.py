@@ -21,11 +21,12 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 def history(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     found = form.narrow(roles.visible_concerns(request))
-    page = page_of(request, "page", as_listed(found), PAGE_SIZE)
+    page = page_of(request, "page", as_listed(found, form), PAGE_SIZE)
     is_new = not page.paginator.count and not form.has_changed()
     context = {
         "form": form,
         "page": page,
+        "picked": form.messages().filter(concern__in=found).count() if form.picks_messages else 0,
         "checklist": checklist() if is_new else [],
         "is_hr": roles.is_hr(request),
         "most_rows": export.MOST_ROWS,
@@ -45,7 +46,9 @@ def export_history(request: HttpRequest) -> HttpResponse:
         messages.error(request, fault % {"n": export.MOST_ROWS})
         return back
     disposition = content_disposition_header(True, f"outreach-{timezone.localdate()}.xlsx")
-    return HttpResponse(export.as_xlsx(found), content_type=XLSX, headers={"Content-Disposition": disposition})
+    return HttpResponse(
+        export.as_xlsx(found, form.messages()), content_type=XLSX, headers={"Content-Disposition": disposition}
+    )
 
 
 @roles.only(lambda request: roles.reads_history(request) or roles.is_employee(request))

@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from concerns.models import Concern
+from facts.models import Fact
 from people.forms.inputs import shown
 from tests.waiting import wait
 
@@ -51,3 +52,9 @@ def filled(page, **changes):
     values = {form.add_prefix(name): each for form in forms for name, each in shown(*form).items()}
     given = values | {"_seen": context["seen"]} | changes
     return {name: value for name, value in given.items() if value is not None and value is not False}
+
+
+def clear(text):
+    """As the model does, when it has read a message and found nothing private."""
+    fact = Fact.objects.get(content__text=text)
+    Fact.objects.filter(pk=fact.pk).update(content=fact.content | {"is_cleared": True})

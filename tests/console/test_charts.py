@@ -24,4 +24,4 @@ def test_charts_count_what_happened_and_name_nobody(world, hr):
     assert "so that several matters can share one card. 7" in page
     assert not any(name in page for name in ("张三", "赵六", "李雷"))
     assert queries_for(hr, "/outreach/charts/") == when_small
-    assert "escalated 100% 1 of 1" in text_of(hr.get("/outreach/charts/?person=赵六"))
+    assert "escalated 100% 1 of 1" in text_of(hr.get("/outreach/charts/?owner=赵六"))

@@ -23,6 +23,7 @@ from skills.models.machines import Machine
 from skills.models.office import DataSource
 from skills.models.schedules import Schedule
 from skills.store import listings
+from tests.console.helpers import clear
 from tests.console.routes import ROUTES
 from tests.factories import UserFactory
 from tests.skills.chatting import allow
@@ -32,6 +33,7 @@ from tests.story import at, change, concern, overdue
 READERS = {
     "secret-note": {"manager", "admin"},
     "secret-words": {"employee", "hr", "admin"},
+    "secret-unread": {"employee", "admin"},
     "secret-request": {"employee", "admin"},
     "secret-source": {"admin"},
     "secret-title": {"admin"},
@@ -65,6 +67,8 @@ def rows(world):
     world.run_until(at("18 13:30"))
     question = Message.objects.filter(sections__intent__concern=concern("T2")).first()
     world.say("zhang", "secret-words")
+    clear("secret-words")
+    world.say("zhang", "secret-unread")
     world.item("T4", title="调薪 secret-title", owner="zhang", due="2026-03-12")
     change(world, "wang", status="left")
 
