@@ -3,7 +3,8 @@
 import ssl
 
 import requests
-from urllib3.exceptions import ConnectTimeoutError
+from django.utils.translation import gettext_noop as _
+from urllib3.exceptions import ConnectTimeoutError, NameResolutionError
 
 
 class ServiceError(Exception):
@@ -45,3 +46,17 @@ def never_connected(error: requests.RequestException) -> bool:
     # Proxy and TLS errors wrap their cause. In urllib3, refusals and DNS failures are ConnectTimeoutErrors too.
     causes = [reason, *getattr(reason, "args", ())]
     return any(isinstance(cause, ConnectTimeoutError | ssl.SSLCertVerificationError) for cause in causes)
+
+
+def cause_of(error: requests.RequestException) -> str:
+    """In place of the library's own text, which speaks of pools and retries."""
+    reason = getattr(error.args[0], "reason", None) if error.args else None
+    if isinstance(error, requests.exceptions.ProxyError):
+        return _("The proxy could not be used.")
+    if isinstance(error, requests.exceptions.SSLError):
+        return _("The secure connection failed. Check the server's certificate.")
+    if isinstance(reason, NameResolutionError):
+        return _("The host's name is not known. Check the address and DNS.")
+    if isinstance(error, requests.Timeout):
+        return _("It did not answer in time.")
+    return _("The connection was refused, or broke off.")

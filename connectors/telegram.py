@@ -13,9 +13,19 @@ from typing import Any
 import requests
 from django.conf import settings
 from django.utils import timezone
+from django.utils.translation import gettext_noop as _
 
 from connectors import clock
-from connectors.errors import BadContent, CardGone, MaybeTaken, ServiceError, TryLater, Unreachable, never_connected
+from connectors.errors import (
+    BadContent,
+    CardGone,
+    MaybeTaken,
+    ServiceError,
+    TryLater,
+    Unreachable,
+    cause_of,
+    never_connected,
+)
 from connectors.feishu.client import Receipt
 from connectors.feishu.markup import ZERO_WIDTH_SPACE, unlinked
 from connectors.status import OnStatus, Status
@@ -111,8 +121,11 @@ def _call(method: str, **parameters: Any) -> Any:
         answer = response.json()
     except requests.RequestException as error:
         if never_connected(error):
-            raise TryLater(f"Could not connect to {settings.TELEGRAM_BASE_URL}") from None
-        raise MaybeTaken(f"No usable answer from Telegram: {type(error).__name__}") from None
+            raise TryLater(
+                _("Could not connect to %(host)s: %(cause)s")
+                % {"host": settings.TELEGRAM_BASE_URL, "cause": cause_of(error)}
+            ) from None
+        raise MaybeTaken(_("No usable answer from Telegram: %(cause)s") % {"cause": type(error).__name__}) from None
     clock.compare(settings.TELEGRAM_BASE_URL, response.headers.get("Date", ""), asked_at)
     match answer:
         case {"ok": True, "result": result}:
@@ -123,7 +136,7 @@ def _call(method: str, **parameters: Any) -> Any:
 
 
 def _refusal(code: int, description: str, parameters: dict[str, Any]) -> ServiceError:
-    message = f"Telegram refused the request ({code}: {description})"
+    message = _("Telegram refused the request") + f" ({code}: {description})"
     if code == 403 or "chat not found" in description:
         return Unreachable(message, code)
     if code >= 500:

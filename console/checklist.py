@@ -6,8 +6,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from facts.models import WorkItem
-from operations.checkup import has_feishu
-from people.models import ChannelBinding, Person, Policy
+from operations.checkup import feishu_standing
+from people.directory import unbound_people
+from people.models import Person, Policy
 
 
 @dataclass(frozen=True)
@@ -21,20 +22,31 @@ class Step:
 def checklist() -> list[Step]:
     """Empty once every step is done."""
     people = reverse("admin:people_person_changelist")
+    # The boss named in the settings is on record from the start, and so is any stranger who writes.
+    has_people, unbound = Person.objects.filter(status=Person.Status.ACTIVE).count() > 1, unbound_people().count()
+    feishu_hints = {
+        "unset": _("Set FEISHU_APP_ID and FEISHU_APP_SECRET, then restart."),
+        "untried": _("The id and secret are set. To try them now, run qinghai doctor."),
+        "refused": _("Check FEISHU_APP_ID and FEISHU_APP_SECRET, then restart."),
+    }
+    feishu = feishu_standing()
+    binding = Step(
+        _("Bind their accounts"),
+        _("Colleagues with no account, to whom Qinghai cannot write: %(n)s.") % {"n": unbound}
+        if unbound
+        else _("Qinghai can write only to people whose account it knows."),
+        f"{people}?unbound=yes",
+        has_people and not unbound,
+    )
     steps = [
-        Step(_("Connect Feishu"), _("Set FEISHU_APP_ID and FEISHU_APP_SECRET, then restart."), "", has_feishu()),
+        Step(_("Connect Feishu"), feishu_hints.get(feishu, ""), "", feishu == "accepted"),
         Step(
             _("Add your people"),
             _("Import a roster, or connect the Feishu directory as a source."),
             people,
-            Person.objects.exists(),
+            has_people,
         ),
-        Step(
-            _("Bind their accounts"),
-            _("Qinghai can write only to people whose account it knows."),
-            people,
-            ChannelBinding.objects.exists(),
-        ),
+        binding,
         Step(
             _("Bring in some work"),
             _("Connect a source, or send work items to the API."),
@@ -45,7 +57,8 @@ def checklist() -> list[Step]:
             _("Read the drafts, then go live"),
             _("Until then, Qinghai sends nothing unprompted."),
             reverse("drafts"),
-            Policy.current().mode != Policy.Mode.DRAFT,
+            Policy.Mode.LIVE in {Policy.current().mode, *Policy.history.values_list("mode", flat=True)},
         ),
     ]
-    return [] if all(step.is_done for step in steps) else steps
+    # Each newcomer is unbound for a while, which the health page says without calling the company new again.
+    return [] if all(step.is_done for step in steps if step is not binding) else steps

@@ -73,6 +73,8 @@ urlpatterns = [
     path("health/go_live/", mode.go_live, name="go_live"),
     path("health/mode/", mode.set_mode, name="set_mode"),
     path("health/facts/<int:fact_id>/try_again/", health.try_again, name="try_again"),
+    path("health/sources/<int:source_id>/try_again/", health.poll_again, name="poll_again"),
+    path("health/strangers/names/", health.name_strangers, name="name_strangers"),
     path("health/bind/", health.bind, name="bind"),
     path("webhooks/gitlab/", gitlab.webhook, name="gitlab_webhook"),
     # GitLab takes a redirect for success, and the event would be lost.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Literal
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -11,9 +12,11 @@ from django.utils.translation import gettext as _
 
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
+from connectors.feishu import credentials, listener
+from connectors.feishu.app import configured_app
 from facts.models import Fact
 from people.calendar import is_published
-from people.models import ChannelBinding, Policy
+from people.models import ChannelBinding, Person, Policy
 from people.models.layers import Channel
 from stages.models import Heartbeat
 
@@ -33,10 +36,24 @@ class Pulse:
 class Stranger:
     open_id: str
     last_at: datetime
+    # Empty until Feishu has been asked.
+    name: str
 
 
 def has_feishu() -> bool:
     return bool(settings.FEISHU_APP_ID and settings.FEISHU_APP_SECRET)
+
+
+def feishu_standing() -> Literal["unset", "untried", "refused", "accepted"]:
+    """By the last request for a token, or else by the listener, which logs in with the same id and secret."""
+    if not has_feishu():
+        return "unset"
+    if (are_accepted := credentials.are_accepted(configured_app())) is not None:
+        return "accepted" if are_accepted else "refused"
+    last = Heartbeat.objects.filter(name="listener").first() if settings.FEISHU_EVENTS == "websocket" else None
+    if last is None or not (last.is_up or last.detail.startswith(listener.REFUSED)):
+        return "untried"
+    return "accepted" if last.is_up else "refused"
 
 
 def admins() -> QuerySet[User]:
@@ -62,7 +79,9 @@ def strangers() -> list[Stranger]:
     unsigned = Fact.objects.filter(fact_type=Fact.Type.MESSAGE, person=None).order_by("occurred_at")
     last_wrote = {content["open_id"]: at for content, at in unsigned.values_list("content", "occurred_at")}
     bound = set(ChannelBinding.objects.filter(channel=Channel.FEISHU).values_list("channel_id", flat=True))
-    found = [Stranger(open_id, at) for open_id, at in last_wrote.items() if open_id not in bound]
+    pending = Person.objects.filter(status=Person.Status.PENDING).values_list("external_ids", "display_name")
+    names = {ids.get(Channel.FEISHU): name for ids, name in pending if name != ids.get(Channel.FEISHU)}
+    found = [Stranger(each, at, names.get(each, "")) for each, at in last_wrote.items() if each not in bound]
     return sorted(found, key=lambda stranger: stranger.last_at, reverse=True)
 
 

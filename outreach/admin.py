@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 from facts.admin.records import sensitive_items
 from outreach.delivery import repairs
 from outreach.models import Message, Section, TeamHold
-from people.admin.base import ModelAdmin, ReadOnly, StackedInline
+from people.admin.base import ModelAdmin, ReadOnly, StackedInline, fault_in
 
 Remedy = Callable[[Message], None]
 
@@ -52,8 +52,10 @@ class MessageAdmin(ReadOnly, ModelAdmin):
     ordering = ["-pk"]
     fields = [
         *("recipient", "lane", "status", "text", "was_useful", "created_at", "left_at"),
-        *("due_at", "failures", "error", "acknowledged_at", "in_doubt_since", "channel", "channel_message_id"),
+        *("due_at", "failures", "fault", "acknowledged_at", "in_doubt_since", "channel", "channel_message_id"),
     ]
+    readonly_fields = ["fault"]
+    fault = fault_in("error", _("last error"))
     inlines = [SectionInline]
     actions = ["mark_arrived", "send_again", "send_plainly", "acknowledge"]
 

@@ -3,6 +3,7 @@ import secrets
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from concerns.models import Concern, Intent, Turn
 from facts.models import Fact
@@ -68,7 +69,9 @@ class Message(models.Model):
     stream_step = models.PositiveIntegerField(default=0)
     is_growing = models.BooleanField(default=False)
     # The colleague for whom it is passed on.
-    sender = models.ForeignKey(Person, models.PROTECT, null=True, related_name="relays", verbose_name=_("from"))
+    sender = models.ForeignKey(
+        Person, models.PROTECT, null=True, related_name="relays", verbose_name=pgettext_lazy("sender", "from")
+    )
 
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     due_at = models.DateTimeField(_("next try"), null=True, db_index=True)

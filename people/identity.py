@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
+from connectors.feishu.directory import read_member
 from people.context import resolve_person_context
 from people.context_layers import PersonContext
 from people.directory import resolve_person_by_channel
@@ -49,6 +50,14 @@ def ensure_person(channel: str, channel_user_id: str) -> Person:
         "external_ids": {channel: channel_user_id},
     }
     return Person.objects.get_or_create(pk=stranger_id(channel, channel_user_id), defaults=stranger)[0]
+
+
+def name_stranger(open_id: str) -> bool:
+    """Give their unconfirmed record the name that Feishu has for the account. False if it tells none."""
+    if (member := read_member(open_id)) is None or not member.name:
+        return False
+    stranger = Person.objects.filter(pk=ensure_person(Channel.FEISHU, open_id).pk, status=Person.Status.PENDING)
+    return bool(stranger.update(display_name=member.name[:100]))
 
 
 @transaction.atomic

@@ -16,6 +16,7 @@ from prometheus_client.registry import Collector
 
 from concerns.models import Concern
 from connectors import llm
+from connectors.feishu import credentials
 from connectors.feishu.usage import calls_this_month
 from connectors.models import ModelCall
 from facts.models import Fact, InboxEntry, Source
@@ -55,7 +56,7 @@ def _work() -> Iterator[Metric]:
     yield _gauge("stage_due_rows", "Rows that are due and wait for a worker.", ["stage"], due)
     yield _gauge("stage_lag_seconds", "How long the oldest of them has been due.", ["stage"], lags)
     beats = Heartbeat.objects.all()
-    ages = [(beat.name, _age(beat.seen_at)) for beat in beats]
+    ages = [(beat.name, _age(beat.seen_at)) for beat in beats if beat.name != credentials.NAME]
     yield _gauge("heartbeat_age_seconds", "Time since a part last gave a sign of life.", ["part"], ages)
     yield _gauge("heartbeat_up", "Whether that sign was good.", ["part"], beats.values_list("name", "is_up"))
     given_up = InboxEntry.objects.filter(due_at=None).count()

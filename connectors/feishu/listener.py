@@ -17,6 +17,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any, cast
 
+from django.utils.translation import gettext_noop as _
+
 from connectors.errors import TryLater
 from connectors.feishu.app import configured_app
 from connectors.status import OnStatus, Status
@@ -26,6 +28,9 @@ log = logging.getLogger(__name__)
 OnEvent = Callable[[dict[str, Any]], dict[str, Any] | None]
 
 SCRIPT = Path(__file__).with_name("connection.py")
+# As that script words them. It loads no Django, so they are listed here for the catalogue.
+REFUSED = _("Feishu refused the connection")
+OTHER_LOSSES = (_("Could not connect to Feishu"), _("The connection was closed"))
 POLL_SECONDS = 0.1
 # The SDK is ten thousand modules, which a cold and busy machine loads slowly.
 IMPORT_SECONDS = 120
@@ -144,9 +149,9 @@ def _watch(child: Child, status: Status, stop: threading.Event, frozen_after: fl
             return child.lost
         if child.heard_at is None:
             if time.monotonic() - child.started_at > IMPORT_SECONDS:
-                return "The listener's process did not start in time"
+                return _("The listener's process did not start in time")
         elif time.monotonic() - child.heard_at > frozen_after:
-            return "The connection froze" if child.connected else "Feishu did not answer the request to connect"
+            return _("The connection froze") if child.connected else _("Feishu did not answer the request to connect")
         if child.connected:
             status.report(True, "Connected")
         else:

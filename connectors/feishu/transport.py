@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import requests
 from django.utils import timezone
+from django.utils.translation import gettext_noop as _
 from requests_toolbelt import MultipartEncoder
 
 from connectors import clock
-from connectors.errors import BadContent, MaybeTaken, ServiceError, TryLater, never_connected
-from connectors.feishu import usage
+from connectors.errors import BadContent, MaybeTaken, ServiceError, TryLater, cause_of, never_connected
+from connectors.feishu import credentials, usage
 from connectors.feishu.app import App, configured_app
 from connectors.feishu.calls import noted
 from connectors.feishu.errors import refusal
@@ -75,9 +76,9 @@ def _authorised(
         usage.check_budget()
 
     def attempt() -> T:
-        token, is_counted = _token(app), False
+        is_counted = False
         try:
-            response = _request(app, method, path, query, body(), token)
+            response = _request(app, method, path, query, body(), _token(app))
             # Feishu does not meter what it answers with 4xx or 5xx.
             is_counted = response.status < 400
         except MaybeTaken:
@@ -101,16 +102,19 @@ def _token(app: App) -> str:
     token, good_until = _tokens.get(app, ("", 0.0))
     if token and time.time() < good_until:
         return token
-    credentials = {"app_id": app.app_id, "app_secret": app.secret}
+    secrets = {"app_id": app.app_id, "app_secret": app.secret}
     try:
         with noted("POST", TOKEN):
-            answer = _answer(_request(app, "POST", TOKEN, body=credentials))
+            answer = _answer(_request(app, "POST", TOKEN, body=secrets))
     except ServiceError as error:
         retry_after = error.retry_after if isinstance(error, TryLater) else None
-        raise TryLater(f"No access token: {error}", error.code, retry_after) from error
+        if error.code in credentials.WRONG:
+            credentials.note(app, is_accepted=False)
+        raise TryLater(_("No access token: %(cause)s") % {"cause": error}, error.code, retry_after) from error
     match answer:
         case {"tenant_access_token": str(token), "expire": int(seconds)} if token:
             _tokens[app] = token, time.time() + seconds - TOKEN_MARGIN_SECONDS
+            credentials.note(app, is_accepted=True)
             return token
     raise TryLater("No access token: Feishu's answer held none")
 
@@ -145,11 +149,13 @@ def _request(
     try:
         raw = Transport.execute(config, request)
     except UnicodeEncodeError as error:
-        raise BadContent("The content is not valid Unicode") from error
+        raise BadContent(_("The content is not valid Unicode")) from error
     except requests.RequestException as error:
         if never_connected(error):
-            raise TryLater(f"Could not connect to {app.base_url}: {error}") from error
-        raise MaybeTaken(f"No answer from Feishu: {error}") from error
+            raise TryLater(
+                _("Could not connect to %(host)s: %(cause)s") % {"host": app.base_url, "cause": cause_of(error)}
+            ) from error
+        raise MaybeTaken(_("No answer from Feishu: %(cause)s") % {"cause": cause_of(error)}) from error
     headers = {name.lower(): value for name, value in raw.headers.items()}
     clock.compare(app.base_url, headers.get("date", ""), asked_at)
     return Response(raw.status_code, headers, raw.content)
@@ -161,7 +167,9 @@ def _answer(response: Response) -> dict[str, Any]:
             raise TryLater("The app is over its request rate (HTTP 429)", retry_after=_retry_after(response))
         if response.status == 413:
             raise BadContent("The content is too large (HTTP 413)")
-        raise MaybeTaken(f"Feishu's answer could not be read: HTTP {response.status} without a result code")
+        raise MaybeTaken(
+            _("Feishu's answer could not be read: HTTP %(status)s without a result code") % {"status": response.status}
+        )
     if answer["code"] != 0:
         raise refusal(response.status, answer["code"], str(answer.get("msg", "")), _retry_after(response))
     return answer
@@ -180,7 +188,7 @@ def _file(response: Response) -> bytes:
     if response.status == 200 and ("content-disposition" in response.headers or _envelope(response) is None):
         return response.content
     _answer(response)
-    raise MaybeTaken("Feishu's answer held no file")
+    raise MaybeTaken(_("Feishu's answer held no file"))
 
 
 def _retry_after(response: Response) -> float | None:

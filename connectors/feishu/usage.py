@@ -11,9 +11,11 @@ from django.conf import settings
 from django.db import DatabaseError
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext_noop as _
 
 from connectors import clock
 from connectors.errors import TryLater
+from connectors.feishu import credentials
 from connectors.models import FeishuUsage
 
 log = logging.getLogger(__name__)
@@ -40,7 +42,10 @@ def is_metered(path: str) -> bool:
 
 def check_budget() -> None:
     if calls_this_month(is_polling=True) >= settings.FEISHU_MONTHLY_POLLS:
-        raise TryLater(f"This month's {settings.FEISHU_MONTHLY_POLLS} polling calls are spent (FEISHU_MONTHLY_POLLS)")
+        raise TryLater(
+            _("This month's %(n)s polling calls are spent (FEISHU_MONTHLY_POLLS)")
+            % {"n": settings.FEISHU_MONTHLY_POLLS}
+        )
 
 
 def record_call(is_counted: bool, is_polling: bool) -> None:
@@ -81,6 +86,7 @@ def _store(calls: int, is_polling: bool) -> None:
         while calls and not FeishuUsage.objects.filter(**row).update(calls=F("calls") + int(calls)):
             FeishuUsage.objects.get_or_create(**row, defaults={"since": timezone.now()})
         clock.store_reading()
+        credentials.store()
     except DatabaseError:
         # The call has been made, and its answer matters more than its count.
         log.exception("A call to Feishu could not be counted")

@@ -7,6 +7,7 @@ from typing import Any
 import requests
 from django.conf import settings
 
+from connectors.errors import cause_of
 from connectors.gitlab.errors import Forbidden, GitLabError, NotConfigured, NotFound, RateLimited, TokenRefused
 
 TIMEOUT_SECONDS = 20
@@ -75,5 +76,5 @@ def _typed_errors() -> Iterator[None]:
         status = error.response_code
         raise REFUSALS.get(status, GitLabError)(f"HTTP {status}" if status else type(error).__name__) from error
     except requests.RequestException as error:
-        # Only its name: the text of some quotes the request's headers.
-        raise GitLabError(type(error).__name__) from None
+        # The text of some quotes the request's headers.
+        raise GitLabError(cause_of(error)) from None

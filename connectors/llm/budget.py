@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db.models import F, Sum
+from django.utils.translation import gettext_noop as _
 
 from connectors.llm.errors import OverBudget
 from connectors.models import ModelCall
@@ -19,7 +20,7 @@ def tokens_today() -> int:
 def require_budget() -> None:
     budget = settings.QINGHAI_MODEL_DAILY_TOKENS
     if tokens_today() >= budget:
-        raise OverBudget(f"Today's budget of {budget} tokens is spent (QINGHAI_MODEL_DAILY_TOKENS).")
+        raise OverBudget(_("Today's budget of %(n)s tokens is spent (QINGHAI_MODEL_DAILY_TOKENS).") % {"n": budget})
 
 
 def estimate_tokens(text: str) -> int:

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from django.conf import settings
 from django.utils import timezone
+from django.utils.translation import gettext_noop as _
 
 from connectors.llm.budget import estimate_tokens, require_budget
 from connectors.llm.completion import Completion, Malformed, text_of
@@ -44,7 +45,7 @@ class Job(Generic[Answer]):
 
 def obtain(job: Job[Answer], providers: list[Provider], seconds: float | None = None) -> Answer:
     if not providers:
-        raise ModelDown("No model is set (QINGHAI_MODEL).")
+        raise ModelDown(_("No model is set (QINGHAI_MODEL)."))
     total = settings.QINGHAI_MODEL_SECONDS if seconds is None else seconds
     started = time.monotonic()
     first, *fallback = providers
@@ -59,7 +60,7 @@ def obtain(job: Job[Answer], providers: list[Provider], seconds: float | None = 
 
 def _answer(job: Job[Answer], provider: Provider, deadline: float) -> Answer:
     if until := provider.rests_until():
-        raise ModelDown("The model server has asked for a wait.", (until - timezone.now()).total_seconds())
+        raise ModelDown(_("The model server has asked for a wait."), (until - timezone.now()).total_seconds())
     system, constraint, pauses, refusals = job.system, Json(), iter(PAUSES), 0
     while True:
         require_budget()
@@ -78,7 +79,7 @@ def _answer(job: Job[Answer], provider: Provider, deadline: float) -> Answer:
             if job.on_refusal:
                 job.on_refusal(str(error))
             if (refusals := refusals + 1) == ANSWERS:
-                raise BadAnswer(f"The model's answer was refused twice. {error}") from None
+                raise BadAnswer(_("The model's answer was refused twice.") + f" {error}") from None
             # The refused answer is not replayed: it may hold the very thing that it was refused for.
             system = f"{job.system}\n\nYour last answer was refused. {error} Answer again."
             constraint = job.constraint if isinstance(error, Malformed) else {}

@@ -12,6 +12,7 @@ from typing import Any
 
 import httpx2
 import openai
+from django.utils.translation import gettext_noop as _
 from openai.resources.chat import AsyncCompletions
 
 from connectors.llm.chunks import Assembly
@@ -26,12 +27,12 @@ LONGEST_WORDS = 300
 # A run of this many bytes that an error shares with the conversation is an echo: two Chinese words, or two English.
 ECHO_BYTES = 12
 ADVICE = {
-    400: "check QINGHAI_MODEL and QINGHAI_MODEL_EXTRA_BODY",
-    401: "check OPENAI_API_KEY",
-    402: "the account is out of credit",
-    403: "OPENAI_API_KEY may not use this model",
-    404: "check OPENAI_BASE_URL and QINGHAI_MODEL",
-    429: "too many requests, or no quota left",
+    400: _("check QINGHAI_MODEL and QINGHAI_MODEL_EXTRA_BODY"),
+    401: _("check OPENAI_API_KEY"),
+    402: _("the account is out of credit"),
+    403: _("OPENAI_API_KEY may not use this model"),
+    404: _("check OPENAI_BASE_URL and QINGHAI_MODEL"),
+    429: _("too many requests, or no quota left"),
 }
 
 
@@ -47,13 +48,13 @@ def complete(
             return _streamed(loop, _chunks(provider, request), seconds, on_words)
         return read_completion(loop.run_until_complete(_post(provider, request, seconds)))
     except (TimeoutError, openai.APITimeoutError):
-        raise ModelDown("The model did not answer in time.") from None
+        raise ModelDown(_("The model did not answer in time.")) from None
     except openai.APIStatusError as error:
         raise _failure(error, provider, request) from None
     except (openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, OSError):
-        raise Hiccup("The connection to the model server failed: check OPENAI_BASE_URL.") from None
+        raise Hiccup(_("The connection to the model server failed: check OPENAI_BASE_URL.")) from None
     except UnicodeError:
-        raise ModelDown("The request could not be encoded: check OPENAI_API_KEY for stray characters.") from None
+        raise ModelDown(_("The request could not be encoded: check OPENAI_API_KEY for stray characters.")) from None
     finally:
         loop.run_until_complete(loop.shutdown_asyncgens())
         loop.close()
@@ -86,7 +87,7 @@ def _streamed(
         except StopAsyncIteration:
             return read_completion(json.dumps(assembly.body()))
         except (AttributeError, TypeError, json.JSONDecodeError):
-            raise Hiccup("The model server's stream could not be read.") from None
+            raise Hiccup(_("The model server's stream could not be read.")) from None
         on_words(assembly.words)
 
 
@@ -116,10 +117,15 @@ def _failure(error: openai.APIStatusError, provider: Provider, request: dict[str
     status, response = error.status_code, error.response
     if status not in (401, 429) and MODERATION_ERROR.search(response.text):
         return Moderated()
-    advice = f": {ADVICE[status]}" if status in ADVICE else ""
+    told = (
+        _("The model server answered %(status)s: %(advice)s.")
+        if status in ADVICE
+        else _("The model server answered %(status)s.")
+    )
+    message = told % {"status": status, "advice": ADVICE.get(status)}
     kind = Hiccup if status in (408, 409, 429) or status >= 500 else Rejected if status in (400, 422) else ModelDown
     wait = _retry_after(response.headers.get("retry-after", ""))
-    return kind(f"The model server answered {status}{advice}.", wait, words=_words(error, provider, request))
+    return kind(message, wait, words=_words(error, provider, request))
 
 
 def _words(error: openai.APIStatusError, provider: Provider, request: dict[str, Any]) -> str:

@@ -35,8 +35,8 @@ class OutreachSerializer(serializers.ModelSerializer[Section]):
 
     recipient = serializers.CharField(source="message.recipient_id")
     about = serializers.CharField(source="intent.about_id")
-    concern = serializers.IntegerField(source="intent.concern_id")
-    item = serializers.CharField(source="intent.concern.item_id")
+    concern = serializers.IntegerField(source="intent.concern_id", allow_null=True)
+    item = serializers.CharField(source="intent.subject.pk", allow_null=True)
     kind = serializers.ChoiceField(Intent.Kind.choices, source="intent.kind")
     reason = serializers.ChoiceField(Reason.values, source="intent.reason")
     level = serializers.ChoiceField(Intent.Authorization.choices, source="intent.authorization_level")
@@ -77,4 +77,4 @@ class OneOutreach(ScopedEndpoint):
 def _sections(request: Request) -> QuerySet[Section]:
     # A reply is not outreach, and says back what the person typed.
     cards = roles.visible_messages(request).exclude(lane=Message.Lane.REPLY)
-    return Section.objects.filter(message__in=cards).select_related("message", "intent__concern")
+    return Section.objects.filter(message__in=cards).select_related("message", "intent__concern__item", "intent__item")

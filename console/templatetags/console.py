@@ -4,7 +4,10 @@ from django import template
 from django.utils import dateformat, timezone
 from django.utils.translation import gettext as _
 
+from connectors.faults import for_the_reader
+
 register = template.Library()
+register.filter("fault", for_the_reader)
 
 
 @register.filter(expects_localtime=True)

@@ -13,6 +13,8 @@ from django.views.decorators.http import require_POST
 
 from concerns.models import Concern
 from connectors import llm
+from connectors.errors import ServiceError
+from connectors.faults import for_the_reader
 from console import roles
 from console.checklist import checklist
 from console.forms import BindingForm, is_valid
@@ -21,6 +23,7 @@ from console.spending import spending
 from console.views.mode import drafts_to_read, switch
 from facts import inbox
 from facts.awareness.tiers import counts_since
+from facts.log import storable_text
 from facts.models import InboxEntry, Source
 from facts.models.gitlab import GitLabUser
 from operations import checkup, findings
@@ -29,9 +32,13 @@ from operations.storage import low_space_warning
 from outreach.admin import Remedy, repair_each
 from outreach.managing import team_concerns
 from outreach.models import Message
-from people.models import Policy
+from people.directory import unbound_people
+from people.identity import name_stranger
+from people.models import ChannelBinding, Policy
+from stages.nudges import nudge
 
 Status = Message.Status
+MOST_STRANGERS = 20
 
 
 @roles.only(roles.is_admin)
@@ -46,7 +53,8 @@ def health(request: HttpRequest) -> HttpResponse:
         "pulses": checkup.pulses(),
         "findings": findings.sentences(findings.confirmed()),
         "has_admin_to_tell": checkup.admins().filter(person__isnull=False).exists(),
-        "has_feishu": checkup.has_feishu(),
+        "feishu": checkup.feishu_standing(),
+        "unbound_people": unbound_people().count(),
         "model": settings.QINGHAI_MODEL,
         "model_failures": llm.failures(),
         "tokens": llm.tokens_today(),
@@ -88,8 +96,36 @@ def repair(request: HttpRequest, message_id: int, remedy: Remedy) -> HttpRespons
 @require_POST
 @roles.only(roles.is_admin)
 def try_again(request: HttpRequest, fact_id: int) -> HttpResponse:
-    inbox.try_again(InboxEntry.objects.filter(pk=fact_id))
-    messages.success(request, _("Qinghai will try again in a moment."))
+    entries = InboxEntry.objects.filter(pk=fact_id)
+    inbox.try_again(entries.filter(due_at=None))
+    messages.success(request, _("Qinghai will try again in a moment.") if entries else _("That has been handled."))
+    return redirect("health")
+
+
+@require_POST
+@roles.only(roles.is_admin)
+def poll_again(request: HttpRequest, source_id: int) -> HttpResponse:
+    if Source.objects.filter(pk=source_id, is_enabled=True).update(due_at=timezone.now()):
+        nudge()
+        messages.success(request, _("Qinghai will try again in a moment."))
+    else:
+        messages.warning(request, _("A source that is switched off is not polled."))
+    return redirect("health")
+
+
+@require_POST
+@roles.only(roles.is_admin)
+def name_strangers(request: HttpRequest) -> HttpResponse:
+    try:
+        named = [name_stranger(each.open_id) for each in checkup.strangers()[:MOST_STRANGERS] if not each.name]
+    except ServiceError as error:
+        messages.error(request, for_the_reader(str(error)))
+    else:
+        if not all(named):
+            messages.warning(
+                request,
+                _("Feishu gives names only within the app's contact range, and with contact:user.base:readonly."),
+            )
     return redirect("health")
 
 
@@ -97,6 +133,12 @@ def try_again(request: HttpRequest, fact_id: int) -> HttpResponse:
 @roles.only(roles.is_admin)
 def bind(request: HttpRequest) -> HttpResponse:
     form = BindingForm(request.POST)
-    if is_valid(request, form):
-        messages.success(request, _("That account is now bound to %(name)s.") % {"name": form.save().person})
+    given = {name: storable_text(request.POST.get(name, "")) for name in ("channel", "channel_id")}
+    # After a second press, or another admin's, this says whose it is.
+    if (binding := ChannelBinding.objects.filter(**given).first()) and binding.person_id != request.POST.get("person"):
+        messages.warning(request, _("That account has been bound to %(name)s meanwhile.") % {"name": binding.person})
+    elif binding or is_valid(request, form):
+        messages.success(
+            request, _("That account is now bound to %(name)s.") % {"name": (binding or form.save()).person}
+        )
     return redirect("health")

@@ -9,7 +9,7 @@ from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from facts.models.awareness import MeetingNote, TierCount
-from people.admin.base import ModelAdmin, ReadOnly
+from people.admin.base import ModelAdmin, ReadOnly, fault_in
 from stages.nudges import nudge
 
 GIVEN = ["name", "held_at", "url", "text"]
@@ -17,18 +17,19 @@ GIVEN = ["name", "held_at", "url", "text"]
 
 @admin.register(MeetingNote)
 class MeetingNoteAdmin(ModelAdmin):
-    list_display = ["name", "held_at", "status", "error"]
+    list_display = ["name", "held_at", "status", "fault"]
     list_filter = ["status"]
     search_fields = ["name"]
+    fault = fault_in("error", _("what is wrong"))
     formfield_overrides = {URLField: {"assume_scheme": "https"}}
-    readonly_fields = ["status", "error", "due_at", "found", "still_waiting", "unknown_names"]
+    readonly_fields = ["status", "fault", "due_at", "found", "still_waiting", "unknown_names"]
 
     def get_fields(self, request: HttpRequest, obj: MeetingNote | None = None) -> list[Any]:
         if obj is None:
             return GIVEN
         if obj.status == MeetingNote.Status.READ:
             return ["name", "held_at", "url", "status", "found", "still_waiting", "unknown_names"]
-        return ["status", "error", "due_at", *GIVEN]
+        return ["status", "fault", "due_at", *GIVEN]
 
     def has_change_permission(self, request: HttpRequest, obj: MeetingNote | None = None) -> bool:
         return super().has_change_permission(request, obj) and not (obj and obj.status == MeetingNote.Status.READ)

@@ -13,16 +13,17 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from connectors.faults import for_the_reader
 from connectors.feishu import bitable, tasks
 from facts.admin import bitable_preview
 from facts.models import Source, TrackerColumns, Write
 from facts.trackers.registry import TRACKERS
-from people.admin.base import SHORT_TEXT, ModelAdmin, StackedInline
+from people.admin.base import SHORT_TEXT, ModelAdmin, StackedInline, fault_in
 from stages.nudges import nudge
 
 Kind = Source.Kind
 
-HEALTH = ["last_success_at", "last_error", "last_error_at", "due_at", "failed_write"]
+HEALTH = ["last_success_at", "fault", "last_error_at", "due_at", "failed_write"]
 ADDRESSES = {
     Kind.GITLAB: (r"\w[\w.-]*(/\w[\w.-]*)+", _("Give the project's path, such as shop/backend, without the host.")),
     Kind.APPROVAL: (r"[\w-]+", _("Give the form's approval_code, which has only letters, digits and hyphens.")),
@@ -118,6 +119,7 @@ class SourceAdmin(ModelAdmin):
     list_display = ["name", "kind", "is_enabled", "is_working", "last_success_at", "error"]
     list_filter = ["kind", "is_enabled"]
     actions = ["poll_now"]
+    fault = fault_in("last_error", _("last error"))
 
     class Media:
         css = {"all": ["facts/source.css"]}
@@ -139,12 +141,16 @@ class SourceAdmin(ModelAdmin):
 
     @admin.display(description=_("what is wrong"))
     def error(self, source: Source) -> str:
-        return "" if source.working_since else source.last_error
+        return "" if source.working_since else for_the_reader(source.last_error)
 
     @admin.display(description=_("last write that failed"))
     def failed_write(self, source: Source) -> str:
         write = Write.objects.filter(item__origin=source, status=Write.Status.FAILED).order_by("pk").last()
-        return f"{timezone.localtime(write.asked_at):%Y-%m-%d %H:%M} {write.item_id}: {write.error}" if write else "-"
+        return (
+            f"{timezone.localtime(write.asked_at):%Y-%m-%d %H:%M} {write.item_id}: {for_the_reader(write.error)}"
+            if write
+            else "-"
+        )
 
     def get_readonly_fields(self, request: HttpRequest, obj: Source | None = None) -> list[str]:
         return [*(["kind", "address"] if _is_settled(obj) else []), *HEALTH] if obj else []

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from facts.models.items import WorkItem
 from facts.models.log import Fact
@@ -22,7 +23,7 @@ class WorkStatus(models.Model):
     cause = models.TextField(_("cause of delay"), blank=True)
     help_wanted = models.TextField(_("help wanted"), blank=True)
     # As typed, into a field that said who would read it.
-    note = models.TextField(_("note"), blank=True)
+    note = models.TextField(pgettext_lazy("status", "note"), blank=True)
     expected_at = models.DateTimeField(_("expected by"), null=True)
 
     said_at = models.DateTimeField(_("said"), default=timezone.now)

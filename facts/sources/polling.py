@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.db.models import Case, When
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from connectors.errors import ServiceError
 from connectors.feishu.usage import metering
@@ -43,7 +44,10 @@ def poll(source: Source) -> None:
         stored.update(due_at=timezone.now() + max(wait, timedelta(seconds=getattr(error, "retry_after", None) or 0)))
     except Exception as error:
         log.exception("Polling source %s failed", source.pk)
-        record_failure(source, repr(error))
+        record_failure(
+            source,
+            _("Qinghai itself failed while reading it. The log has the details: %(cause)s") % {"cause": repr(error)},
+        )
         stored.update(due_at=timezone.now() + interval)
     else:
         record_success(source)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import admin
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
@@ -11,10 +12,20 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from connectors.faults import for_the_reader
 from people.admin.guarding import ModelAdmin, StackedInline, TabularInline
 from people.edits import edits_in
 
-__all__ = ["SHORT_TEXT", "ModelAdmin", "ReadOnly", "StackedInline", "TabularInline", "WatchedAdmin", "layer"]
+__all__ = [
+    "SHORT_TEXT",
+    "ModelAdmin",
+    "ReadOnly",
+    "StackedInline",
+    "TabularInline",
+    "WatchedAdmin",
+    "fault_in",
+    "layer",
+]
 
 SHORT_TEXT: Any = {models.TextField: {"widget": UnfoldAdminTextareaWidget(attrs={"rows": 3})}}
 
@@ -59,6 +70,11 @@ class WatchedAdmin(ModelAdmin):
             "opts": self.opts,
         }
         return TemplateResponse(request, "admin/edits.html", context)
+
+
+def fault_in(name: str, label: Any) -> Any:
+    """A column or a read-only field that shows a stored fault in the reader's language."""
+    return admin.display(lambda page, row: for_the_reader(getattr(row, name)) or "-", description=label)
 
 
 def layer(title: Any, *fields: str) -> Any:

@@ -20,7 +20,7 @@ from django.utils.translation import gettext as _
 
 from people.forms import stale
 from people.forms.doubts import HELD, Careful, to_confirm
-from people.forms.telling import author_of, told
+from people.forms.telling import author_of, not_saved, told
 
 if TYPE_CHECKING:
     # Unfold ships no types, and its classes extend these.
@@ -95,7 +95,7 @@ class ModelAdmin(Themed):
         if merge.moves:
             merge.data[HELD] = "yes"
         request.POST = merge.data
-        return told(merge, self.author_of)
+        return [*told(merge, self.author_of), not_saved()] if merge.moves else []
 
 
 def _forms_on(page: Any) -> tuple[BaseForm, list[stale.Formset]]:

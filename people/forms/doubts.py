@@ -9,7 +9,6 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from people.forms.telling import not_saved
 from people.models import Person
 from people.models.bounds import validate_year
 
@@ -28,10 +27,12 @@ class Careful(forms.BaseForm):
                 self.add_error(name, error)
         return super().clean()
 
+    def is_valid(self) -> bool:
+        """One that is held has nothing wrong with it, and is shown again so that other people's changes are seen."""
+        return super().is_valid() and HELD not in self.data
+
     def full_clean(self) -> None:
         super().full_clean()
-        if HELD in self.data and not self.prefix:
-            self.add_error(None, not_saved())
         if self.is_bound and not self.errors and self.has_changed():
             for name, question in list(self._doubts()):
                 key = hashlib.sha256(f"{self[name].html_name}{self[name].data}{question}".encode()).hexdigest()[:12]

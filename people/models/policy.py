@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from simple_history.models import HistoricalRecords
 
 from people.models.bounds import COUNT, SPAN, WAIT, Doubts, between, doubts_of_haste, doubts_of_hours
@@ -205,7 +206,7 @@ class CalendarDay(Watched):
 
     day = models.DateField(_("day"), unique=True)
     is_working_day = models.BooleanField(_("people work"), default=False)
-    note = models.CharField(_("note"), max_length=100, blank=True)
+    note = models.CharField(pgettext_lazy("calendar", "note"), max_length=100, blank=True)
 
     history = HistoricalRecords()
 

@@ -4,6 +4,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from facts.models import Fact
 from outreach.models import Message
@@ -80,9 +81,9 @@ class Run(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
         EXPIRED = "expired", _("Not confirmed in time")
         QUEUED = "queued", _("About to run")
-        RUNNING = "running", _("Running")
+        RUNNING = "running", pgettext_lazy("run", "Running")
         DONE = "done", _("Done")
-        FAILED = "failed", _("Failed")
+        FAILED = "failed", pgettext_lazy("run", "Failed")
         STOPPED = "stopped", _("Stopped")
         UNKNOWN = "unknown", _("Outcome unknown")
 

@@ -54,4 +54,4 @@ class Schedule(models.Model):
 
     @property
     def summary(self) -> str:
-        return f"#{self.pk} {self.rhythm} · {self.text}" + (f" · {_('posted to a group')}" if self.group else "")
+        return f"#{self.pk} {self.rhythm} · {self.text}" + (" · " + str(_("posted to a group")) if self.group else "")

@@ -1,5 +1,8 @@
+from playwright.sync_api import expect
+
+from facts.models import Source
 from outreach.models import Message
-from people.models import Policy
+from people.models import Person, Policy
 from tests.factories import PersonFactory, UserFactory
 
 
@@ -18,3 +21,24 @@ def test_an_operator_reads_the_drafts_and_goes_live_on_a_phone(browse, settings)
     page.click("text=Yes, go live")
     assert page.inner_text(".switch strong") == "Live"
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_an_operator_finds_who_is_unbound_gives_them_skills_and_retries_a_source(browse, settings):
+    settings.LANGUAGE_CODE = "en"
+    PersonFactory().channel_bindings.create(channel_id="ou_bound")
+    zhang = PersonFactory(display_name="张三")
+    source = Source.objects.create(name="通讯录", kind="directory", last_error="飞书拒绝了请求 (40004: no)")
+    page = browse(UserFactory(is_superuser=True, is_staff=True))
+
+    page.goto("/health/")
+    expect(page.locator(".fault")).to_have_text("Feishu refused the request (40004: no)")
+    page.click("button:text('Try again')")
+    expect(page.locator(".banner.success")).to_be_visible()
+    page.click("text=See who they are")
+    page.check("#action-toggle")
+    page.select_option("[name=action]", "skills_user")
+    with page.expect_navigation():
+        page.click("[name=index]")
+
+    assert list(Person.objects.filter(skill_role="user")) == [zhang]
+    assert Source.objects.get().due_at > source.due_at

@@ -64,6 +64,7 @@ PAGES = {
     "health/": Route(ADMIN),
     "health/drafts/": Route(ADMIN),
     **{f"health/{form}/": post(ADMIN) for form in ("go_live", "mode", "bind", "facts/<int:fact_id>/try_again")},
+    **{f"health/{form}/": post(ADMIN) for form in ("sources/<int:source_id>/try_again", "strangers/names")},
     **{
         f"health/messages/<int:message_id>/{remedy}/": post(ADMIN)
         for remedy in ("mark_arrived", "send_again", "send_plainly", "acknowledge")

@@ -5,14 +5,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from concerns.models import Concern, Intent, Turn
 from facts.log import write_fact
 from facts.models import Fact
 from outreach.models import Message, Section
 from people.models import Person
 from tests.console.api_clients import api_of, ids, rows
-from tests.console.helpers import overdue
-from tests.factories import WorkItemFactory
+from tests.console.helpers import clear, overdue
 from tests.waiting import wait
 
 pytestmark = pytest.mark.django_db
@@ -23,11 +21,8 @@ WORDS, SECRET = "接口文档还没给我", "裁员名单"
 
 def ask_about_silence(person_id):
     person = Person.objects.get(pk=person_id)
-    item = WorkItemFactory(id=f"silence:{person_id}", kind="silence", owner=person)
-    write_fact(Fact.Type.ABSENCE_DETECTION, source="scan", item=item, person=person, content={})
-    concern = Concern.objects.create(item=item, owner=person, holder=person, topic="silence", state="waiting")
-    turn = Turn.objects.create(concern=concern, person=person)
-    intent = Intent.objects.create(concern=concern, turn=turn, recipient=person, about=person, urgency=1, status="sent")
+    write_fact(Fact.Type.ABSENCE_DETECTION, source="scan", person=person, content={})
+    intent = person.intents.create(kind="ask", reason="silence", about=person, urgency=1, status="sent")
     message = Message.objects.create(recipient=person, lane="ordinary", status="sent", is_private=True)
     Section.objects.create(message=message, intent=intent)
 
@@ -47,6 +42,8 @@ def test_each_role_reads_its_part_of_one_history(world):
     wait(world, minutes=1)
     ask_about_silence("chen")
     root, hr = api_of(is_superuser=True), api_of(hr=True)
+    assert WORDS not in str(rows(hr, FACTS))
+    clear(WORDS)
     boss, lead, zhang, chen, nobody = map(api_of, ["boss", "lead", "zhang", "chen", None])
 
     for api, items, reads_words in [
@@ -55,10 +52,11 @@ def test_each_role_reads_its_part_of_one_history(world):
         (boss, {"T1", "T2", "T3"}, False),
         (lead, {"T1"}, False),
         (zhang, {"T1"}, True),
-        (chen, {"silence:chen"}, False),
+        (chen, set(), False),
         (nobody, set(), False),
     ]:
-        assert set(ids(api, CONCERNS, "item")) == set(ids(api, OUTREACH, "item")) == items
+        assert set(ids(api, CONCERNS, "item")) == set(ids(api, OUTREACH, "item")) - {None} == items
+        assert (None in ids(api, OUTREACH, "item")) == (api is chen)
         assert set(ids(api, FACTS, "item")) - {None} <= items
         assert (WORDS in str(rows(api, FACTS))) == reads_words
         assert "ou_zhang" not in str(rows(api, FACTS))

@@ -2,12 +2,14 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
-from django.utils import timezone
+from django.utils import timezone, translation
 
+from connectors.faults import for_the_reader
 from connectors.models import ModelCall
-from facts.models import InboxEntry
+from facts.models import InboxEntry, Source
 from outreach.models import Message
 from people.directory import resolve_person_by_channel
+from people.identity import ensure_person
 from people.models import Change, Policy
 from qinghai.intake import receive_feishu_event
 from stages.heartbeats import beat
@@ -71,13 +73,27 @@ def test_a_new_install_says_what_is_not_set_up(admin):
 def test_a_new_install_has_a_checklist_that_ticks_itself_off(admin, hr):
     assert health(admin).count("To do") == text_of(hr.get("/outreach/")).count("To do") == 5
     assert "/admin/" not in hr.get("/outreach/").text
-    PersonFactory()
-    assert "Add your people ✓ Done" in health(admin)
+    PersonFactory(org_level="boss").channel_bindings.create(channel_id="ou_boss")
+    ensure_person("feishu", "ou_stranger")
+    assert health(admin).count("To do") == 5
+
+    zhang = PersonFactory(display_name="张三")
+    assert (
+        "Add your people ✓ Done Bind their accounts Colleagues with no account, to whom Qinghai cannot write: 1."
+        in health(admin)
+    )
+    assert list(admin.get("/admin/people/person/?unbound=yes").context["cl"].result_list) == [zhang]
+    zhang.channel_bindings.create(channel_id="ou_zhang")
+    assert "Bind their accounts ✓ Done" in health(admin)
 
 
 def test_going_live_takes_a_confirmation(world, admin):
     world.policy(mode="draft")
-    asked(world)
+    Policy.history.all().delete()
+    overdue(world)
+    assert "Messages waiting their turn: 1. The first is due 16 Mar 09:10." in text_of(admin.get("/health/drafts/"))
+    wait(world, minutes=15)
+    beat("listener")
     assert health(admin).count("To do") == 1
 
     asking = text_of(admin.post("/health/mode/", {"mode": "live"}, follow=True))
@@ -88,7 +104,7 @@ def test_going_live_takes_a_confirmation(world, admin):
     admin.post("/health/mode/", {"mode": "live", "confirmed": "yes"})
     wait(world, minutes=15)
     assert [line.kind for line in world.transcript()] == ["ask"]
-    assert "Getting started" not in health(admin)
+    assert not any(each in health(admin) for each in ("Getting started", "Drafts to read"))
     admin.post("/health/mode/", {"mode": "paused"})
     assert Policy.current().mode == "paused"
 
@@ -180,6 +196,8 @@ def test_a_stranger_who_wrote_can_be_bound_to_someone_who_has_no_account(world, 
     assert "ou_new" in text_of(admin.post("/health/bind/", binding | {"person": "zhang"}, follow=True))
     assert "ou_new" not in text_of(admin.post("/health/bind/", binding | {"person": "wang"}, follow=True))
     assert resolve_person_by_channel("feishu", "ou_new").pk == "wang"
+    assert "now bound to 王五" in text_of(admin.post("/health/bind/", binding | {"person": "wang"}, follow=True))
+    assert "bound to 王五 meanwhile" in text_of(admin.post("/health/bind/", binding | {"person": "sun"}, follow=True))
 
 
 def test_stalled_concerns_are_listed(world, admin):
@@ -197,3 +215,52 @@ def test_years_with_no_holiday_notice_are_warned_of(login, day, warned):
         page = health(login(is_superuser=True))
 
     assert [year for year in (2026, 2027, 2090, 2091) if f"holiday notice for {year}" in page] == warned
+
+
+def test_a_wrong_secret_is_not_shown_as_set_up(world, admin, settings):
+    settings.FEISHU_APP_SECRET = "wrong"
+    assert "Feishu app Not tried yet" in health(admin)
+    asked(world)
+    assert "Feishu app Refused by Feishu" in health(admin)
+
+    settings.FEISHU_APP_SECRET = world.feishu.app_secret
+    assert "Feishu app Not tried yet" in health(admin)
+    wait(world, minutes=10)
+    assert "Feishu app Set up" in health(admin)
+
+
+def test_a_failed_source_says_why_in_the_readers_language_and_can_be_tried_again(world, admin, settings):
+    source = Source.objects.create(name="通讯录", kind="directory", poll_minutes=600)
+    world.feishu.down()
+    world.settle()
+
+    assert "Next try: 16 Mar 19:00" in health(admin)
+    assert "The connection was refused, or broke off." in health(admin)
+    settings.LANGUAGE_CODE = "zh-hans"
+    for page in ("/health/", "/admin/facts/source/", f"/admin/facts/source/{source.pk}/change/"):
+        assert "连接被拒绝或中断" in text_of(admin.get(page))
+    admin.post(f"/health/sources/{source.pk}/try_again/")
+    assert Source.objects.get().due_at == timezone.now()
+
+
+def test_a_stored_fault_is_said_again_with_its_parts():
+    with translation.override("zh-hans"):
+        message = translation.gettext("The table has no column %(missing)s. Those that the app can see are: %(found)s.")
+        assert for_the_reader("The app lacks a scope (99991672: denied)") == "应用缺少权限范围 (99991672: denied)"
+    with translation.override("en"):
+        assert for_the_reader(message % {"missing": "“截止”", "found": "“状态”"}) == (
+            "The table has no column “截止”. Those that the app can see are: “状态”."
+        )
+        assert for_the_reader("No answer from Feishu: HTTPSConnectionPool(host='x'): Read") == "No answer from Feishu"
+        assert for_the_reader("100% 不认识") == "100% 不认识"
+
+
+def test_feishu_is_asked_who_a_stranger_is(world, admin):
+    world.feishu.directory.put_user("ou_new", "钱七", "0")
+    for open_id in ("ou_new", "ou_hidden"):
+        receive_feishu_event(world.feishu.message_event(open_id, "你好"))
+
+    page = text_of(admin.post("/health/strangers/names/", follow=True))
+
+    assert "钱七 ou_new" in page
+    assert "only within the app's contact range" in page

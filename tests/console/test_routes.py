@@ -99,6 +99,7 @@ def rows(world):
         "outreach_id": question.sections.first().pk,
         "concerns/decision": concern("T2").decisions.first().pk,
         "hold_id": TeamHold.objects.create(manager_id="lead", until=at("30 09:00")).pk,
+        "source_id": Source.objects.first().pk,
         "leave_id": leave.pk,
         "memory_id": Memory.objects.create(person_id="zhang", text="secret-request").pk,
         "schedule_id": Schedule.objects.get().pk,

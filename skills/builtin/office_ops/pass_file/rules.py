@@ -2,6 +2,7 @@ import re
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from outreach.models import Attachment
 from people.models import Person
@@ -21,7 +22,7 @@ def review(run: Run) -> Review:
     recipient = Person.objects.get(pk=run.args["contact_id"])
     open_id_of(recipient)
     require_reachable(run.person, recipient)
-    check_length(_("note"), run.args["note"], 1000)
+    check_length(pgettext("file", "note"), run.args["note"], 1000)
     # With its time, a newer file of the same name cannot take the place of the one on the card.
     lines = [
         _("File: %(name)s, made at %(time)s")
