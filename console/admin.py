@@ -51,7 +51,7 @@ class ScopedFactAdmin(FactAdmin):
 
 
 @admin.register(User)
-class UserAdmin(AdminsOnly, auth_admin.UserAdmin, ModelAdmin):  # type: ignore[type-arg]
+class UserAdmin(AdminsOnly, auth_admin.UserAdmin, ModelAdmin):  # type: ignore[type-arg,misc]
     form = forms.UserChangeForm
     add_form = forms.UserCreationForm
     change_password_form = forms.AdminPasswordChangeForm

@@ -103,7 +103,7 @@ def _rows(concerns: QuerySet[Concern], messages: QuerySet[Intent]) -> Iterator[R
 
 
 def _status(status: WorkStatus) -> str:
-    expected = status.expected_at and _("expected by %(when)s") % {"when": _minute(status.expected_at)}
+    expected = _("expected by %(when)s") % {"when": _minute(status.expected_at)} if status.expected_at else ""
     return f"{_minute(status.said_at)} {status.person}: " + _("; ").join(filter(None, [status.words, expected]))
 
 

@@ -86,12 +86,16 @@ def _objection(person: Person) -> str | None:
 
 def _erase(leaver: Leaver) -> None:
     person, typed = leaver.person, Fact.objects.filter(fact_type=Fact.Type.MESSAGE)
+    presses = Fact.objects.filter(fact_type=Fact.Type.PRESS)
     for open_id in leaver.open_ids:
         # From before their account was bound.
         typed.filter(person=None, content__open_id=open_id).update(person=person)
         _scrub_events(Fact.objects.filter(fact_type=Fact.Type.EVENT, content__icontains=f'"{open_id}"'))
         for pk, content in list(typed.filter(content__mentions__icontains=open_id).values_list("pk", "content")):
             typed.filter(pk=pk).update(content=content | {"mentions": leaver.cut_from(content["mentions"])})
+        # A colleague chose them from a card's list.
+        for pk, content in list(presses.filter(content__colleague=open_id).values_list("pk", "content")):
+            presses.filter(pk=pk).update(content=content | {"colleague": ""})
     _scrub_typed(typed.filter(person=person))
     InboxEntry.objects.filter(fact__person=person, fact__fact_type=Fact.Type.PRESS).delete()
     # These keys hold the account's id. A repeat from an account that is no longer bound is ignored anyway.

@@ -96,7 +96,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL",
+        # Without the second, what was erased, or has since been encrypted, could stay in the file's free pages.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
     }
 else:
     # Or a host that drops packets would hold a command for minutes.

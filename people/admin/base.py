@@ -43,7 +43,7 @@ class ReadOnly:
 
 class WatchedAdmin(ModelAdmin):
     # Deleting in bulk skips Watched.delete, and would leave timers stale.
-    actions = None
+    actions: Any = None
 
     def may_read_edits(self, request: HttpRequest, obj: Any) -> bool:
         return self.has_view_permission(request, obj)

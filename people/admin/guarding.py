@@ -11,7 +11,7 @@ from django.contrib.admin.utils import unquote
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
-from django.forms import BaseForm, ModelForm
+from django.forms import BaseForm, ModelForm, PasswordInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -38,11 +38,11 @@ class CarefulModelForm(Careful, ModelForm):  # type: ignore[type-arg]
 
 
 class StackedInline(ThemedInline):
-    form = CarefulModelForm
+    form: Any = CarefulModelForm
 
 
 class TabularInline(ThemedTable):
-    form = CarefulModelForm
+    form: Any = CarefulModelForm
 
 
 class ModelAdmin(Themed):
@@ -63,7 +63,7 @@ class ModelAdmin(Themed):
             page = view(request, object_id, form_url, extra_context)
             return _with(page, seen=stale.seen(*_forms_on(page))) if isinstance(page, TemplateResponse) else page
         with transaction.atomic():
-            _lock(User.objects.filter(pk=request.user.pk))
+            _lock(User.objects.filter(username=request.user.get_username()))
             if earlier := self._earlier_press(request):
                 self.message_user(request, _("That was saved already."))
                 return redirect(earlier.get_admin_url() or "admin:index")
@@ -95,7 +95,10 @@ class ModelAdmin(Themed):
         if merge.moves:
             merge.data[HELD] = "yes"
         request.POST = merge.data
-        return [*told(merge, self.author_of), not_saved()] if merge.moves else []
+        # A password is never written into a page.
+        secrets = [each for each in _forms_on(now)[0] if isinstance(each.field.widget, PasswordInput)]
+        retype = [_("Type the password again.") for each in secrets if merge.data.get(each.html_name)]
+        return [*told(merge, self.author_of), not_saved(), *retype] if merge.moves else []
 
 
 def _forms_on(page: Any) -> tuple[BaseForm, list[stale.Formset]]:

@@ -18,7 +18,7 @@ MEANT, HELD = "_meant", "_held"
 class Careful(forms.BaseForm):
     """It refuses a slip in a year, and asks about a leaver and about its instance's `doubts`, if they are new."""
 
-    def clean(self) -> dict[str, Any] | None:
+    def clean(self) -> Any:
         for name, value in list(self.cleaned_data.items()):
             try:
                 if isinstance(value, date) and name in self.changed_data:

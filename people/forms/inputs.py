@@ -50,7 +50,7 @@ def in_words(field: forms.BoundField) -> str:
 def _inputs(widget: Any, name: str, value: Any) -> Iterable[tuple[str, list[str]]]:
     # The admin wraps a relation's widget in one that adds links.
     widget = getattr(widget, "widget", widget)
-    if isinstance(widget, forms.MultiWidget):
+    if hasattr(widget, "widgets_names"):
         parts = value if isinstance(value, list | tuple) else widget.decompress(value)
         for each, suffix, part in zip(widget.widgets, widget.widgets_names, parts, strict=True):
             yield from _inputs(each, name + suffix, part)

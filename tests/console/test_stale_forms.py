@@ -6,14 +6,17 @@ from html import unescape
 import pytest
 from django.contrib import admin as django_admin
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 
 from facts.items import put_item
 from facts.models import Source, WorkItem
 from people.admin.base import ModelAdmin
 from people.models import Department, Leave, ManagerNotes, Person, Policy, WorkState
+from skills.models.office import DataSource
 from skills.store import listings
 from tests.console.helpers import filled, submit, text_of
 from tests.factories import DepartmentFactory, PersonFactory, UserFactory, WorkItemFactory
+from tests.outreach.test_concurrency import together
 from tests.skills.zips import SKILL, zipped
 from tests.story import at
 
@@ -214,3 +217,23 @@ def test_a_merge_is_of_the_records_as_compared_and_happens_once(admin, other):
     assert "Compare them again" in text_of(again)
     presses = [admin.post(url, old | {"versions": again.context["versions"]}) for _ in range(2)]
     assert [each.url for each in presses] == [ZHANG, ZHANG]
+
+
+def test_a_password_that_cannot_be_kept_is_asked_for_again(admin, other):
+    url = f"/admin/skills/datasource/{DataSource.objects.create(name='ERP', host='erp', database='erp').pk}/change/"
+    old = filled(admin.get(url), new_password="s3cret")
+    submit(other, url, name="新 ERP")
+
+    page = admin.post(url, old)
+
+    assert ("Type the password again." in text_of(page), "s3cret" in page.text) == (True, False)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_presses_at_the_same_moment_add_one_person(admin):
+    url, twin = "/admin/people/person/add/", Client()
+    form, twin.cookies = filled(admin.get(url), display_name="王五"), admin.cookies
+
+    together(lambda: admin.post(url, form), lambda: twin.post(url, form))
+
+    assert Person.objects.filter(display_name="王五").count() == 1

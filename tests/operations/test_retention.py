@@ -206,3 +206,16 @@ def test_a_leavers_account_goes_from_colleagues_mentions(world):
 
     assert Fact.objects.get(pk=fact.pk).content == fact.content | {"mentions": {"李雷": "ou_lead"}}
     assert Request.objects.get(pk=request.pk).mentions == {"李雷": "ou_lead"}
+
+
+def test_a_leavers_account_goes_from_the_press_of_a_colleague_who_named_them(world):
+    overdue(world, owner="wang")
+    world.run_until(at("16 13:00"))
+    world.press("wang", "T1", "blocked", by="zhang")
+    world.item("T1", state="done")
+    change(world, "zhang", status="left")
+    assert Fact.objects.filter(fact_type="press", content__icontains="ou_zhang").exists()
+
+    call_command("erase_person", "zhang", "--yes", stdout=io.StringIO())
+
+    assert tables_with("ou_zhang") == set()
