@@ -1,6 +1,6 @@
 """N11 and N12: which tasks will miss their date unless something changes, and what holds them up."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -94,15 +94,28 @@ class Work:
 
 def foresee(work: Work, policy: Policy, now: datetime, even_if_late: Container[str] = ()) -> Outlook:
     """Work that is already past due is late, and no longer in danger, but for the items named."""
-    found = []
+    found, horizon = [], _horizons(policy, now)
     for item in work.items.values():
         if item.kind == WorkItem.Kind.TASK and (due := work.due(item)) and (now < due or item.pk in even_if_late):
-            is_near = item.depends_on and due <= work.hours_of(item.owner_id).after(now, policy.lookahead_hours)
+            is_near = item.depends_on and due <= horizon(work.hours_of(item.owner_id))
             blockers = (_cause(each, due, work, policy, now) for each in (work.upstream(item) if is_near else ()))
             if causes := tuple(filter(None, [_expected_later(item, due, work), *blockers])):
                 found.append(Danger(item, due, causes))
     found.sort(key=lambda each: (-RANK[each.item.priority], each.due, each.item.pk))
     return Outlook({each.item.pk: each for each in found})
+
+
+def _horizons(policy: Policy, now: datetime) -> Callable[[WorkingTime], datetime]:
+    """How far ahead we look in someone's working time. Most people share the company's, so each is counted once."""
+    # Working times cannot be hashed. Each is kept, so that its id stays its own.
+    known: dict[int, tuple[WorkingTime, datetime]] = {}
+
+    def horizon(hours: WorkingTime) -> datetime:
+        if id(hours) not in known:
+            known[id(hours)] = hours, hours.after(now, policy.lookahead_hours)
+        return known[id(hours)][1]
+
+    return horizon
 
 
 def _cause(blocker: WorkItem, needed_by: datetime, work: Work, policy: Policy, now: datetime) -> Cause | None:
@@ -129,10 +142,10 @@ def live_work() -> QuerySet[WorkItem]:
     return items.exclude(origin__is_enabled=False).order_by()
 
 
-def load_work(policy: Policy, hours_of: HoursOf) -> Work:
+def load_work(policy: Policy, hours_of: HoursOf, among: Collection[str] | None = None) -> Work:
     """All that can be in danger or hold something up, in three queries at most. Sensitive matters are left out."""
-    believed = live_work().select_related("owner")
-    has_a_date = Q(pk__in=WorkStatus.objects.exclude(expected_at=None).values("item"))
+    believed, has_a_date = live_work().select_related("owner"), _has_a_date()
+    believed = believed if among is None else believed.filter(pk__in=among)
     items = {each.pk: each for each in believed.filter(~Q(depends_on=[]) | has_a_date)}
     ends = {pk for each in items.values() for pk in each.depends_on} - items.keys()
     items |= {each.pk: each for each in believed.filter(pk__in=ends)}
@@ -142,10 +155,32 @@ def load_work(policy: Policy, hours_of: HoursOf) -> Work:
     return Work(items, expected, hours_of)
 
 
-def load_outlook(policy: Policy | None = None, now: datetime | None = None) -> Outlook:
+def _has_a_date() -> Q:
+    return Q(pk__in=WorkStatus.objects.exclude(expected_at=None).values("item"))
+
+
+def _in_question(policy: Policy, hours_of: HoursOf, now: datetime) -> set[str]:
+    """What is soon due or has an expected date, and all that it depends on. Most plans lie further ahead."""
+    fields = ("pk", "owner", "due_at", "due_on", "depends_on")
+    rows = live_work().filter(~Q(depends_on=[]) | _has_a_date()).annotate(has_a_date=_has_a_date())
+    needs, queue, horizon = {}, [], _horizons(policy, now)
+    for pk, owner, due_at, due_on, depends_on, has_a_date in rows.values_list(*fields, "has_a_date"):
+        hours, needs[pk] = hours_of(owner), depends_on
+        due = hours.end_of_work(due_on) if due_on else due_at
+        if due and now < due and (has_a_date or due <= horizon(hours)):
+            queue.append(pk)
+    found = set(queue)
+    for pk in queue:
+        queue += (new := set(needs.get(pk, ())) - found)
+        found |= new
+    return found
+
+
+def load_outlook(policy: Policy | None = None, now: datetime | None = None, hours_of: HoursOf | None = None) -> Outlook:
     """For the whole company, whether or not `notice_danger` is on. Narrow it to what the reader may see."""
-    policy = policy or Policy.current()
-    return foresee(load_work(policy, Timetable(policy).of), policy, now or timezone.now())
+    policy, now = policy or Policy.current(), now or timezone.now()
+    hours_of = hours_of or Timetable(policy).of
+    return foresee(load_work(policy, hours_of, _in_question(policy, hours_of, now)), policy, now)
 
 
 def cause_lines(danger: Danger, reader: Person, causes: Iterable[Cause] | None = None) -> list[str]:

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import BigIntegerField, Case, Q, QuerySet, When
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -69,7 +69,8 @@ class ChosenConcernsForm(forms.Form):
 
     def clean_concern(self) -> list[int]:
         """Whether each exists is not said here, to someone who may have no right to know."""
-        return sorted({forms.IntegerField().clean(value) for value in self.cleaned_data["concern"]})
+        an_id = forms.IntegerField(min_value=0, max_value=BigIntegerField.MAX_BIGINT)
+        return sorted({an_id.clean(value) for value in self.cleaned_data["concern"]})
 
 
 class BacklogForm(ChosenConcernsForm):
@@ -82,6 +83,7 @@ class DecisionForm(ChosenConcernsForm):
         coerce=Meaning,
     )
     colleague = PersonChoice(Person.objects.all(), required=False)
+    seen = forms.IntegerField(required=False)
 
     def clean_colleague(self) -> Person | None:
         if self.cleaned_data.get("meaning") != Meaning.HAND_TO:

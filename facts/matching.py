@@ -39,8 +39,7 @@ def open_items_near(person: Person, words: str) -> list[WorkItem]:
 def nameable() -> QuerySet[WorkItem]:
     """Open work that colleagues may hear of: nothing confidential, sensitive or only overheard."""
     items = WorkItem.objects.filter(state=WorkItem.State.OPEN, is_confirmed=True, private_title="")
-    secret = Q(pk__startswith="silence:") | Q(concerns__sensitive_topic__gt="") | has_sensitive_phrase(Policy.current())
-    return items.exclude(secret)
+    return items.exclude(Q(concerns__sensitive_topic__gt="") | has_sensitive_phrase(Policy.current()))
 
 
 def name_of(text: str) -> Name:

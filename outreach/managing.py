@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from concerns import lifecycle
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
+from concerns.titles import headline
 from outreach.answers import Refused, effects
 from outreach.answers.effects import FURTHEST_DATE
 from outreach.answers.questions import MANAGER
@@ -20,7 +22,7 @@ from outreach.matter import Matter
 from outreach.models import Answer, TeamHold
 from outreach.snapshot import deciding
 from people.models import Person
-from people.org import team_of
+from people.org import people_under
 from stages.nudges import nudge
 
 UNDECIDED = (Intent.Status.WAITING, Intent.Status.CARDED, Intent.Status.SENT)
@@ -35,7 +37,7 @@ def team_concerns(manager: Person | None) -> QuerySet[Concern]:
     concerns = lifecycle.open_concerns()
     if manager is None:
         return concerns
-    team = team_of(manager)
+    team = people_under(manager)
     in_their_team = Q(turns__is_over=False, turns__person__in=team)
     brought_to_them = Q(intents__recipient=manager, intents__kind=Intent.Kind.ESCALATE, intents__void_reason="")
     return concerns.filter(
@@ -45,7 +47,10 @@ def team_concerns(manager: Person | None) -> QuerySet[Concern]:
     )
 
 
-def decide(manager: Person, concern_id: int, meaning: Answer.Meaning, colleague: Person | None = None) -> None:
+def decide(
+    manager: Person, concern_id: int, meaning: Answer.Meaning, colleague: Person | None = None, seen: int | None = None
+) -> None:
+    """`seen` is the id of the newest answer of all when the manager looked."""
     with _open_matter(concern_id, manager, colleague) as matter:
         people = matter.company.people
         answer = Answer(person=people[manager.pk], meaning=meaning, colleague=colleague and people[colleague.pk])
@@ -54,8 +59,10 @@ def decide(manager: Person, concern_id: int, meaning: Answer.Meaning, colleague:
             theirs = [turn for turn in matter.live_turns if _manages(matter, manager, turn.person)]
             if not (theirs or _manages(matter, manager, matter.concern.owner)):
                 raise Refused(_("This matter is not in your team."))
+            _check_nothing_new(matter, seen)
             effects.apply(matter, (theirs or matter.live_turns)[0], answer)
         elif approvals and approvals[-1].status in UNDECIDED:
+            _check_nothing_new(matter, seen)
             effects.answer_question(matter, approvals[-1], answer)
         else:
             raise Refused(_("This no longer needs an answer from you."))
@@ -74,20 +81,34 @@ def ignore_backlog(manager: Person | None, concern_id: int) -> None:
         moves.resolve(matter, Reason.BACKLOG_IGNORED, manager)
 
 
+@transaction.atomic
 def hold_team(manager: Person, until: datetime, note: str = "") -> TeamHold:
     if not manager.direct_reports.exists():
         raise Refused(_("You have no team to put on hold."))
     if not timezone.now() < until <= timezone.now() + FURTHEST_DATE:
         raise Refused(_("Please choose a time in the future, within a year."))
-    return manager.holds.create(until=until, note=note)
+    # The lock makes a double tap one hold.
+    Person.objects.select_for_update(no_key=True).get(pk=manager.pk)
+    same = manager.holds.filter(until=until, note=note, lifted_at=None).first()
+    return same or manager.holds.create(until=until, note=note)
 
 
 def lift_hold(manager: Person, hold_id: int) -> None:
-    hold = manager.holds.filter(pk=hold_id, lifted_at=None).first()
+    hold = manager.holds.filter(pk=hold_id).first()
     if hold is None:
         raise Refused(_("You have no such hold."))
-    hold.lifted_at = timezone.now()
-    hold.save()
+    if hold.lifted_at is None:
+        hold.lifted_at = timezone.now()
+        hold.save()
+
+
+def _check_nothing_new(matter: Matter, seen: int | None) -> None:
+    newer = [each for each in matter.clear_answers if seen is not None and each.pk > seen]
+    if not newer:
+        return
+    answer = " ".join(map(str, filter(None, [newer[-1].get_meaning_display(), newer[-1].colleague])))
+    sentence = _("“%(title)s” was left as it is: since you opened the page, %(name)s has answered “%(answer)s”.")
+    raise Refused(sentence % {"title": headline(matter.item.title), "name": newer[-1].person, "answer": answer})
 
 
 def _manages(matter: Matter, manager: Person, person: Person) -> bool:

@@ -12,7 +12,8 @@ from console.roles.who import is_admin, is_hr, person_of, self_and_team, team
 from facts.models import Fact, WorkItem
 from facts.phrases import has_sensitive_phrase
 from outreach.models import Answer, Message, Section
-from people.models import Person, Policy
+from outreach.overview.sight import only_overheard
+from people.models import Policy
 
 NOTHING = Q(pk__in=[])
 # These name no item: they hold what someone typed or pressed, or a source's payload as it came.
@@ -38,9 +39,9 @@ def visible_concerns(request: HttpRequest) -> QuerySet[Concern]:
         return concerns.filter(told | is_ordinary)
     circle = self_and_team(request)
     written_to = Intent.objects.filter(recipient=person, status=Intent.Status.SENT, concern__isnull=False)
-    with_their_team = Turn.objects.filter(person__in=team(request))
+    with_their_team = Turn.objects.filter(Q(person__in=team(request)) | Q(person=person, blocks=None))
     in_their_circle = Q(owner__in=circle) | Q(pk__in=with_their_team.values("concern"))
-    theirs = (in_their_circle & ~Q(item__in=_only_overheard(person))) | Q(pk__in=written_to.values("concern"))
+    theirs = (in_their_circle & ~Q(item__in=only_overheard(person))) | Q(pk__in=written_to.values("concern"))
     return concerns.filter(told | (theirs & is_ordinary))
 
 
@@ -55,7 +56,7 @@ def visible_facts(request: HttpRequest) -> QuerySet[Fact]:
     if is_hr(request):
         return facts.filter(own | ~Q(fact_type__in=RAW) | Q(pk__in=_ordinary_words()))
     circle = self_and_team(request)
-    their_work = WorkItem.objects.filter(owner__in=circle).exclude(pk__in=_only_overheard(person))
+    their_work = WorkItem.objects.filter(owner__in=circle).exclude(pk__in=only_overheard(person))
     on_their_work = Q(item__in=their_work) & ~Q(fact_type=Fact.Type.OUTREACH_RESULT)
     about_their_team = Q(person__in=circle, item__in=visible_concerns(request).values("item"))
     return facts.filter(own | (~Q(fact_type__in=RAW) & (on_their_work | about_their_team)))
@@ -79,15 +80,6 @@ def readable_words(request: HttpRequest, concern: Concern) -> set[int]:
     """The ids of the messages typed about a concern that this user may read."""
     typed = visible_facts(request).filter(fact_type=Fact.Type.MESSAGE, answers__concern=concern)
     return set(typed.values_list("pk", flat=True))
-
-
-def _only_overheard(reader: Person | None) -> QuerySet[WorkItem]:
-    """Other people's promises that they have not stood by. These reach no manager, on a page as on a card."""
-    answers = Answer.objects.meaningful().filter(
-        concern__item=OuterRef("pk"), recorded_at__gt=OuterRef("waiting_since")
-    )
-    stood_by = Exists(answers.exclude(meaning=Answer.Meaning.NOT_A_PROMISE))
-    return WorkItem.objects.filter(~stood_by, is_confirmed=False).exclude(owner=reader)
 
 
 def _has_sensitive_title() -> Q:

@@ -17,7 +17,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from console import own_data, roles
-from console.open_work import described, open_work_of
+from console.open_work import described_with_rows, work_held_by
 from console.own_forms import CarefulContactForm, DelegateForm, WorkStateForm
 from console.paging import page_of
 from console.person_layers import layers_of
@@ -45,7 +45,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "told": own_data.others_told(request, person),
         "words": own_data.words(request, person),
         "silences": own_data.silence_checks(person),
-        "work": open_work_of(person),
+        "work": work_held_by(person),
         "runs": person.runs.select_related("request"),
     }
     pages = {name: page_of(request, name, rows, PAGE_SIZE) for name, rows in lists.items()}
@@ -53,7 +53,7 @@ def me(request: HttpRequest) -> HttpResponse:
         **pages,
         "person": person,
         "policy": policy,
-        "items": described(pages["work"]),
+        "items": described_with_rows(pages["work"]),
         "schedules": keeping.coming(person),
         "memories": person.memories.select_related("request"),
         "layers": layers_of(record),

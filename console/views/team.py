@@ -1,78 +1,62 @@
 """A manager's page. `outreach.managing` checks each action against who is asking."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.contrib import messages
-from django.db.models import Case, Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, When
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from concerns.models import Concern, Intent, Turn
 from console import roles
 from console.forms import BacklogForm, DecisionForm, HoldForm, colleague_field, is_valid
 from console.paging import page_of
+from console.team_lists import approvals_waiting, newest_answer, work_lists
+from console.work_rows import page_reader
 from outreach import managing
 from outreach.answers import Refused
 from outreach.leavers import with_open_work
+from outreach.overview.holds import Holds, hold_line
+from outreach.overview.standings import Survey
 from people.models import Person
 from people.reviewing import awaiting_review
 
 PAGE_SIZE = 50
-BACKLOG_PAGE_SIZE = PEOPLE_PAGE_SIZE = 100
 
 Id = TypeVar("Id")
 
 
 @roles.only(roles.manages)
 def team(request: HttpRequest) -> HttpResponse:
-    manager = roles.person_of(request)
-    matters = managing.team_concerns(manager).filter(pk__in=roles.visible_concerns(request))
-    matters = matters.exclude(roles.is_sensitive())
-    if manager:
-        # Four lists are cut from these, and each is counted and then read.
-        matters = Concern.objects.filter(pk__in=list(matters.values_list("pk", flat=True)))
-    backlog = (managing.team_concerns(None) if roles.is_admin(request) else matters).filter(state=Concern.State.BACKLOG)
-    followed = matters.exclude(state=Concern.State.BACKLOG)
-    others = followed.exclude(_is_troubled()) if manager else followed
+    return _page(request)
+
+
+def _page(request: HttpRequest, typed: QueryDict | None = None) -> HttpResponse:
+    """`typed` is what a refused hold held."""
+    # Read first, so that it is never newer than what the page shows.
+    seen = newest_answer()
+    manager, survey = roles.person_of(request), Survey()
     leavers = roles.editable_people(request).filter(status=Person.Status.LEFT)
-    context = {
-        "backlog": page_of(request, "page", backlog.select_related("item", "owner"), BACKLOG_PAGE_SIZE),
-        "others": page_of(request, "others", _theirs_first(others, manager), PAGE_SIZE),
-        "followed_up": page_of(request, "people", _followed_up(request, followed), PEOPLE_PAGE_SIZE),
+    context = work_lists(request, manager, survey) | {
         "leavers": page_of(request, "leavers", with_open_work(leavers), PAGE_SIZE),
         "reviews": page_of(request, "reviews", _reviews(request, manager), PAGE_SIZE),
     }
     if manager:
-        context |= _waiting_on(request, manager, followed)
+        context |= {
+            "manager": manager,
+            "has_team": manager.direct_reports.exists(),
+            "approvals": approvals_waiting(manager),
+            "colleague_field": colleague_field(DecisionForm(), manager),
+            "seen": str(seen),
+            "holds": manager.holds.all()[:10],
+            "holds_in_force": [hold_line(each, page_reader()) for each in survey.holds.around(manager)],
+            "typed": typed,
+            "now": survey.now,
+        }
     return render(request, "console/team.html", context)
-
-
-def _escalations() -> QuerySet[Intent]:
-    return Intent.objects.filter(kind=Intent.Kind.ESCALATE, status=Intent.Status.SENT, turn__is_over=False)
-
-
-def _is_troubled() -> Q:
-    return Q(state=Concern.State.STALLED) | Q(pk__in=_escalations().values("concern"))
-
-
-def _theirs_first(concerns: QuerySet[Concern], manager: Person | None) -> QuerySet[Concern]:
-    order = [Case(When(holder=manager, then=0), default=1)] if manager else []
-    return concerns.select_related("item", "owner", "holder").order_by(*order, "pk")
-
-
-def _followed_up(request: HttpRequest, concerns: QuerySet[Concern]) -> QuerySet[Any, Any]:
-    """Whose turn it is on each matter. In order of name, since it is no ranking."""
-    live = Turn.objects.filter(is_over=False)
-    current = live.filter(concern__in=concerns, person__in=roles.editable_people(request)).exclude(
-        Exists(live.filter(concern=OuterRef("concern"), pk__gt=OuterRef("pk")))
-    )
-    people = current.values("person_id", name=F("person__display_name"))
-    return people.annotate(matters=Count("pk")).order_by("name", "person_id")
 
 
 def _reviews(request: HttpRequest, manager: Person | None) -> QuerySet[Person]:
@@ -80,31 +64,13 @@ def _reviews(request: HttpRequest, manager: Person | None) -> QuerySet[Person]:
     return awaiting_review(people if roles.is_admin(request) else people.filter(report_to=manager))
 
 
-def _waiting_on(request: HttpRequest, manager: Person, followed: QuerySet[Concern]) -> dict[str, Any]:
-    matters = _theirs_first(followed.filter(_is_troubled()), manager).prefetch_related(
-        Prefetch("intents", _escalations(), to_attr="escalations")
-    )
-    approvals = managing.approvals_for(manager).exclude(
-        Exists(Concern.objects.filter(roles.is_sensitive(), pk=OuterRef("concern")))
-    )
-    return {
-        "manager": manager,
-        "has_team": manager.direct_reports.exists(),
-        "approvals": approvals.select_related("concern__item", "concern__owner", "turn__person__department"),
-        "matters": page_of(request, "matters", matters, PAGE_SIZE),
-        "colleague_field": colleague_field(DecisionForm(), manager),
-        "holds": manager.holds.all()[:10],
-        "now": timezone.now(),
-    }
-
-
 @require_POST
 @roles.only(roles.manages)
 def decide(request: HttpRequest) -> HttpResponse:
     manager, form = roles.require_person(request), DecisionForm(request.POST)
     if is_valid(request, form):
-        meaning, colleague = form.cleaned_data["meaning"], form.cleaned_data["colleague"]
-        for_each(request, form.cleaned_data["concern"], lambda pk: managing.decide(manager, pk, meaning, colleague))
+        decision = {name: form.cleaned_data[name] for name in ("meaning", "colleague", "seen")}
+        for_each(request, form.cleaned_data["concern"], lambda pk: managing.decide(manager, pk, **decision))
     return redirect("team")
 
 
@@ -127,19 +93,25 @@ def hold(request: HttpRequest) -> HttpResponse:
         try:
             managing.hold_team(manager, form.cleaned_data["resume_on"], form.cleaned_data["note"])
             messages.success(request, _("Your team's matters are on hold. Emergencies still go out."))
+            return redirect("team")
         except Refused as refusal:
             messages.error(request, str(refusal))
-    return redirect("team")
+    return _page(request, typed=request.POST)
 
 
 @require_POST
 @roles.only(roles.manages)
 def lift_hold(request: HttpRequest, hold_id: int) -> HttpResponse:
+    manager = roles.require_person(request)
     try:
-        managing.lift_hold(roles.require_person(request), hold_id)
-        messages.success(request, _("The hold is lifted."))
+        managing.lift_hold(manager, hold_id)
     except Refused as refusal:
         messages.error(request, str(refusal))
+        return redirect("team")
+    if Holds().around(manager):
+        messages.warning(request, _("That hold has ended, but another still applies, so some messages go on waiting."))
+    else:
+        messages.success(request, _("The hold is lifted."))
     return redirect("team")
 
 

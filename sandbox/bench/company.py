@@ -12,13 +12,14 @@ from django.utils import timezone
 from concerns.models import Concern, Decision, Intent, Level, Turn
 from concerns.reasons import Reason
 from connectors.models import ModelCall
-from facts.models import Fact, WorkItem
+from facts.models import Fact, WorkItem, WorkStatus
 from outreach.models import Answer, Message, Section
 from people.models import ChannelBinding, Department, Person, Policy
 from sandbox.bench.rows import insert, roomy_cache, stored
 
 SPAN_OF_CONTROL = 10
 ITEMS_A_PERSON, FACTS_AN_ITEM = 10, 10
+PROJECT_SIZE = 50
 YEAR = timedelta(days=365)
 ASSESSMENT = {"impact": Level.MEDIUM, "urgency": Level.LOW, "continuity": True, "confidence": 1}
 HOLDS = (Reason.GATHERING, Reason.OUTSIDE_HOURS, Reason.COOLDOWN, Reason.DAILY_LIMIT)
@@ -52,6 +53,20 @@ def fill(people: int) -> None:
         fill_people(people)
         _fill_work(work)
         _fill_concerns([each for n, each in enumerate(work) if n % 10 < 3], random)
+
+
+def plan_ahead() -> None:
+    """Open work gains projects of 50 items. Of that with no concern, half is still to come, and depends on the rest."""
+    items = WorkItem.objects.filter(state=WorkItem.State.OPEN).order_by("owner", "pk")
+    rows, late = list(items), set(items.exclude(concerns=None).values_list("pk", flat=True))
+    for n, item in enumerate(rows):
+        item.project = f"项目{n // PROJECT_SIZE}"
+        if item.pk not in late and n % 2:
+            item.due_at = timezone.now() + timedelta(days=n % 59 + 1)
+            item.depends_on = [rows[n - 1].pk] if n % 4 == 1 else []
+    WorkItem.objects.bulk_update(rows, ["project", "due_at", "depends_on"], batch_size=200)
+    said = ((item.pk, item.owner_id) for item in rows if item.pk in late)
+    insert(WorkStatus, "item person", said, progress="完成约八成", cause="等待联调环境")
 
 
 def fill_people(people: int) -> None:

@@ -15,7 +15,7 @@ from concerns.models import Concern
 from facts.models import Fact
 from outreach.models import Message
 from people.models import Person
-from sandbox.bench.company import fill, person_id
+from sandbox.bench.company import fill, person_id, plan_ahead
 
 RUNS = 3
 PAGES = (
@@ -26,6 +26,7 @@ PAGES = (
     ("hr", "/outreach/export/?department=2"),
     ("hr", "/outreach/charts/"),
     ("manager", "/team/"),
+    ("admin", "/team/projects/?name=项目0"),
     ("manager", "/people/"),
     ("employee", "/me/"),
     ("admin", "/team/"),
@@ -41,6 +42,7 @@ PAGES = (
 def pages(people: int, runs: int = RUNS) -> Iterator[str]:
     start = perf_counter()
     fill(people)
+    plan_ahead()
     yield (
         f"{people} people, {Fact.objects.count()} facts, {Concern.objects.count()} concerns and "
         f"{Message.objects.count()} messages, filled in {perf_counter() - start:.0f} s"

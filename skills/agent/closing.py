@@ -9,7 +9,7 @@ from skills.trust import conversation
 ONLY_READ = [
     "contact_resolver",
     "my_work",
-    "team_stuck",
+    "work_overview",
     "read_document",
     "read_file",
     "find_files",

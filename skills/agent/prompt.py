@@ -2,13 +2,17 @@
 
 import json
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any
 
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from facts.matching import holds, name_of
 from outreach import chat
+from outreach.overview.sight import project_names, seen_by
 from people.context import build_person_context_slice
+from people.models import Policy
 from skills.catalog import loader, search
 from skills.catalog.skill import BrokenSkill, Skill
 from skills.contacts import resolved
@@ -20,6 +24,7 @@ from skills.trust import conversation
 LONGEST_DESCRIPTION = 200
 LONGEST_DETAIL = 80
 MOST_MACHINES = 20
+ROOM_FOR_PROJECTS = 200
 ROOM_FOR_ALWAYS_LOADED = 1200
 ROOM_FOR_MEMORY = 1600
 LONGEST_REMEMBERED = 400
@@ -53,6 +58,8 @@ def system_prompt(request: Request, usable: list[Skill]) -> str:
         facts["contacts_already_resolved"] = contacts
     if not request.group and (kept := lasting.bearing_on(request.text, request.person)):
         facts["they_asked_you_to_remember"] = kept
+    if not request.group and (projects := _projects(request)):
+        facts["projects_that_work_overview_reads"] = projects
     if request.is_scheduled:
         facts["note"] = "They scheduled this request earlier, and it is due now. Do it, and do not schedule it again."
     rules = RULES + (WITH_MARKDOWN if chat.takes_markdown(request.fact) else WITHOUT_MARKDOWN)
@@ -79,6 +86,15 @@ def _person(request: Request) -> dict[str, Any]:
         for name, value in known.items()
         if name in PUBLIC_DETAILS or not request.group
     }
+
+
+def _projects(request: Request) -> list[str]:
+    """As many as fit of those that the person may see: first any that they named, and then the busiest."""
+    said = name_of(request.text)
+    names = project_names(seen_by(request.person), Policy.current())
+    names.sort(key=lambda name: not holds(said, name_of(name)))
+    sizes = accumulate(len(json.dumps(name, ensure_ascii=False)) + 2 for name in names)
+    return [name for name, size in zip(names, sizes, strict=True) if size <= ROOM_FOR_PROJECTS]
 
 
 def _always_loaded(usable: list[Skill]) -> list[str]:

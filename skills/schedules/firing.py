@@ -24,7 +24,7 @@ Outcome = Schedule.Outcome
 
 # Any later, and it would come at an hour that nobody chose.
 GRACE = timedelta(hours=1)
-LISTS = ("my_agenda", "my_work", "team_stuck")
+LISTS = ("my_agenda", "my_work", "team_stuck", "list_risks", "show_project")
 
 
 @transaction.atomic

@@ -39,6 +39,7 @@ PAGES = {
     "outreach/charts/backtest/": Route(ADMIN),
     "outreach/<int:concern_id>/": Route(SEE_HIM),
     "team/": Route(MANAGERS),
+    "team/projects/": Route(MANAGERS),
     # These three act in a person's name, and this admin is not one.
     "team/decide/": post(MANAGERS - ADMIN),
     "team/holds/": post(MANAGERS - ADMIN),

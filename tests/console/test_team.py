@@ -1,13 +1,18 @@
+import re
+from datetime import date
+
 import pytest
 
 from concerns.models import Concern
 from facts.items import put_item
 from facts.models import WorkItem
 from outreach.models import TeamHold
-from people.models import ManagerNotes, Person
+from people.models import ChannelBinding, ManagerNotes, Person
 from tests.console.growing import assert_fixed_queries, open_concern
 from tests.console.helpers import asked, overdue, story, text_of
 from tests.factories import PersonFactory, WorkItemFactory
+from tests.plans import launch, ownerless
+from tests.skills.chatting import ask
 from tests.story import at, cards, change
 from tests.waiting import wait
 
@@ -84,7 +89,8 @@ def test_the_teams_open_matters_are_listed_with_what_waits_on_the_manager_first(
 
     world.press("wang", "T0", "blocked", by="zhang")
     page = text_of(lead.get("/team/"))
-    assert ("张三 2" in page, "王五 1" in page) == (True, False)
+    # A blocker is waited for, and the matter stays with whoever holds it.
+    assert ("张三 1 王五 1" in page, "Now with 张三" in page) == (True, True)
 
 
 def test_a_leavers_work_is_handed_over_though_the_source_still_names_them(world, lead, login):
@@ -154,7 +160,8 @@ def test_a_stalled_matter_is_dismissed_by_its_own_manager_only(world, lead, logi
     [
         ({"concern": []}, "Tick at least one"),
         ({"concern": "junk"}, "whole number"),
-        ({"concern": 10**30}, "closed"),
+        ({"concern": 10**9}, "closed"),
+        ({"concern": 10**30}, "less than"),
         ({"meaning": "done"}, "valid choice"),
         ({"meaning": "hand_to"}, "Choose the colleague"),
         ({"meaning": "hand_to", "colleague": "nobody"}, "valid choice"),
@@ -182,3 +189,113 @@ def test_a_hold_keeps_the_team_in_peace_until_it_is_lifted(world, lead, login):
 def test_a_hold_needs_a_day_in_the_coming_year(lead, day):
     assert "banner error" in lead.post("/team/holds/", {"resume_on": day}, follow=True).text
     assert not TeamHold.objects.exists()
+
+
+def test_the_page_opens_with_danger_and_then_says_what_is_stuck_and_why(world, lead):
+    launch(world)
+    wait(world, minutes=15)
+    WorkItem.objects.get(pk="pay").statuses.create(person_id="zhang", progress="约八成", cause="银行沙箱不稳定")
+    response = lead.get("/team/")
+    page = text_of(response)
+
+    order = [
+        "In danger 1",
+        "星河上线",
+        "It depends on “支付联调” (张三)",
+        "Other open matters 1",
+        "It holds up “星河上线”",
+    ]
+    assert sorted(order, key=page.index) == order
+    assert "Timeline of “支付联调”" in page
+    assert "约八成; held up by: 银行沙箱不稳定" in page
+    assert [word for word in ("裁员", "品牌") if word in page] == []
+    links = set(re.findall(r'href="(/outreach/\d+/|/team/projects/[^"]+)"', response.text))
+    assert [lead.get(link).status_code for link in links] == [200, 200]
+
+
+def test_late_work_with_nobody_to_ask_is_listed_for_its_projects_managers_and_the_admin(world, lead, login, admin):
+    launch(world)
+    ownerless("ours")
+    ownerless("stray", project="")
+    ownerless("coming", due_on=date(2026, 4, 30))
+    ownerless("hidden", title="任务：调薪")
+    ChannelBinding.objects.filter(person="wang").delete()
+    overdue(world, "unbound", owner="wang", priority="low")
+
+    def listed(client):
+        return sorted(row.item.pk for row in client.get("/team/").context["ownerless"])
+
+    assert listed(lead) == ["ours", "unbound"]
+    assert listed(admin) == listed(login("boss")) == ["ours", "stray", "unbound"]
+    assert "no known owner" in text_of(lead.get("/team/"))
+
+
+def test_a_page_opened_earlier_does_not_override_a_hand_over(world, lead, login):
+    concerns, head = escalated(world, "T1", "T2"), login("head")
+    stale = {"seen": head.get("/team/").context["seen"], "meaning": "hand_to", "colleague": "chen"}
+    mine = stale | {"concern": concerns[0], "colleague": "wang"}
+    assert "Done for 1 matter" in post(lead, "decide", **mine)
+    assert "Done for" not in post(lead, "decide", **mine)
+
+    outcome = post(head, "decide", concern=concerns, **stale)
+
+    assert "“任务T1” was left as it is: since you opened the page, 李雷 has answered" in outcome
+    assert "Done for 1 matter" in outcome
+    assert sorted(asks(world)[2:]) == [("chen", "T2"), ("wang", "T1")]
+
+
+def test_a_matter_is_listed_under_whoever_holds_it_and_then_as_reported_done(world, lead, login):
+    post(lead, "decide", concern=escalated(world, "T1"), meaning="hand_to", colleague="wang")
+    wait(world, minutes=15)
+    WorkItem.objects.get().statuses.create(person_id="wang", note="明天补测试")
+    zhang, wang = login("zhang"), login("wang")
+
+    assert "Owner: 王五 · handed over from 张三" in text_of(lead.get("/team/"))
+    assert "My open work 0" in text_of(zhang.get("/me/"))
+    assert "明天补测试" in text_of(wang.get("/me/")).partition("My open work 1")[2]
+    assert "任务T1" not in ask(world, "zhang", "/todo")
+    assert re.search("任务T1.*由张三转交\n.*明天补测试", ask(world, "wang", "/todo"))
+
+    world.press("wang", "T1", "done")
+    assert "Reported done 1" in text_of(lead.get("/team/"))
+    assert "Reported done" in text_of(wang.get("/me/"))
+    assert "任务T1 · 已报告完成" in ask(world, "wang", "/todo")
+
+    world.item("T1", due="2026-04-30")
+    assert "Reported done" not in text_of(lead.get("/team/"))
+    assert "My open work 1" in text_of(zhang.get("/me/"))
+
+
+def test_a_double_tap_makes_one_hold_and_lifts_it_once(world, lead):
+    for _tap in range(2):
+        post(lead, "holds", resume_on="2026-03-20")
+    for _tap in range(2):
+        assert "The hold is lifted" in post(lead, f"holds/{TeamHold.objects.get().pk}/lift")
+        wait(world, minutes=5)
+    assert TeamHold.objects.get().lifted_at == at("16 09:00")
+
+
+def test_every_page_says_whose_hold_a_matter_is_under(world, lead, login, hr):
+    post(login("head"), "holds", resume_on="2026-03-25", note="团建")
+    post(lead, "holds", resume_on="2026-03-20")
+    concern = asked(world)
+    whose = f"{Person.objects.get(pk='head')} has put their team on hold until Wed 25 Mar"
+
+    outcome = post(lead, f"holds/{TeamHold.objects.get(manager='lead').pk}/lift")
+
+    assert ("another still applies" in outcome, "The hold is lifted" in outcome) == (True, False)
+    pages = [lead.get(path) for path in ("/team/", "/people/zhang/", f"/outreach/{concern.pk}/")]
+    for page in map(text_of, [*pages, hr.get("/outreach/"), login("zhang").get("/me/")]):
+        assert (whose in page, "On hold" in page) == (True, True)
+    assert "About to contact" not in text_of(pages[0])
+    assert whose not in text_of(login("sun").get("/team/"))
+
+
+def test_an_emergency_is_not_said_to_be_held(world, lead):
+    post(lead, "holds", resume_on="2026-03-20")
+    world.item("I1", title="支付故障", owner="zhang", kind="incident", priority="critical")
+    assert [row.standing.holds for row in lead.get("/team/").context["others"]] == [[]]
+
+
+def test_a_refused_hold_keeps_what_was_typed(lead):
+    assert 'value="上线周"' in lead.post("/team/holds/", {"resume_on": "2026-03-01", "note": "上线周"}).text

@@ -81,5 +81,6 @@ def test_a_manager_hears_what_is_stuck_in_their_own_team_but_nothing_sensitive(w
     overdue(world, "T3", owner="wang", title="王五的涨薪申请", due="2025-01-01 10:00")
     asked(world)
 
-    assert ask(world, "head", "我们组有什么卡住了") == f"你的团队里卡住的事：\n• {TITLE} · 张三 · 等待答复"
+    answer = ask(world, "head", "我们组有什么卡住了")
+    assert (answer.startswith(f"你的团队里卡住的事：\n• {TITLE} · 张三 · 等待答复"), answer.count("•")) == (True, 1)
     assert "没有同事向你汇报" in ask(world, "wang", "/stuck")
