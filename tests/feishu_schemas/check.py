@@ -18,8 +18,9 @@ from jsonschema import Draft7Validator
 
 from connectors.feishu.calls import CALLS, identify
 
-# Parameters that Feishu's docs and Python SDK have, and that are newer than the package.
+# Parameters that Feishu's Python SDK has, and that are newer than the package.
 NEWER = {
+    "PUT /bitable/v1/apps/*/tables/*/records/*": {"client_token"},
     "GET /im/v1/messages": {"card_msg_content_type"},
     "GET /im/v1/messages/*": {"card_msg_content_type"},
 }
@@ -62,6 +63,8 @@ def _typed(query, schema):
 
 def main(folder):
     operations, found = described(), defaultdict(set)
+    # Under another major version of Zod, every schema comes out as one that accepts anything.
+    assert len([*faults(operations["POST /im/v1/messages"], {"receive_id_type": "name"}, {"text": ""})]) > 1
     requests = {line for log in Path(folder).glob("*.jsonl") for line in log.read_text().splitlines()}
     for method, path, query, body in map(json.loads, requests):
         if not (call := identify(method, path)):
