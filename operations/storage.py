@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -14,7 +15,7 @@ from stages.models import Lease
 MEGABYTE = 1000 * 1000
 FULL, LOW = MEGABYTE, 200 * MEGABYTE
 # A lease on no row, which is a write that nothing else reads.
-PROBE = {"queue": "storage", "row": 0}
+PROBE: dict[str, Any] = {"queue": "storage", "row": 0}
 
 
 def folder() -> Path:

@@ -28,7 +28,7 @@ def receive(channel: Channel, payload: dict[str, Any]) -> dict[str, Any] | None:
     """Returns the channel's answer to a button press. A typed message is read later, by a worker."""
     event = channel.parse(payload)
     if isinstance(event, Pressed):
-        return _press(channel, replace(event, at=on_our_clock(event.at)))
+        return _press(channel, replace(event, at=event.at and on_our_clock(event.at)))
     if event:
         keep(channel, event)
     return None

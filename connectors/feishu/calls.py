@@ -62,7 +62,11 @@ BY_FEATURE = {
         POST /drive/v1/metas/batch_query  GET /drive/v2/permissions/*/public  GET /drive/v1/permissions/*/members
         GET /im/v1/chats/*/members""",
 }
-CALLS = [Call(*call, feature) for feature, text in BY_FEATURE.items() for call in re.findall(r"(\S+) (/\S+)", text)]
+CALLS = [
+    Call(method, path, feature)
+    for feature, text in BY_FEATURE.items()
+    for method, path in re.findall(r"(\S+) (/\S+)", text)
+]
 
 # None where every try passed, and otherwise the first error.
 Outcomes = dict[Call, ServiceError | None]

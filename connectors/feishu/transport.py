@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import requests
 from django.utils import timezone
@@ -19,7 +19,7 @@ from connectors.feishu.calls import noted
 from connectors.feishu.errors import refusal
 
 T = TypeVar("T")
-Body = dict[str, Any] | MultipartEncoder | None
+Body: TypeAlias = dict[str, Any] | MultipartEncoder | None
 TIMEOUT_SECONDS = 10
 TOKEN = "/auth/v3/tenant_access_token/internal"
 TOKEN_MARGIN_SECONDS = 600

@@ -51,8 +51,10 @@ def poll(source: Source) -> None:
         stored.update(due_at=timezone.now() + interval)
     else:
         record_success(source)
-        source.slowed_to_minutes = slowed_to_minutes(source, cost.calls)
-        stored.update(cursor=source.cursor, last_calls=cost.calls, slowed_to_minutes=source.slowed_to_minutes)
+        # What a check before a message costs says nothing about routine polls.
+        if not source.wanted_items:
+            source.slowed_to_minutes, source.last_calls = slowed_to_minutes(source, cost.calls), cost.calls
+        stored.update(cursor=source.cursor, last_calls=source.last_calls, slowed_to_minutes=source.slowed_to_minutes)
         # Meanwhile an admin may have asked for another poll at once, or an event for one soon.
         now = timezone.now()
         due_at = Case(When(poll_wanted_at__gt=started, then=now + SOON), default=now + source.interval)

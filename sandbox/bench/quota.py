@@ -37,7 +37,7 @@ def quota(people: int) -> Iterator[str]:
         new_tasks = _tasks(feishu, staff)
         late = deque(_due(next(new_tasks), START.date() - timedelta(days=2)) for _ in range(people // 3))
         world.policy(mode="live")
-        longest_wait, days_failing = 0, 0
+        waits, days_failing = list[int](), 0
         for day in (START + timedelta(days=number) for number in range(DAYS)):
             for _ in range(max(1, len(late) // 20) if day.weekday() < 5 else 0):
                 late.popleft().complete()
@@ -45,7 +45,7 @@ def quota(people: int) -> Iterator[str]:
             world.run_until(day + timedelta(hours=23, minutes=59))
             sources = list(Source.objects.all())
             days_failing += not all(each.is_fresh for each in sources)
-            longest_wait = max(longest_wait, *(each.slowed_to_minutes for each in sources))
+            waits += [each.interval // timedelta(minutes=1) for each in sources if each.kind == Kind.TASK_LIST]
         polls, others = calls_this_month(is_polling=True), calls_this_month(is_polling=False)
         if not (asks := Intent.objects.filter(kind=Intent.Kind.ASK, sent_at__isnull=False).count()):
             raise CommandError("Nobody was asked anything, so the figures would mean nothing.")
@@ -53,7 +53,7 @@ def quota(people: int) -> Iterator[str]:
     yield figure(
         f"Polls in {DAYS} days, {people} people, {len(sources)} sources, {len(late)} late tasks",
         f"{polls:,} calls",
-        f"a source was failing on {days_failing} days; the longest wait for the budget was {longest_wait} min",
+        f"a source was failing on {days_failing} days; task lists were polled every {min(waits)} to {max(waits)} min",
         f"under {budget:,}",
         polls < budget and not days_failing,
     )

@@ -135,7 +135,7 @@ def test_a_read_timeout_may_have_been_taken(feishu, monkeypatch):
     monkeypatch.setattr(transport._sdk(feishu.base_url)._config, "timeout", 0.2)
     feishu.hang_next("messages")
 
-    with pytest.raises(MaybeTaken, match="timed out"):
+    with pytest.raises(MaybeTaken, match="in time"):
         say(uuid="u2")
 
 
