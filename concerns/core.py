@@ -59,18 +59,23 @@ def notice(item: WorkItem, past: Past, verdict: Verdict, sources: Sources, plan:
     return None
 
 
-def open_concern(item: WorkItem, signal: Signal, shelf: Shelf, company: Company, plan: Plan) -> Intent | None:
-    """The first thing to say goes straight to the gate, which authorizes it."""
+def begin_concern(item: WorkItem, topic: Reason, company: Company, plan: Plan) -> Case:
     assert item.owner, "an item with no owner fails the assessment"
     about = {"item": item, "owner": item.owner, "holder": item.owner, "assessment": on_record(item)}
-    state = {"topic": signal.topic, "state": Concern.State.CONTACTING, "reason": signal.topic, "opened_at": plan.now}
+    state = {"topic": topic, "state": Concern.State.CONTACTING, "reason": topic, "opened_at": plan.now}
     case = Case(company, plan, plan.add(Concern(**about, **state)))
-    case.record(Decision.Action.OPENED, signal.topic, item.owner)
-    turn = begin_turn(case, item.owner, signal.topic)
+    case.record(Decision.Action.OPENED, topic, item.owner)
+    begin_turn(case, item.owner, topic)
+    return case
+
+
+def open_concern(item: WorkItem, signal: Signal, shelf: Shelf, company: Company, plan: Plan) -> Intent | None:
+    """The first thing to say goes straight to the gate, which authorizes it."""
+    case = begin_concern(item, signal.topic, company, plan)
     if shelf.holds(signal, company.policy, as_of=item.first_seen_at):
         lifecycle.shelve(case)
         return None
-    return intend(case, turn, Intent.Kind.ASK, item.owner, signal.topic, check_at=plan.now)
+    return intend(case, case.turn, Intent.Kind.ASK, case.turn.person, signal.topic, check_at=plan.now)
 
 
 def lock_items(item_ids: Collection[str]) -> list[str]:

@@ -16,11 +16,11 @@ Action = Decision.Action
 NEXT_STATES = {
     State.BACKLOG: {State.CONTACTING, State.STALLED, State.CLOSED},
     State.CONTACTING: set(State),
-    State.WAITING: set(State) - {State.BACKLOG},
+    State.WAITING: set(State),
     State.QUIET: set(State) - {State.BACKLOG},
     State.STALLED: set(State) - {State.BACKLOG},
-    # Only to take back an answer.
-    State.CLOSED: {State.WAITING},
+    # Only to take back what closed it.
+    State.CLOSED: set(State) - {State.CLOSED},
 }
 
 
@@ -60,6 +60,7 @@ def stall(case: Case, reason: str) -> None:
 
 def close(case: Case, reason: str, by: Person | None = None) -> None:
     retire(case.plan, case.intents, reason)
+    case.plan.set(case.concern, bookmark={})
     _move(case, State.CLOSED, reason)
     case.record(Action.CLOSED, reason, by)
 

@@ -44,6 +44,12 @@ class Concern(models.Model):
     wait_from = models.DateTimeField(null=True)
     due_at = models.DateTimeField(_("next look"), null=True, db_index=True)
 
+    # Where to go on from, once a question aside is over or a sensitive topic is taken back. See ladder.bookmarks.
+    bookmark = models.JSONField(default=dict, editable=False)
+    # Whoever heard of the sensitive topic has said that the matter is to be followed all the same.
+    is_put_back = models.BooleanField(default=False, editable=False)
+    escalated_at = models.DateTimeField(null=True, editable=False)
+
     opened_at = models.DateTimeField(_("opened"), default=timezone.now)
     closed_at = models.DateTimeField(_("closed"), null=True)
     closed_revision = models.PositiveIntegerField(null=True)
@@ -120,7 +126,9 @@ class Intent(models.Model):
 
     LADDER = (Kind.ASK, Kind.REMIND, Kind.ESCALATE)
     # The kinds that want an answer, and so move the concern. The others only inform.
-    QUESTIONS = (*LADDER, Kind.APPROVAL)
+    QUESTIONS = (*LADDER, Kind.APPROVAL, Kind.QUESTION)
+    # What one colleague said for another. It waits for no cooldown.
+    PASSED_ON = (Kind.DECISION, Kind.QUESTION, Kind.ANSWER)
     UNSENT = (Status.WAITING, Status.CARDED, Status.DRAFTED)
 
     concern = models.ForeignKey(Concern, models.CASCADE, null=True, related_name="intents", verbose_name=_("concern"))
@@ -145,6 +153,8 @@ class Intent(models.Model):
     check_at = models.DateTimeField(_("next look"), null=True, db_index=True)
     sent_at = models.DateTimeField(_("sent"), null=True)
 
+    # A manager's question or a colleague's nudge, or its reminder. The ladder waits meanwhile.
+    is_aside = models.BooleanField(default=False)
     is_answered = models.BooleanField(default=False)
     void_reason = models.CharField(max_length=30, choices=reason_choices, blank=True)
     redraw_at = models.DateTimeField(null=True, db_index=True)

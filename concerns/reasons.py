@@ -21,6 +21,7 @@ class Reason(models.TextChoices):
     MORNING_BRIEF = "morning_brief", _("It is in your daily brief, which you can move or stop on your own page.")
 
     # Why it does not, or no longer does.
+    NUDGE_OVER = "nudge_over", _("It was asked about at a colleague's wish, and is not late.")
     ITEM_DONE = "item_done", _("The source says it is done.")
     ITEM_CANCELLED = "item_cancelled", _("The source says it is cancelled.")
     NOT_DUE = "not_due", _("It is not late.")
@@ -48,8 +49,13 @@ class Reason(models.TextChoices):
     SENSITIVE = "sensitive", _("A sensitive personnel topic came up.")
 
     # Why someone is contacted.
+    NUDGED = "nudged", _("A colleague asked how it is going.")
+    QUESTIONED = "questioned", _("A manager has a question about it.")
+    DECIDED = "decided", _("A manager has decided how to go on.")
+    BLOCKER_DISMISSED = "blocker_dismissed", _("A manager stopped the request to a colleague.")
+    WRITE_FAILED = "write_failed", _("The source could not be changed as was asked.")
     BACKLOG_FOLLOWED = "backlog_followed", _("A manager chose to follow this old matter.")
-    NO_ANSWER = "no_answer", _("No answer came in time.")
+    NO_ANSWER = "no_answer", _("It was not settled in time.")
     UNREACHABLE = "unreachable", _("The person before could not be reached.")
     NOT_MINE = "not_mine", _("The person asked said it is not theirs.")
     NEEDS_HELP = "needs_help", _("The person asked is blocked and needs help.")
@@ -79,6 +85,7 @@ class Reason(models.TextChoices):
     CARD_SPACING = "card_spacing", _("Another card has only just gone to them, or is on its way.")
     CHECKING_SOURCE = "checking_source", _("Asking the source first whether anything has changed.")
     LEAVE_UNKNOWN = "leave_unknown", _("Approved leave cannot be read, so the person before may be away.")
+    ITEM_MISSING = "item_missing", _("Its source no longer shows it, though it may come back.")
     TEAM_HOLD = "team_hold", _("A manager has put the team's matters on hold.")
     UNREAD_ANSWER = "unread_answer", _("An answer has arrived and is still being read.")
     LEFT_TO_THE_BRIEF = "left_to_the_brief", _("Their daily brief tells them instead.")
@@ -91,6 +98,8 @@ class Reason(models.TextChoices):
     AWAITING_ANSWER = "awaiting_answer", _("Waiting for an answer.")
     AWAITING_APPROVAL = "awaiting_approval", _("Waiting for approval.")
     NEW_DATE = "new_date", _("Quiet until after the new date.")
+    ON_IT = "on_it", _("Quiet, to leave time for the work.")
+    WAITING_OUTSIDE = "waiting_outside", _("Quiet while they wait for someone outside the company.")
     TAKEN = "taken", _("Quiet while a manager handles it.")
     ASKED_ONCE = "asked_once", _("It is not late, so there is no reminder and no escalation.")
     PEACE = "peace", _("Quiet, to leave time for the work now that it is unblocked.")
@@ -109,10 +118,12 @@ class Reason(models.TextChoices):
     OVERTAKEN = "overtaken", _("An escalation has told them already.")
     WENT_LIVE = "went_live", _("Sending was switched on, so the follow-up starts afresh.")
     BRIEF_IS_OVER = "brief_is_over", _("That day's brief has gone, or its day has passed.")
-    MISREAD = "misread", _("The answer had been misunderstood.")
+    MISREAD = "misread", _("The answer was taken back.")
+    PUT_BACK = "put_back", _("The matter is followed up as before.")
 
     # Why a concern is stalled.
     CHAIN_EXHAUSTED = "chain_exhausted", _("There is nobody further to turn to.")
+    QUIET_AGAIN = "quiet_again", _("It was escalated not long ago, so it is only listed for the manager.")
     DELIVERY_UNKNOWN = "delivery_unknown", _("It is not known whether the message arrived; an admin must settle it.")
     CONTENT_REFUSED = "content_refused", _("The channel refused the message's content; an admin must look at it.")
     NO_SENSITIVE_RECIPIENT = "no_sensitive_recipient", _("Nobody is set up to hear of sensitive topics.")

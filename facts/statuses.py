@@ -29,7 +29,7 @@ def standing_statuses(items: Iterable[str] | QuerySet[WorkItem]) -> dict[str, li
 
 
 def gist(status: WorkStatus, reader: Person) -> str:
-    expected = status.expected_at and _("expected by %(when)s") % {"when": when(status.expected_at, reader)}
+    expected = _("expected by %(when)s") % {"when": when(status.expected_at, reader)} if status.expected_at else ""
     return _("; ").join(filter(None, [status.words, expected]))
 
 

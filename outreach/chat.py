@@ -7,12 +7,12 @@ from typing import Any, Self
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from connectors.feishu import files, markdown
 from facts.log import storable_text
-from facts.models import Fact, WorkItem
+from facts.models import Fact
 from outreach import channels
 from outreach.models import Attachment, Message
 from people.directory import get_person_channel
@@ -115,21 +115,6 @@ def held_relays(sender: Person) -> QuerySet[Message]:
     """Those that are far enough from their time that no worker can have them in hand."""
     soon = timezone.now() + timedelta(minutes=1)
     return sender.relays.filter(status=Message.Status.READY, in_doubt_since=None, due_at__gt=soon)
-
-
-def tell_requester(item: WorkItem, speaker: Person) -> None:
-    """A late reply to whoever asked for the follow-up, when its state has changed. It waits for their working hours."""
-    asked = item.requested_in
-    if not (asked and asked.person) or asked.person == speaker:
-        return
-    state = WorkItem.objects.get(pk=item.pk).state
-    with translation.override(asked.person.language):
-        news: dict[str, str] = {
-            WorkItem.State.DONE: _("%(name)s says that “%(title)s”, which you asked me to follow up, is done."),
-            WorkItem.State.CANCELLED: _("%(name)s has told me to drop “%(title)s”, which you asked me to follow up."),
-            WorkItem.State.OPEN: _("I misread %(name)s: “%(title)s” is still open, and I am following it up."),
-        }
-        say(asked, news[state] % {"name": speaker, "title": item.title})
 
 
 def rewrite(message: Message, text: str, buttons: Sequence[Button] = ()) -> None:

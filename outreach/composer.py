@@ -1,10 +1,12 @@
 """Having the model put a card into words (W1, W2). It is called outside any transaction."""
 
 import logging
+from dataclasses import replace
 from datetime import timedelta
 
 from django.conf import settings
-from django.utils import timezone
+from django.db.models import Min
+from django.utils import timezone, translation
 
 from concerns.models import Intent
 from concerns.reasons import Reason
@@ -15,12 +17,16 @@ from outreach.gate.checking import has_more_to_take, may_leave, review_all
 from outreach.gate.traffic import load_traffic, strangers
 from outreach.ladder import moves
 from outreach.language.writing import Brief, Draft, write
+from outreach.matter import Matter
 from outreach.models import Message, Section
 from outreach.notices import kind_of
 from outreach.snapshot import Snapshot, deciding, load
 from outreach.wording import finishing
-from outreach.wording.statements import words_of
-from people.context import build_person_context_slice, private_notes
+from outreach.wording.background import background_of, reader_of
+from outreach.wording.statements import own_history, words_of
+from people.context import private_notes
+from people.directory import names_in
+from people.models import Policy
 
 log = logging.getLogger(__name__)
 
@@ -35,10 +41,17 @@ def compose(message: Message) -> None:
                 return
         except llm.ModelError as error:
             log.warning("Message %s was not written by the model: %s", message.pk, error)
-            if message.lane != Message.Lane.EMERGENCY:
+            if message.lane != Message.Lane.EMERGENCY and _can_wait(message):
                 _postpone(message, error)
                 return
     finish(message)
+
+
+def _can_wait(message: Message) -> bool:
+    """W2. A card that is put together again has waited since the first try."""
+    tries = Message.objects.filter(sections__intent__sections__message=message, failures__gt=0)
+    first = tries.aggregate(at=Min("created_at"))["at"] or message.created_at
+    return timezone.now() < first + timedelta(minutes=Policy.current().model_wait_minutes)
 
 
 def _if_worth_writing(message: Message) -> Snapshot | None:
@@ -62,18 +75,31 @@ def compose_message(intent: Intent, seconds: float | None = None) -> Draft:
 
 def _draft(snapshot: Snapshot, intent: Intent, seconds: float | None) -> Draft:
     words, matter = words_of(snapshot, intent), snapshot.matter_of(intent)
-    in_its_turn = [each for each in matter.intents if each.turn == intent.turn] if matter else []
     brief = Brief(
         kind=intent.kind,
         purpose=words.statement,
         title=words.title,
         facts=words.facts,
         history=words.history,
-        reader=build_person_context_slice(intent.recipient_id, "notify"),
+        reader=reader_of(intent.recipient),
         asks=intent.kind in Intent.QUESTIONS,
-        unreached=any(each.status == Intent.Status.UNREACHABLE for each in in_its_turn),
+        news=words.news,
     )
-    return write(brief, private=_private_words(intent), seconds=seconds)
+    if matter and intent.kind != Intent.Kind.SENSITIVE:
+        with translation.override(intent.recipient.language):
+            brief = _with_the_matter(brief, matter, intent)
+    return write(brief, private=_private_words(intent), seconds=seconds, names=names_in)
+
+
+def _with_the_matter(brief: Brief, matter: Matter, intent: Intent) -> Brief:
+    concerned = intent.recipient if intent.kind == Intent.Kind.REMIND else intent.about
+    return replace(
+        brief,
+        background=background_of(matter),
+        history=brief.history or own_history(matter, intent),
+        unreached=any(each.status == Intent.Status.UNREACHABLE for each in matter.intents if each.turn == intent.turn),
+        has_replied=any(each.person == concerned for each in matter.all_answers if each.concern == matter.concern),
+    )
 
 
 def _private_words(intent: Intent) -> list[str]:
@@ -111,9 +137,15 @@ def _heed(draft: Draft, intent_id: int, concern_id: int) -> None:
         matter, intent = snapshot.matters[concern_id], snapshot.intent(intent_id)
         if intent.status != Intent.Status.CARDED or intent.kind == Intent.Kind.SENSITIVE:
             return
-        if draft.sensitive_kind:
+        if draft.sensitive_kind and not matter.concern.is_put_back and matter.concern.is_open:
             moves.end_for_sensitive_title(matter, draft.sensitive_kind)
-        elif intent.kind == Intent.Kind.ASK and not matter.turn.is_approved and matter.may_escalate:
+        elif (
+            draft.needs_approval
+            and intent.kind == Intent.Kind.ASK
+            and not intent.is_aside
+            and not matter.turn.is_approved
+            and matter.may_escalate
+        ):
             snapshot.plan.set(matter.turn, is_delicate=True)
             moves.put_forward(matter, intent)
 

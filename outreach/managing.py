@@ -13,9 +13,9 @@ from concerns import lifecycle
 from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
 from concerns.titles import headline
-from outreach.answers import Refused, effects
-from outreach.answers.effects import FURTHEST_DATE
+from outreach.answers import Refused, taking
 from outreach.answers.questions import MANAGER
+from outreach.answers.taking import FURTHEST_DATE
 from outreach.ladder import moves
 from outreach.ladder.review import review
 from outreach.matter import Matter
@@ -60,10 +60,10 @@ def decide(
             if not (theirs or _manages(matter, manager, matter.concern.owner)):
                 raise Refused(_("This matter is not in your team."))
             _check_nothing_new(matter, seen)
-            effects.apply(matter, (theirs or matter.live_turns)[0], answer)
+            taking.apply(matter, (theirs or matter.live_turns)[0], answer)
         elif approvals and approvals[-1].status in UNDECIDED:
             _check_nothing_new(matter, seen)
-            effects.answer_question(matter, approvals[-1], answer)
+            taking.answer_question(matter, approvals[-1], answer)
         else:
             raise Refused(_("This no longer needs an answer from you."))
 

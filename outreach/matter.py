@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field
 
 from concerns.case import Case
-from concerns.models import Concern
+from concerns.models import Concern, Intent
 from concerns.past import Shelf
 from concerns.sources import Sources
+from concerns.titles import sensitive_topic_in
+from facts.models import WorkStatus
 from outreach.models import Answer
+from people.models import Person
 
 
 @dataclass(eq=False)
@@ -15,6 +18,7 @@ class Matter(Case):
     # Every concern that its item has had, and every answer to any of them. Oldest first.
     concerns: list[Concern] = field(default_factory=list)
     all_answers: list[Answer] = field(default_factory=list)
+    statuses: list[WorkStatus] = field(default_factory=list)
     shelf: Shelf = field(default_factory=Shelf)
     # The people from whom a message or a press is still waiting to be read.
     unread: frozenset[str] = frozenset()
@@ -27,6 +31,30 @@ class Matter(Case):
     @property
     def clear_answers(self) -> list[Answer]:
         return [each for each in self.answers if each.is_meaningful]
+
+    def last_answer(self, *meanings: str, before: Intent | None = None) -> Answer | None:
+        """The newest with one of these meanings, or with none given, the newest that is clear."""
+        alike = [each for each in self.answers if each.meaning in meanings] if meanings else self.clear_answers
+        return next((each for each in reversed(alike) if not before or each.recorded_at <= before.created_at), None)
+
+    @property
+    def is_aside(self) -> bool:
+        """The ladder waits while a manager's question or a colleague's nudge is put."""
+        return self.concern.is_open and bool(self.concern.bookmark)
+
+    @property
+    def askers(self) -> list[Person]:
+        """Whoever hears each new status (S3), and a manager whose question has had no answer yet (A11)."""
+        found = [each.person for each in self.answers if each.meaning == Answer.Meaning.NUDGE]
+        if (asked_in := self.item.requested_in) and asked_in.person:
+            found.append(asked_in.person)
+        if (last := self.last_answer()) and last.meaning == Answer.Meaning.QUESTION:
+            found.append(last.person)
+        return list(dict.fromkeys(found))
+
+    @property
+    def sensitive_title(self) -> str | None:
+        return None if self.concern.is_put_back else sensitive_topic_in(self.item.title, self.policy)
 
     @property
     def has_unread_answer(self) -> bool:

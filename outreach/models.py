@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from concerns.models import Concern, Intent, Turn
-from facts.models import Fact
+from facts.models import Fact, WorkStatus
 from people.models import Person
 from people.models.changes import Watched
 from people.models.layers import Channel
@@ -51,6 +51,11 @@ class Message(models.Model):
     is_bare = models.BooleanField(default=False)
     # How often a channel has refused its content, which was then made simpler.
     refusals = models.PositiveSmallIntegerField(default=0)
+    # False once a channel has refused it with its note fields and pickers.
+    has_fields = models.BooleanField(default=True)
+    # The answer whose form is open, or "more" for the menu, and the intent that it is for. None is the whole card.
+    opened = models.CharField(max_length=15, blank=True)
+    opened_for = models.PositiveBigIntegerField(null=True)
     # A digest of what the person sees, to tell whether an update would change anything.
     shown = models.CharField(max_length=32, blank=True)
     in_reply_to = models.ForeignKey(Fact, models.PROTECT, null=True, related_name="replies", related_query_name="reply")
@@ -132,6 +137,7 @@ class Section(models.Model):
     intent = models.ForeignKey(Intent, models.PROTECT, related_name="sections")
     title = models.TextField(_("title"))
     details = models.TextField(_("details"), blank=True)
+    status = models.TextField(_("where it stands"), blank=True)
     wording = models.TextField(_("wording"), blank=True)
     notice = models.TextField(_("who else will hear"), blank=True)
     author = models.CharField(_("author"), max_length=10, choices=Author, blank=True)
@@ -147,7 +153,7 @@ class Section(models.Model):
 
 class AnswerQuerySet(models.QuerySet["Answer"]):
     def meaningful(self) -> "AnswerQuerySet":
-        return self.filter(is_retracted=False).exclude(meaning=Answer.Meaning.UNCLEAR)
+        return self.filter(is_retracted=False).exclude(meaning__in=Answer.SETTLING_NOTHING)
 
 
 class Answer(models.Model):
@@ -159,12 +165,20 @@ class Answer(models.Model):
         BLOCKED = "blocked", _("Blocked")
         NOT_MINE = "not_mine", _("Not mine")
         NOT_A_PROMISE = "not_a_promise", _("That was not a promise")
+        ON_IT = "on_it", _("Working on it")
+        WAITING = "waiting", _("Waiting for someone outside")
+        TELL = "tell", _("Said where it stands")
+        DECIDE = "decide", _("Decided how to go on")
+        QUESTION = "question", _("Asked a question")
         TAKE = "take", _("Taken on")
         DISMISS = "dismiss", _("Stop following")
         HAND_TO = "hand_to", _("Handed to a colleague")
         APPROVE = "approve", _("Approved")
         REJECT = "reject", _("Refused")
         UNCLEAR = "unclear", _("A reply with no clear answer")
+        NUDGE = "nudge", _("Asked how it is going")
+
+    SETTLING_NOTHING = (Meaning.UNCLEAR, Meaning.NUDGE)
 
     concern = models.ForeignKey(Concern, models.CASCADE, related_name="answers")
     turn = models.ForeignKey(Turn, models.CASCADE, related_name="answers")
@@ -176,10 +190,15 @@ class Answer(models.Model):
     until = models.DateTimeField(_("until"), null=True)
     phrase = models.TextField(_("the date as they said it"), blank=True)
     colleague = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", verbose_name=_("colleague"))
+    # What a manager says to those below. Anyone else's words are a status.
+    note = models.TextField(_("note"), blank=True)
+    status = models.ForeignKey(WorkStatus, models.SET_NULL, null=True, related_name="answers")
+    # How the matter stood, so that the answer can be taken back. See outreach.ladder.bookmarks.
+    before = models.JSONField(default=dict, editable=False)
     is_delicate = models.BooleanField(default=False)
     given_at = models.DateTimeField(_("given"), default=timezone.now)
     recorded_at = models.DateTimeField(default=timezone.now)
-    is_retracted = models.BooleanField(_("was misunderstood"), default=False)
+    is_retracted = models.BooleanField(_("was taken back"), default=False)
 
     objects = AnswerQuerySet.as_manager()
 
@@ -193,7 +212,11 @@ class Answer(models.Model):
 
     @property
     def is_meaningful(self) -> bool:
-        return not self.is_retracted and self.meaning != self.Meaning.UNCLEAR
+        return not self.is_retracted and self.meaning not in self.SETTLING_NOTHING
+
+    @property
+    def words(self) -> str:
+        return self.note or (self.status.words if self.status and not self.status.is_withdrawn else "")
 
 
 class TeamHold(Watched):

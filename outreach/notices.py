@@ -52,7 +52,7 @@ def notice(reason: Reason, **options: Any) -> Callable[[Reader], Reader]:
 @cache
 def _declared() -> dict[str, NoticeKind]:
     autodiscover_modules("notices")
-    for ours in ("outreach.heads_up", "outreach.brief.notices"):
+    for ours in ("outreach.heads_up", "outreach.brief.notices", "outreach.failed_writes"):
         import_module(ours)
     return _kinds
 

@@ -20,7 +20,8 @@ def is_emergency(item: WorkItem, policy: Policy) -> bool:
 
 
 def wakes_people(intent: Intent, policy: Policy) -> bool:
-    return intent.kind in Intent.LADDER and intent.concern is not None and is_emergency(intent.concern.item, policy)
+    is_on_the_ladder = intent.kind in Intent.LADDER and not intent.is_aside
+    return is_on_the_ladder and intent.concern is not None and is_emergency(intent.concern.item, policy)
 
 
 def is_draft_for(owner: Person, company: Company) -> bool:

@@ -35,7 +35,7 @@ def _old_messages(before: datetime) -> QuerySet[Message]:
 
 
 def _old_answers(before: datetime) -> QuerySet[Answer]:
-    return Answer.objects.filter(recorded_at__lt=before).exclude(phrase="")
+    return Answer.objects.filter(recorded_at__lt=before).exclude(phrase="", note="")
 
 
 def _old_results(before: datetime) -> QuerySet[Fact]:
@@ -58,12 +58,12 @@ def _scrub_results(facts: QuerySet[Fact]) -> None:
 
 
 def _scrub_answers(answers: QuerySet[Answer]) -> None:
-    answers.update(phrase="")
+    answers.update(phrase="", note="")
 
 
 def _scrub_sections(sections: QuerySet[Section]) -> None:
     """The title stays, as it is the work item's."""
-    sections.update(details="", wording=REMOVED, notice="")
+    sections.update(details="", status="", wording=REMOVED, notice="")
 
 
 def _scrub_messages(messages: QuerySet[Message]) -> None:

@@ -18,7 +18,7 @@ from concerns.reasons import Reason
 from concerns.sources import Sources
 from concerns.steps import Plan, write
 from facts.inbox import unread_answers
-from facts.models import WorkItem
+from facts.models import WorkItem, WorkStatus
 from outreach.matter import Matter
 from outreach.models import Answer, Message, Section
 from outreach.notices import read_notices
@@ -121,6 +121,7 @@ PEOPLE_IN = {
     "turns": ("person", "blocks"),
     "intents": ("recipient", "about", "seat"),
     "answers": ("person", "colleague"),
+    "statuses": ("person",),
     "requests": ("person",),
 }
 
@@ -132,6 +133,7 @@ class Rows:
     turns: list[Turn] = field(default_factory=list)
     intents: list[Intent] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
+    statuses: list[WorkStatus] = field(default_factory=list)
 
     @property
     def requests(self) -> list[Any]:
@@ -153,6 +155,7 @@ def _read(concern_ids: Collection[int], notice_ids: Collection[int], lock: bool)
         rows.turns = list(Turn.objects.filter(concern__in=concern_ids))
         rows.intents = list(Intent.objects.filter(concern__in=concern_ids))
         rows.answers = list(Answer.objects.filter(concern__in=[each.pk for each in rows.concerns]))
+        rows.statuses = list(WorkStatus.objects.filter(item__in=[item.pk for item in rows.items]))
     if notice_ids:
         rows.intents += Intent.objects.filter(pk__in=notice_ids).select_related("item")
     return rows
@@ -168,7 +171,9 @@ def _put_together(rows: Rows, concern_ids: Collection[int], company: Company) ->
     link([*rows.turns, *rows.intents, *rows.answers], {each.pk: each for each in rows.concerns}, "concern")
     link([*rows.intents, *rows.answers], {each.pk: each for each in rows.turns}, "turn")
     link(rows.answers, {each.pk: each for each in rows.intents}, "question")
+    link(rows.answers, {each.pk: each for each in rows.statuses}, "status")
     snapshot.sources = Sources.load()
+    link(rows.items, snapshot.sources.by_id, "origin")
     snapshot.matters = _matters(rows, concern_ids, snapshot)
     snapshot.notices = [each for each in rows.intents if each.concern_id is None]
     snapshot.notice_words = read_notices([each for each in snapshot.notices if each.status in Intent.UNSENT], company)
@@ -180,6 +185,7 @@ def _matters(rows: Rows, concern_ids: Collection[int], snapshot: Snapshot) -> di
     turns, intents = (grouped((each.concern_id, each) for each in table) for table in (rows.turns, rows.intents))
     concerns = grouped((each.item_id, each) for each in rows.concerns)
     answers = grouped((each.concern.item_id, each) for each in rows.answers)
+    statuses = grouped((each.item_id, each) for each in rows.statuses)
     asked = {each.recipient_id for each in rows.intents if each.is_standing}
     unread = frozenset(filter(None, unread_answers(asked).values_list("fact__person", flat=True)) if asked else ())
     matters = {
@@ -192,6 +198,7 @@ def _matters(rows: Rows, concern_ids: Collection[int], snapshot: Snapshot) -> di
             sources=snapshot.sources,
             concerns=concerns[each.item_id],
             all_answers=answers.get(each.item_id, []),
+            statuses=statuses.get(each.item_id, []),
             unread=unread,
         )
         for each in rows.concerns

@@ -10,8 +10,10 @@ from concerns.foresight import heed_policy
 from concerns.models import Concern, Intent
 from concerns.scan import scan
 from concerns.waking import look_again_for, touched_by
+from facts import inbox
 from facts.items import emergencies
-from outreach import composer, engine
+from facts.models import Fact, InboxEntry
+from outreach import composer, engine, failed_writes
 from outreach.brief.preparing import prepare_briefs, reset_timers
 from outreach.channels import ORDINARY_PACE, URGENT_PACE
 from outreach.delivery import outbox, redrawing
@@ -53,6 +55,12 @@ def apply_changes(claimed: list[Change]) -> None:
 @stage("briefs", BriefTimer.objects.all, batch=500)
 def make_briefs(timers: list[BriefTimer]) -> None:
     prepare_briefs(timers)
+
+
+@stage("failed_writes", lambda: InboxEntry.objects.filter(fact__fact_type=Fact.Type.WRITE_FAILED))
+def tell_of_failed_writes(entries: list[InboxEntry]) -> None:
+    with inbox.counting_failures(entries):
+        failed_writes.tell_of(entries)
 
 
 @stage("timers", Concern.objects.all, batch=25, urgent_if=emergencies("item"))

@@ -96,11 +96,12 @@ class Company:
 
 
 def load_company(person_ids: Iterable[str | None]) -> Company:
-    """These people and everyone above them, in the same eight queries however many they are."""
+    """These people and everyone above them, in the same nine queries however many they are."""
     policy = Policy.current()
     wanted = list({each or "" for each in (*person_ids, policy.sensitive_recipient_id)})
     people = {each.pk: each for each in Person.objects.raw(AROUND.format(", ".join(["%s"] * len(wanted))), wanted)}
     link(people.values(), people, "report_to", "delegate")
+    _tell_namesakes_apart(people)
     theirs = {"person__in": list(people)}
     leaves = Leave.objects.filter(**theirs).values_list("person", "starts_at", "ends_at")
     pilot = Policy.live_departments.through.objects.filter(policy=policy.pk).values_list("department", flat=True)
@@ -115,6 +116,15 @@ def load_company(person_ids: Iterable[str | None]) -> Company:
         parents=dict(Department.objects.order_by().values_list("pk", "parent")),
         pilot=frozenset(pilot),
     )
+
+
+def _tell_namesakes_apart(people: Mapping[str, Person]) -> None:
+    alike = Person.objects.filter(display_name__in={each.display_name for each in people.values()})
+    rows = alike.exclude(status=Person.Status.LEFT).order_by().values_list("display_name", "pk", "department__name")
+    for namesakes in grouped((name, rest) for name, *rest in rows).values():
+        for pk, department in namesakes if len(namesakes) > 1 else ():
+            if pk in people:
+                people[pk].told_apart_by = department or people[pk].title
 
 
 def grouped(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:

@@ -46,20 +46,32 @@ class Account(NamedTuple):
     name: str
     binding_id: int
     open_id: str
+    department: str | None
+
+    def __str__(self) -> str:
+        return f"{self.name} · {self.department}" if self.department else self.name
 
 
 def nearest_colleagues(person: Person, limit: int, named_in: str = "") -> list[Account]:
     """Feishu accounts of those they likeliest mean: anyone named in the text, then their team, their department."""
     everyone = Person.objects.filter(status=Person.Status.ACTIVE, channel_bindings__channel=Channel.FEISHU)
-    accounts = everyone.values_list("pk", "display_name", "channel_bindings", "channel_bindings__channel_id")
+    accounts = everyone.values_list(
+        "pk", "display_name", "channel_bindings", "channel_bindings__channel_id", "department__name"
+    )
     team = Q(report_to=person) | Q(report_to=person.report_to_id) | Q(pk=person.report_to_id)
     circles = [Q(Contains(Value(named_in), F("display_name")))] if named_in else []
     found: dict[str, Account] = {}
-    # Every card lists them. A query for each circle can use an index, where ranking them would sort the whole company.
+    # A query for each circle can use an index, where ranking them would sort the whole company.
     for circle in (*circles, team, Q(department=person.department_id), Q()):
         if len(found) < limit:
             found |= {row[0]: Account(*row) for row in accounts.filter(circle)[: limit + 1] if row[0] != person.pk}
     return list(found.values())[:limit]
+
+
+def names_in(text: str) -> list[str]:
+    """The names of colleagues that the text holds."""
+    named = Person.objects.filter(Contains(Value(text), F("display_name"))).order_by()
+    return [name for name in named.values_list("display_name", flat=True).distinct() if len(name) > 1]
 
 
 def remember_chat(channel: str, channel_user_id: str, chat_id: str) -> None:

@@ -1,5 +1,6 @@
 """What people type and press comes in here. Each is stored before this returns, and so before it is acknowledged."""
 
+import time
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -15,6 +16,7 @@ from facts.sources import feishu_events
 from facts.sources.events import keep_malformed
 from outreach import channels
 from outreach.channels.base import Channel, Pressed, Said
+from outreach.delivery.redrawing import note_acknowledged
 from people.directory import remember_chat, resolve_person_by_channel
 from people.identity import identify_user
 from people.models import Person
@@ -22,6 +24,8 @@ from skills.chat.presses import handle_press
 
 # How long the listener has a press to itself before a worker takes it over.
 PRESS_LEASE = timedelta(seconds=15)
+# Feishu waits three seconds for the answer to a press. After this many, ours may not arrive.
+IN_TIME = 2
 
 
 def receive(channel: Channel, payload: dict[str, Any]) -> dict[str, Any] | None:
@@ -82,6 +86,7 @@ def _store(channel: Channel, said: Said, person: Person | None, content: dict[st
 
 
 def _press(channel: Channel, press: Pressed) -> dict[str, Any] | None:
+    started = time.monotonic()
     if person := resolve_person_by_channel(channel.name, press.account):
         _learn_chat(channel, person, press)
     with transaction.atomic():
@@ -92,7 +97,10 @@ def _press(channel: Channel, press: Pressed) -> dict[str, Any] | None:
         # A press is never sent twice. If we die on the next line, a worker takes it from the inbox.
         InboxEntry.objects.filter(fact=fact).update(due_at=fact.recorded_at + PRESS_LEASE)
     outcome = handle_press(fact)
-    return channel.acknowledge(press, outcome.toast, outcome.is_refusal, outcome.face)
+    response = channel.acknowledge(press, outcome.toast, outcome.is_refusal, outcome.face)
+    if outcome.face and time.monotonic() - started < IN_TIME:
+        note_acknowledged(channel, outcome.face, carried_it=response is not None)
+    return response
 
 
 def _learn_chat(channel: Channel, person: Person, press: Pressed) -> None:

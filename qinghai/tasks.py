@@ -11,7 +11,7 @@ from qinghai.telegram_intake import read_update
 from skills.chat.presses import handle_press
 from stages.registry import stage
 
-TAKEN_ELSEWHERE = (*NEWS, Fact.Type.MESSAGE, Fact.Type.EVENT)
+TAKEN_ELSEWHERE = (*NEWS, Fact.Type.MESSAGE, Fact.Type.EVENT, Fact.Type.WRITE_FAILED)
 
 
 @stage("events", lambda: InboxEntry.objects.filter(fact__fact_type=Fact.Type.EVENT))

@@ -22,11 +22,16 @@ from qinghai.intake import receive_feishu_event
 from sandbox import feishu
 from sandbox.cast import cast, open_id, person_named
 from sandbox.feishu import FeishuStandIn
+from sandbox.feishu.cards import fields_beside
 from sandbox.scenario import BEIJING, Colleague, Event, Refuse, ScenarioError
 from stages.registry import maybe_due, next_due, stages
 from stages.stage import Stage
 
 SOURCE = "simulator"
+# These belong to no one matter, though a scenario names one.
+ON_A_REPLY = ("withdraw",)
+
+Control = dict[str, Any]
 
 
 class NoSuchButton(ScenarioError):
@@ -76,7 +81,7 @@ class World:
                 self._next_scan += self.scan_interval
             if (moment := min(self._next_scan, due or self._next_scan)) > end:
                 break
-            self._move_to(moment)
+            self.skip_to(moment)
             if self._next_scan <= moment:
                 if news_at and news_at <= moment:
                     scan()
@@ -86,7 +91,7 @@ class World:
             due = self.settle()
             news_at = news_at if facts == _last_change() else timezone.now()
             self.on_progress(moment)
-        self._move_to(end)
+        self.skip_to(end)
 
     def settle(self) -> datetime | None:
         """Do all that is due now, and return when the next thing will be."""
@@ -157,7 +162,7 @@ class World:
         for message in reversed(self.feishu.chat(chat or open_id(person))):
             for control in feishu.controls(message.content):
                 if control["tag"] == "button" and control["text"]["content"].startswith(label):
-                    return self._use(person, message, control)
+                    return self.use(person, message, control)
         raise NoSuchButton(f"{person} has no card with a button {label!r}")
 
     def press(
@@ -168,32 +173,78 @@ class World:
         until: datetime | None = None,
         by: str | None = None,
         card_of: str | None = None,
+        note: str | None = None,
     ) -> str:
-        """Use the control of the newest card that had it when first sent. With no item, one for the whole card.
+        """Answer on the newest card that offered it when first sent, opening its menu and form as a person would.
 
-        Returns the toast that the person sees.
+        With no item, it is a control for the whole card. Returns the toast that the person sees.
         """
-        tag = "picker_datetime" if until else "select_person" if by else "button"
-        if by and not self._control(card_of or person, item, button, tag) and button in ("blocked", "hand_to"):
-            self.press(person, item, "choose", card_of=card_of)
-        if not (found := self._control(card_of or person, item, button, tag)):
+        reader, toast = person_named(card_of or person), None
+        matters: set[int | None] = (
+            {each.pk for each in reader.intents.select_related("concern") if _about(each) == item} if item else {None}
+        )
+        if button in ON_A_REPLY:
+            matters.add(None)
+        for message in reversed(self.feishu.chat(open_id(reader.pk))):
+            for matter in matters & {value.get("matter") for value, _control in _offered(message.content)}:
+                found, refusal = self._find(person, message, matter, button, wants_a_note=bool(note))
+                if found:
+                    return self._answer(person, message, found, until, by, note)
+                toast = toast or refusal
+        if toast is None:
             raise NoSuchButton(f"{card_of or person} has no card about {item} that offers {button!r}")
-        message, control = found
-        colleague = by and open_id(person_named(by).pk)
-        if colleague:
-            # Whoever is named could be picked on an older card, even if they have left since.
-            control = control | {"options": [{"value": colleague}]}
-        return self._use(person, message, control, until or colleague)
+        return toast
 
-    def _use(
-        self, person: str, message: feishu.Message, control: dict[str, Any], option: datetime | str | None = None
+    def _find(
+        self, person: str, message: feishu.Message, matter: int | None, do: str, wants_a_note: bool
+    ) -> tuple[Control | None, str | None]:
+        """The control that gives the answer, or else the toast with which the way to it was refused."""
+        card = message.content
+        for _step in range(3):
+            offered = {
+                (value["do"], value.get("of")): each for value, each in _offered(card) if value.get("matter") == matter
+            }
+            found = offered.get((do, None))
+            if found and (fields_beside(found, card) or not wants_a_note or ("open", "more") not in offered):
+                return found, None
+            if not (opener := offered.get(("open", do)) or offered.get(("open", "more"))):
+                break
+            if refusal := self.use(person, message, opener):
+                return None, refusal
+            card = message.current_content
+        return None, None
+
+    def _answer(
+        self,
+        person: str,
+        message: feishu.Message,
+        control: Control,
+        until: datetime | None,
+        by: str | None,
+        note: str | None,
     ) -> str:
-        event = self.feishu.press_event(open_id(person_named(person).pk), message, control, option)
+        colleague = person_named(by) if by else None
+        listed = [
+            each["value"]
+            for field in fields_beside(control, message.current_content)
+            for each in field.get("options", [])
+        ]
+        named: dict[str, Any] = {}
+        if colleague:
+            named = (
+                {"person": open_id(colleague.pk)}
+                if open_id(colleague.pk) in listed
+                else {"name": colleague.display_name}
+            )
+        return self.use(person, message, control, time=until, note=note, **named)
+
+    def use(self, person: str, message: feishu.Message, control: Control, /, **filled: Any) -> str:
+        event = self.feishu.press_event(open_id(person_named(person).pk), message, control, **filled)
         response = receive_feishu_event(event)
         assert response
         self.feishu.apply_response(message, response)
         self.settle()
-        return str(response["toast"]["content"])
+        return str(response.get("toast", {}).get("content", ""))
 
     def transcript(self) -> list[Line]:
         """When, to whom and in what words come from the stand-in's record. Ours supplies only kind and matter."""
@@ -203,29 +254,19 @@ class World:
             message = ours[sent.uuid.partition("-")[0]]
             matters: list[tuple[str, str | None]] = [("relay" if message.sender_id else "reply", None)]
             if message.lane != Message.Lane.REPLY:
-                matters = [(each.intent.kind, _about(each.intent)) for each in message.sections.all()]
+                matters: set[int | None] = [(each.intent.kind, _about(each.intent)) for each in message.sections.all()]
             at, to = sent.at.astimezone(BEIJING), sent.open_id.removeprefix("ou_")
             lines += [Line(at, sent.message_id, to, kind, about, sent.text) for kind, about in matters]
         return lines
 
-    def _control(
-        self, person: str, item: str | None, do: str, tag: str
-    ) -> tuple[feishu.Message, dict[str, Any]] | None:
-        matters = (
-            {None}
-            if item is None
-            else {each.pk for each in person_named(person).intents.select_related("concern") if _about(each) == item}
-        )
-        for message in reversed(self.feishu.chat(open_id(person))):
-            for control in feishu.controls(message.content):
-                value = control["behaviors"][0]["value"]
-                if (control["tag"], value["do"]) == (tag, do) and value.get("matter") in matters:
-                    return message, control
-        return None
-
-    def _move_to(self, moment: datetime) -> None:
+    def skip_to(self, moment: datetime) -> None:
+        """Move the clock, and do none of the work that falls due."""
         if moment > timezone.now():
             self._clock.shift(moment - timezone.now())
+
+
+def _offered(card: dict[str, Any]) -> list[tuple[dict[str, Any], Control]]:
+    return [(control["behaviors"][0]["value"], control) for control in feishu.controls(card)]
 
 
 def _work_off(stage: Stage) -> bool:

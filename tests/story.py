@@ -1,6 +1,5 @@
 """Shorthand for tests that use the `world` fixture. Times are "day hour:minute" in March 2026; the 16th is a Monday."""
 
-import json
 from datetime import datetime
 
 from concerns.models import Concern
@@ -47,7 +46,9 @@ def cards(world, person):
 
 
 def buttons(world, message):
-    return {control["behaviors"][0]["value"]["do"] for control in world.feishu.controls(message.current_content)}
+    """What each control does, or opens."""
+    values = [control["behaviors"][0]["value"] for control in world.feishu.controls(message.current_content)]
+    return {value.get("of") or value["do"] for value in values}
 
 
 def concern(item="T1"):
@@ -64,6 +65,6 @@ def speaking(reading=None, **draft):
     def script(request):
         if request.system.startswith("You read"):
             return {"answers": [], **(reading or {})}
-        return {"text": json.loads(request.user)["purpose"], **draft}
+        return {"text": request.user.rpartition("\nSay: ")[2], **draft}
 
     return script

@@ -7,10 +7,11 @@ Element = dict[str, Any]
 MOST_ELEMENTS = 200
 
 
-def card(title: str, colour: str, body: list[Element]) -> Element:
+def card(title: str, colour: str, body: list[Element], summary: str = "") -> Element:
+    """`summary` is what a notification shows."""
     return {
         "schema": "2.0",
-        "config": {"update_multi": True},
+        "config": {"update_multi": True} | ({"summary": {"content": summary}} if summary else {}),
         "header": {"title": _plain(title), "template": colour},
         "body": {"elements": body},
     }
@@ -38,7 +39,9 @@ def rule() -> Element:
 
 
 def row(children: list[Element]) -> Element:
-    return {"tag": "column_set", "columns": [{"tag": "column", "direction": "horizontal", "elements": children}]}
+    """On a narrow screen it wraps, and cuts no label."""
+    columns = [{"tag": "column", "width": "auto", "elements": [each]} for each in children]
+    return {"tag": "column_set", "flex_mode": "flow", "columns": columns}
 
 
 def button(label: str, value: Element, primary: bool = False) -> Element:
@@ -49,20 +52,27 @@ def link_button(label: str, value: Element) -> Element:
     return button(label, value) | {"type": "text", "size": "tiny"}
 
 
-def time_picker(prompt: str, value: Element) -> Element:
-    return {"tag": "picker_datetime", "width": "fill", "placeholder": _plain(prompt), **_callback(value)}
+def form(name: str, children: list[Element]) -> Element:
+    """Its buttons send what is in its fields. Every name must be unique on the card."""
+    return {"tag": "form", "name": name, "elements": children}
 
 
-def person_picker(prompt: str, value: Element, open_ids: list[str], effect: str) -> Element:
-    """The choice is sent once its `effect` is confirmed. With no list, Feishu would offer only the chat's members."""
-    return {
-        "tag": "select_person",
-        "width": "fill",
-        "placeholder": _plain(prompt),
-        "options": [{"value": open_id} for open_id in open_ids],
-        "confirm": {"title": _plain(prompt), "text": _plain(effect)},
-        **_callback(value),
-    }
+def submitting(button: Element, name: str) -> Element:
+    return button | {"name": name, "form_action_type": "submit"}
+
+
+def text_field(name: str, prompt: str, longest: int, typed: str = "") -> Element:
+    field = {"tag": "input", "name": name, "width": "fill", "placeholder": _plain(prompt), "max_length": longest}
+    return field | ({"default_value": typed[:longest]} if typed else {})
+
+
+def time_field(name: str, prompt: str) -> Element:
+    return {"tag": "picker_datetime", "name": name, "width": "fill", "placeholder": _plain(prompt)}
+
+
+def choice_field(name: str, prompt: str, labels: dict[str, str]) -> Element:
+    options = [{"text": _plain(label), "value": value} for value, label in labels.items()]
+    return {"tag": "select_static", "name": name, "width": "fill", "placeholder": _plain(prompt), "options": options}
 
 
 def count(node: Any) -> int:

@@ -41,6 +41,8 @@ class CardPress:
     pressed_at: datetime
     value: dict[str, Any]
     option: str
+    # What was in the fields of the form that the button belongs to, by their names.
+    form: dict[str, Any] = field(default_factory=dict)
 
 
 def parse_event(envelope: dict[str, Any]) -> IncomingMessage | CardPress | None:
@@ -80,12 +82,13 @@ def listed_message(item: Any) -> IncomingMessage | None:
     return _message({"event": {"sender": {"sender_id": {"open_id": item["sender"].get("id")}}, "message": message}})
 
 
-def picked_time(press: CardPress) -> datetime:
+def picked_time(press: CardPress, chosen: str = "") -> datetime:
     """What was chosen in a `picker_datetime`, in the time zone of the person's device."""
+    chosen = chosen or press.option
     try:
-        return datetime.strptime(press.option, "%Y-%m-%d %H:%M %z")
+        return datetime.strptime(chosen, "%Y-%m-%d %H:%M %z")
     except ValueError:
-        raise MalformedEvent(f"{press.option!r} is not a time like '2026-03-02 15:00 +0800'") from None
+        raise MalformedEvent(f"{chosen!r} is not a time like '2026-03-02 15:00 +0800'") from None
 
 
 def _message(envelope: dict[str, Any]) -> IncomingMessage:
@@ -122,4 +125,5 @@ def _press(envelope: dict[str, Any]) -> CardPress:
         pressed_at=moment(envelope, "header.create_time"),
         value=optional(envelope, "event.action.value", dict[str, Any]()),
         option=optional(envelope, "event.action.option", ""),
+        form=optional(envelope, "event.action.form_value", dict[str, Any]()),
     )

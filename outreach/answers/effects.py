@@ -1,88 +1,29 @@
-"""What each answer does (A1 to A7), whether it came by button, in words or through the console."""
+"""What each answer does (A1 to A11), whether it came by button, in words or through the console."""
 
 from collections.abc import Callable
-from datetime import timedelta
-
-from django.utils import translation
-from django.utils.translation import gettext as _
+from itertools import takewhile
 
 from concerns.intents import begin_turn, drop, end_turns, intend, redraw, retire
 from concerns.models import Concern, Intent, Turn
 from concerns.reasons import Reason
 from facts.models import WorkItem
-from outreach import chat
-from outreach.answers import Refused
-from outreach.answers.questions import answers_for
-from outreach.answers.work_state import note_answer
-from outreach.delivery.results import record_result
-from outreach.ladder import chain, moves
-from outreach.ladder.review import review
+from outreach.ladder import bookmarks, chain, moves
 from outreach.matter import Matter
 from outreach.models import Answer
-from outreach.wording.statements import conclusion
 from people.models import Person
 
 Kind, State = Intent.Kind, Concern.State
 Meaning = Answer.Meaning
 
+DELAYS = (Meaning.LATER, Meaning.ON_IT, Meaning.WAITING)
 REPORTED_FROM_DELAY = 3
-FURTHEST_DATE = timedelta(days=366)
+MOST_RESTARTS = 2
 
 
-def answer_question(matter: Matter, question: Intent, answer: Answer) -> None:
-    """`answer` is unsaved, and holds what its person said. Only the one who was asked can answer."""
-    review(matter)
-    turn = matter.turn_of(question)
-    if question.recipient != answer.person:
-        raise Refused(_("This card is for someone else."))
-    offered = answers_for(matter, question)
-    if not offered or not (question.kind == Kind.APPROVAL or chain.is_in_reach(matter, turn, answer.person)):
-        raise Refused(_("This no longer needs an answer from you."))
-    if answer.meaning not in (*offered, Meaning.UNCLEAR):
-        raise Refused(_("That is not one of the answers to this question."))
-    answer.question = question
-    if not _is_old_news(matter, turn, answer):
-        apply(matter, turn, answer)
-
-
-def _is_old_news(matter: Matter, turn: Turn, answer: Answer) -> bool:
-    """A second press on the same button changes nothing. Nor do words that arrive after a newer answer."""
-    theirs = [each for each in matter.clear_answers if each.turn == turn and each.person == answer.person]
-    if not theirs or answer.meaning == Meaning.UNCLEAR:
-        return False
-    last = theirs[-1]
-    if last.given_at > answer.given_at:
-        raise Refused(_("You have given a newer answer since, and that one stands."))
-    is_same = (last.meaning, last.until, last.colleague) == (answer.meaning, answer.until, answer.colleague)
-    asked_again = any(
-        each.sent_at and each.sent_at > last.recorded_at for each in matter.questions(turn, answer.person)
-    )
-    return is_same and last == matter.clear_answers[-1] and not asked_again
-
-
-def apply(matter: Matter, turn: Turn, answer: Answer) -> None:
-    """For an answer that the person is entitled to give."""
-    _check(answer)
-    answer.concern, answer.turn, answer.recorded_at = matter.concern, turn, matter.now
-    matter.all_answers.append(matter.plan.add(answer))
-    if answer.question:
-        with translation.override("en"):
-            record_result(matter.plan, answer.question, "replied", conclusion(answer, answer.person))
-    if answer.meaning != Meaning.UNCLEAR:
+def take_effect(matter: Matter, turn: Turn, answer: Answer) -> None:
+    if answer.meaning not in (Meaning.UNCLEAR, Meaning.TELL):
         _clear_the_way(matter, turn, answer)
-        matter.plan.call(note_answer, answer)
     EFFECTS[Meaning(answer.meaning)](matter, turn, answer)
-
-
-def _check(answer: Answer) -> None:
-    if answer.meaning == Meaning.LATER and not (
-        answer.until and answer.given_at < answer.until <= answer.given_at + FURTHEST_DATE
-    ):
-        raise Refused(_("Please choose a time in the future, within a year."))
-    if answer.meaning == Meaning.HAND_TO and (answer.colleague is None or answer.colleague.has_left):
-        raise Refused(_("Please choose a colleague who is with the company."))
-    if answer.colleague == answer.person and answer.meaning == Meaning.BLOCKED:
-        raise Refused(_("Please choose someone other than yourself."))
 
 
 def _clear_the_way(matter: Matter, turn: Turn, answer: Answer) -> None:
@@ -92,32 +33,51 @@ def _clear_the_way(matter: Matter, turn: Turn, answer: Answer) -> None:
     drop(plan, [*matter.questions(), *matter.intents_of(None, Kind.UPDATE, to=person)], Reason.ANSWERED)
     theirs = [each for each in matter.questions(turn, to=person) if not each.void_reason]
     # An answer that ends the matter gives the other cards a better reason than this.
-    ends_it = answer.meaning == Meaning.DISMISS or (answer.meaning == Meaning.DONE and turn.blocks is None)
+    ends_it = answer.meaning in (Meaning.DISMISS, Meaning.DONE) and turn.blocks is None
     if theirs and not ends_it:
-        later = matter.after(theirs[0])
-        retire(plan, [each for each in matter.questions(turn) if each in later and each not in theirs], Reason.MOVED_ON)
-    for question in theirs:
-        plan.set(question, is_answered=True)
-    redraw(plan, theirs)
-    plan.set(matter.concern, holder=person)
+        others = [each for each in matter.questions(turn) if each.recipient not in (person, turn.person)]
+        retire(plan, [each for each in others if each in matter.after(theirs[0])], Reason.MOVED_ON)
+    _mark_answered(matter, [*theirs, *filter(None, [answer.question])])
+    plan.set(matter.concern, holder=person, bookmark={})
+
+
+def _mark_answered(matter: Matter, questions: list[Intent]) -> None:
+    for question in questions:
+        matter.plan.set(question, is_answered=True)
+    redraw(matter.plan, questions)
 
 
 def _done(matter: Matter, turn: Turn, answer: Answer) -> None:
-    if turn.blocks is None:
+    if turn.blocks:
+        _return_to_the_blocked(matter, turn, turn.blocks, Reason.UNBLOCKED)
+    else:
         moves.resolve(matter, Reason.SAID_DONE, answer.person)
         moves.settle(matter, WorkItem.State.DONE)
-        matter.plan.call(chat.tell_requester, matter.item, answer.person)
-        return
-    end_turns(matter, [turn], Reason.ANSWERED)
-    moves.start_wait(matter, turn.blocks, Reason.PEACE, matter.now)
-    moves.put_forward(matter, intend(matter, turn, Kind.UPDATE, turn.blocks, Reason.UNBLOCKED))
 
 
 def _dismiss(matter: Matter, turn: Turn, answer: Answer) -> None:
+    """L8: a manager decides only their own people's part."""
+    if turn.blocks:
+        _return_to_the_blocked(matter, turn, turn.blocks, Reason.BLOCKER_DISMISSED)
+        return
     moves.resolve(matter, Reason.DISMISSED, answer.person)
     if matter.item.requested_in_id:
         moves.settle(matter, WorkItem.State.CANCELLED)
-        matter.plan.call(chat.tell_requester, matter.item, answer.person)
+    _tell_who_had_it(matter, turn, answer, Reason.DISMISSED)
+
+
+def _return_to_the_blocked(matter: Matter, turn: Turn, blocked: Person, reason: Reason) -> None:
+    end_turns(matter, [turn], Reason.ANSWERED if reason == Reason.UNBLOCKED else Reason.DISMISSED)
+    moves.start_wait(matter, blocked, Reason.PEACE, matter.now)
+    moves.tell(matter, turn, Kind.UPDATE, blocked, reason)
+
+
+def _tell_who_had_it(matter: Matter, turn: Turn, answer: Answer, reason: Reason) -> None:
+    """L8. Work that a manager clears from the backlog was never raised with anyone."""
+    had_it = [turn.blocks] if turn.blocks else [matter.concern.owner, turn.person]
+    if answer.before["state"] != State.BACKLOG or reason == Reason.HANDED_OVER:
+        for person in dict.fromkeys(each for each in had_it if each not in (answer.person, answer.colleague)):
+            moves.tell(matter, turn, Kind.UPDATE, person, reason)
 
 
 def _not_a_promise(matter: Matter, turn: Turn, answer: Answer) -> None:
@@ -125,14 +85,45 @@ def _not_a_promise(matter: Matter, turn: Turn, answer: Answer) -> None:
     moves.settle(matter, WorkItem.State.CANCELLED)
 
 
-def _later(matter: Matter, turn: Turn, answer: Answer) -> None:
-    assert answer.until
+def _delay(matter: Matter, turn: Turn, answer: Answer) -> None:
     person = answer.person
-    moves.start_wait(matter, person, Reason.NEW_DATE, answer.until)
-    delays = [each for each in matter.clear_answers if each.person == person and each.meaning == Meaning.LATER]
+    _keep_quiet(matter, person, answer)
+    delays = [each for each in matter.clear_answers if each.person == person and each.meaning in DELAYS]
     is_on_its_way = any(each.reason == Reason.REPEATED_DELAY and each.about == person for each in matter.unsent)
     if len(delays) >= REPORTED_FROM_DELAY and not is_on_its_way:
         moves.report(matter, turn, person, Reason.REPEATED_DELAY)
+
+
+def _keep_quiet(matter: Matter, holder: Person, answer: Answer) -> None:
+    undated = Reason.WAITING_OUTSIDE if answer.meaning == Meaning.WAITING else Reason.ON_IT
+    moves.start_wait(matter, holder, Reason.NEW_DATE if answer.until else undated, answer.until or matter.now)
+
+
+def _decide(matter: Matter, turn: Turn, answer: Answer) -> None:
+    _keep_quiet(matter, turn.person, answer)
+    moves.tell(matter, turn, Kind.DECISION, turn.person, Reason.DECIDED)
+
+
+def _question(matter: Matter, turn: Turn, answer: Answer) -> None:
+    """The matter comes back to the manager afterwards, unless it was agreed to leave it quiet."""
+    before = answer.before["aside"] or answer.before
+    holder = matter.company.people.get(before.get("holder"))
+    if before["state"] == State.QUIET and holder in (turn.person, answer.person):
+        matter.plan.set(matter.concern, bookmark=before | {"aside": {}})
+    elif chain.tried(matter, turn, to=answer.person):
+        matter.plan.set(matter.concern, bookmark=bookmarks.awaiting(answer.person))
+    question = intend(matter, turn, Kind.QUESTION, turn.person, Reason.QUESTIONED, is_aside=matter.is_aside)
+    moves.put_forward(matter, question)
+
+
+def _tell(matter: Matter, turn: Turn, answer: Answer) -> None:
+    """A status settles a question aside, and nothing else."""
+    if not (matter.is_aside and turn == matter.turn and answer.person == turn.person):
+        _unclear(matter, turn, answer)
+        return
+    drop(matter.plan, matter.questions(turn), Reason.ANSWERED)
+    _mark_answered(matter, [each for each in matter.questions(turn) if each.is_aside and each.is_standing])
+    bookmarks.resume(matter, matter.concern.bookmark)
 
 
 def _blocked(matter: Matter, turn: Turn, answer: Answer) -> None:
@@ -147,8 +138,10 @@ def _blocked(matter: Matter, turn: Turn, answer: Answer) -> None:
 
 
 def _hand_to(matter: Matter, turn: Turn, answer: Answer) -> None:
+    drop(matter.plan, matter.intents_of(turn, Kind.DECISION), Reason.MOVED_ON)
     end_turns(matter, [turn], Reason.MOVED_ON)
     _pass_on(matter, answer, Reason.HANDED_OVER, blocks=turn.blocks)
+    _tell_who_had_it(matter, turn, answer, Reason.HANDED_OVER)
 
 
 def _pass_on(matter: Matter, answer: Answer, reason: Reason, blocks: Person | None) -> None:
@@ -166,20 +159,23 @@ def _decide_approval(matter: Matter, turn: Turn, answer: Answer) -> None:
 
 
 def _unclear(matter: Matter, turn: Turn, answer: Answer) -> None:
-    """A6 restarts a wait for an answer. It must not undo what a clear answer has set going."""
-    concern = matter.concern
-    if answer.question is None or answer.question.is_answered or turn != matter.turn:
-        return
-    is_pressing_on = concern.state == State.CONTACTING and concern.reason == Reason.NO_ANSWER
-    if is_pressing_on or concern.reason == Reason.AWAITING_ANSWER:
-        drop(matter.plan, matter.intents_of(turn, *Intent.LADDER), Reason.ANSWERED)
-        last = [each for each in chain.tried(matter, turn) if each.status == Intent.Status.SENT][-1]
-        moves.await_answer(matter, last, since=matter.now)
+    """A6: only the first two restart the wait, or nobody would ever have to answer."""
+    if turn == matter.turn and evasions(matter, answer.person) <= MOST_RESTARTS:
+        moves.wait_afresh(matter, answer.person, since=matter.now)
+
+
+def evasions(matter: Matter, person: Person) -> int:
+    """How often they have replied without answering, since their last answer."""
+    theirs = [each.meaning for each in matter.answers if each.person == person and each.meaning != Meaning.NUDGE]
+    return len(list(takewhile(lambda meaning: meaning in (Meaning.UNCLEAR, Meaning.TELL), reversed(theirs))))
 
 
 EFFECTS: dict[Meaning, Callable[[Matter, Turn, Answer], None]] = {
     Meaning.DONE: _done,
-    Meaning.LATER: _later,
+    **dict.fromkeys(DELAYS, _delay),
+    Meaning.TELL: _tell,
+    Meaning.DECIDE: _decide,
+    Meaning.QUESTION: _question,
     Meaning.BLOCKED: _blocked,
     Meaning.NOT_MINE: lambda matter, turn, answer: moves.escalate(matter, turn, Reason.NOT_MINE),
     Meaning.NOT_A_PROMISE: _not_a_promise,

@@ -1,8 +1,6 @@
 """Typed replies. A reply is data: at most it picks one of the answers that the person's buttons offer."""
 
-import logging
 import re
-from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
@@ -15,58 +13,34 @@ from concerns.titles import sensitive_topic_in
 from connectors import llm
 from facts import inbox
 from facts.models import Fact
-from outreach.answers import Refused
-from outreach.answers.effects import answer_question
-from outreach.answers.questions import WORKER, answers_for, is_for_a_manager, questions_at
+from outreach.answers import Refused, sensitive
+from outreach.answers.hearing import Reply, read
 from outreach.answers.responses import respond, respond_with
+from outreach.answers.understood import Response, take
+from outreach.answers.work_state import note_reading
 from outreach.chat import Button
-from outreach.delivery import doubts
-from outreach.ladder import moves
-from outreach.language.reading import Question, Reading, Understood, read_reply
+from outreach.language.reading import Reading, names_plainly
 from outreach.matter import Matter
-from outreach.models import Answer, Message
-from outreach.snapshot import Snapshot, deciding, load
-from outreach.wording.statements import conclusion, explanation, title_of
+from outreach.models import Message
+from outreach.snapshot import Snapshot, deciding
+from outreach.wording.statements import explanation, title_of
 from people.binding import binding_instructions
-from people.deadlines import resolve_deadline
 from people.directory import resolve_person_by_channel, resolve_person_by_name
 from people.models import Person
 
-log = logging.getLogger(__name__)
-
-Meaning = Answer.Meaning
+__all__ = ["Reply", "handle_reply", "read"]
 
 CHECK_IN_LIFE = timedelta(days=1)
 ASKS_FOR_TELEGRAM = re.compile(r"(/|绑定\s*)telegram", re.IGNORECASE)
 ASKS_WHY = re.compile(
     r"(为什么|为啥|为何|干嘛|怎么会?).{0,6}[找问催发].{0,3}我|\bwhy\b.{0,30}\b(me|contacted)\b", re.IGNORECASE
 )
-
-
-@dataclass(frozen=True)
-class Reply:
-    questions: list[Intent]
-    # Those that the message may be about when it does not say.
-    meant: list[Intent]
-    reading: Reading
-    was_read: bool
-
-
-def read(fact: Fact, follows: str = "") -> Reply:
-    """This may call Feishu and the model, so it comes before the transaction that acts."""
-    assert fact.person
-    doubts.look_for_cards(fact.person, fact.source, fact.content["chat_id"])
-    questions = questions_at(fact.person, fact.occurred_at)
-    quoted = _quoted_matters(fact)
-    # An answer to a card whose matters are over must not land on whatever else happens to be open.
-    meant = [each for each in questions if not each.void_reason and (each.concern_id in quoted or not quoted)]
-    reading = _read(fact, questions, quoted, follows) if meant else None
-    return Reply(questions, meant, reading or Reading([]), was_read=reading is not None)
+QUESTION_MARK = re.compile("[?？]")
 
 
 @transaction.atomic
-def handle_reply(fact: Fact, reply: Reply) -> bool:
-    """Act on a colleague's direct message, and answer it. False if another worker has."""
+def handle_reply(fact: Fact, reply: Reply, buttons: tuple[Button, ...] = ()) -> bool:
+    """Act on a colleague's direct message, and answer it, with any `buttons`. False if another worker has."""
     assert fact.person
     if not inbox.take(fact):
         return False
@@ -82,10 +56,23 @@ def handle_reply(fact: Fact, reply: Reply) -> bool:
     ):
         questions, meant = ([snapshot.intent(each.pk) for each in some] for some in (reply.questions, reply.meant))
         colleagues = {name: snapshot.company.people[each.pk] for name, each in named.items() if each}
+        text, reading = fact.content["text"] or "", reply.reading
+        topic = sensitive_topic_in(text, snapshot.company.policy) or reading.sensitive_kind
         if snapshot.notices and not meant:
-            _hear_after_silence(snapshot, fact)
+            _hear_after_silence(snapshot, fact, topic)
+        elif topic:
+            sensitive.hear(
+                snapshot, fact, [each for each in meant if names_plainly(text, title_of(each))] or meant, topic
+            )
         else:
-            _act(snapshot, fact, questions, meant, reply.reading, colleagues)
+            _respond(
+                snapshot,
+                fact,
+                meant,
+                reading,
+                _take_all(snapshot, fact, questions, meant, reading, colleagues),
+                buttons,
+            )
     return True
 
 
@@ -94,109 +81,66 @@ def give_telegram_code(fact: Fact) -> None:
     respond_with(fact, binding_instructions(fact.person))
 
 
-def _quoted_matters(fact: Fact) -> set[int]:
-    assert fact.person
-    if not (parent_id := fact.content["parent_id"]):
-        return set()
-    quoted = fact.person.messages.filter(channel=fact.source, channel_message_id=parent_id)
-    shown = quoted.values_list("sections__intent__concern", "in_reply_to__answers__concern")
-    return {concern_id for pair in shown for concern_id in pair if concern_id}
-
-
-def _read(fact: Fact, questions: list[Intent], quoted: set[int], follows: str) -> Reading | None:
-    if not (fact.content["text"] and llm.is_configured()):
-        return None
-    snapshot = load(concerns=filter(None, (each.concern_id for each in questions)))
-    asked = [
-        Question(
-            title_of(each),
-            _role(each),
-            answers_for(snapshot.matter_of(each), each) or WORKER,
-            each.concern_id in quoted,
-        )
-        for each in (snapshot.intent(question.pk) for question in questions)
-    ]
-    try:
-        return read_reply(fact.content["text"], asked, follows=follows)
-    except llm.ModelError as error:
-        log.warning("Fact %s was not read by the model: %s", fact.pk, error)
-        return None
-
-
-def _role(question: Intent) -> str:
-    if question.kind == Intent.Kind.APPROVAL:
-        return "approver"
-    return "manager" if is_for_a_manager(question) else "blocker" if question.turn and question.turn.blocks else "owner"
-
-
-def _act(
+def _take_all(
     snapshot: Snapshot,
     fact: Fact,
     questions: list[Intent],
     meant: list[Intent],
     reading: Reading,
     colleagues: dict[str, Person],
-) -> None:
-    text = fact.content["text"] or ""
-    lines: list[str] = []
-    understood = {questions[each.question]: each for each in reading.answers}
-    if topic := sensitive_topic_in(text, snapshot.company.policy) or reading.sensitive_kind:
-        ended = [questions[index] for index in reading.sensitive or () if not questions[index].void_reason] or meant
-        lines.append(_end_for_sensitive(snapshot, fact, ended, topic))
-        understood = {question: each for question, each in understood.items() if question not in ended}
-        meant = []
-    unsettled, buttons = [] if understood else meant, []
-    for question, each in understood.items():
+) -> Response:
+    response = Response(unsettled=[] if reading.answers else meant)
+    for understood in reading.answers:
+        question = questions[understood.question]
         try:
-            lines.append(_take(_matter(snapshot, question), fact, question, each, colleagues))
-            buttons = [Button(_("That is not what I meant"), "misread", None)]
+            take(_matter(snapshot, question), fact, question, understood, colleagues, response)
         except Refused as refusal:
-            lines.append(_("“%(title)s”: %(because)s") % {"title": title_of(question), "because": refusal})
-            unsettled.append(question)
-    if not topic and (reading.asks_back or ASKS_WHY.search(text)):
+            response.lines.append(_("“%(title)s”: %(because)s") % {"title": title_of(question), "because": refusal})
+            response.unsettled.append(question)
+    response.unsettled = [each for each in response.unsettled if _keep(_matter(snapshot, each), fact, each)]
+    return response
+
+
+def _keep(matter: Matter, fact: Fact, question: Intent) -> bool:
+    return any(each.fact_id == fact.pk for each in matter.answers) or sensitive.keep_as_unclear(matter, fact, question)
+
+
+def _respond(
+    snapshot: Snapshot, fact: Fact, meant: list[Intent], reading: Reading, response: Response, more: tuple[Button, ...]
+) -> None:
+    said = reading.response
+    # At most one thing is asked, and code knows best what is missing.
+    if QUESTION_MARK.search(said) and (response.opened or "ask_manager" in response.buttons):
+        said = ""
+    lines = [said, *response.lines, "" if QUESTION_MARK.search(said) else response.question]
+    if ASKS_WHY.search(fact.content["text"] or "") or (reading.asks_back and not said and not response.lines):
         lines += _explain(fact, meant)
-    unsettled = [question for question in unsettled if _keep(_matter(snapshot, question), fact, question)]
-    respond(snapshot, fact, lines or [_why_not_understood(fact, unsettled)], unsettled, buttons)
+    if reading.is_cleared:
+        snapshot.plan.set(fact, content=fact.content | {"is_cleared": True})
+        snapshot.plan.call(note_reading, fact, reading.focus, reading.preference)
+        lines += (
+            [_("I have put this in your profile: %(wish)s") % {"wish": reading.preference}]
+            if reading.preference
+            else []
+        )
+    lines = list(filter(None, lines)) or [_why_not_understood(fact, response.unsettled)]
+    buttons = [*(Button(label, do, None) for do, label in response.buttons.items()), *more]
+    respond(snapshot, fact, lines, response.unsettled, buttons, response.opened)
 
 
-def _hear_after_silence(snapshot: Snapshot, fact: Fact) -> None:
+def _hear_after_silence(snapshot: Snapshot, fact: Fact, topic: str) -> None:
     """Any word at all says that they are there."""
-    plan, company, text = snapshot.plan, snapshot.company, fact.content["text"] or ""
     for question in snapshot.notices:
-        plan.set(question, is_answered=True)
-    lines = _explain(fact, []) if ASKS_WHY.search(text) else [_("Thank you for letting me know.")]
-    if topic := sensitive_topic_in(text, company.policy):
-        lines = [_what_becomes_of_it(moves.pass_on_topic(plan, company, snapshot.notices[0].recipient, topic))]
-    respond(snapshot, fact, lines)
+        snapshot.plan.set(question, is_answered=True)
+    if topic:
+        sensitive.pass_on(snapshot, fact, snapshot.notices[0].recipient, topic)
+    else:
+        asks_why = ASKS_WHY.search(fact.content["text"] or "")
+        respond(snapshot, fact, _explain(fact, []) if asks_why else [_("Thank you for letting me know.")])
 
 
 def _matter(snapshot: Snapshot, question: Intent) -> Matter:
     return snapshot.matters[question.concern_id or 0]
-
-
-def _take(matter: Matter, fact: Fact, question: Intent, understood: Understood, colleagues: dict[str, Person]) -> str:
-    person = question.recipient
-    answer = Answer(
-        person=person,
-        meaning=understood.meaning,
-        fact=fact,
-        given_at=fact.occurred_at,
-        is_delicate=understood.needs_approval,
-    )
-    if answer.meaning == Meaning.LATER:
-        answer.phrase = understood.when
-        answer.until = resolve_deadline(understood.when, fact.occurred_at, matter.company.hours(person))
-        if answer.until is None:
-            raise Refused(_("When exactly? Please pick a date and time."))
-    elif understood.colleague and answer.meaning in (Meaning.BLOCKED, Meaning.HAND_TO):
-        if understood.colleague not in colleagues:
-            raise Refused(_("I am not sure which colleague you mean. Please pick them from the list."))
-        answer.colleague = colleagues[understood.colleague]
-    answer_question(matter, question, answer)
-    return _("Noted for “%(title)s”: %(conclusion)s") % {
-        "title": title_of(question),
-        "conclusion": conclusion(answer, person),
-    }
 
 
 def _colleague(name: str, fact: Fact) -> Person | None:
@@ -207,36 +151,6 @@ def _colleague(name: str, fact: Fact) -> Person | None:
     return found[0] if len(found) == 1 else None
 
 
-def _keep(matter: Matter, fact: Fact, question: Intent) -> bool:
-    """A6. False if the question turns out to need no answer any more."""
-    answer = Answer(person=question.recipient, meaning=Meaning.UNCLEAR, fact=fact, given_at=fact.occurred_at)
-    try:
-        answer_question(matter, question, answer)
-    except Refused:
-        return False
-    return True
-
-
-def _end_for_sensitive(snapshot: Snapshot, fact: Fact, questions: list[Intent], topic: str) -> str:
-    matters = [_matter(snapshot, each) for each in questions if _keep(_matter(snapshot, each), fact, each)]
-    if not matters:
-        return _("That is not a topic I handle, and I have not passed it on. Please take it to your manager or HR.")
-    for matter in matters:
-        moves.end_for_sensitive(matter, topic)
-    moves.notify_sensitive(matters[0], about=questions[0].recipient)
-    notice = next((each for each in matters[0].unsent if each.kind == Intent.Kind.SENSITIVE), None)
-    return _what_becomes_of_it(notice)
-
-
-def _what_becomes_of_it(notice: Intent | None) -> str:
-    if notice is None:
-        return _("That is not a topic I handle, so I have stopped following this up. Please take it to HR.")
-    return _(
-        "That is not a topic I handle, so I have stopped following this up. I will tell %(name)s that you raised "
-        "this kind of topic, and not what you said."
-    ) % {"name": notice.recipient}
-
-
 def _explain(fact: Fact, questions: list[Intent]) -> list[str]:
     assert fact.person
     latest = fact.person.messages.filter(status=Message.Status.SENT, in_reply_to=None).last()
@@ -245,10 +159,11 @@ def _explain(fact: Fact, questions: list[Intent]) -> list[str]:
 
 
 def _why_not_understood(fact: Fact, questions: list[Intent]) -> str:
+    """None of these thanks anyone, as the message may have been a request that nobody carried out."""
     if fact.content["text"] is None:
         return _("Sorry, I can only read text.")
     if not questions:
-        return _("Thank you. Nothing here is waiting for your answer.")
+        return _("Nothing here is waiting for your answer, and I have done nothing with this message.")
     if not llm.is_configured():
-        return _("Thank you, I have kept your message. To tell me where things stand, please use the buttons.")
-    return _("Thank you. I am not sure what that means for the work, so could you use the buttons?")
+        return _("I have kept your message, but cannot act on it or pass it on. Please use the buttons, and the note.")
+    return _("I am not sure what that means for the work. Could you use the buttons, and the note?")

@@ -12,6 +12,7 @@ from facts.models import Fact
 from outreach.chat import Button
 from outreach.models import Message, Section
 from outreach.snapshot import Snapshot, deciding
+from outreach.wording.answers import news_of
 from outreach.wording.face import as_text
 from outreach.wording.finishing import shorten_to_fit
 from outreach.wording.statements import title_of
@@ -27,8 +28,9 @@ def respond(
     lines: Iterable[str],
     questions: Sequence[Intent] = (),
     buttons: Sequence[Button] = (),
+    opened: str = "",
 ) -> None:
-    """The one reply to a fact. Each of `questions` is shown again with its buttons."""
+    """The one reply to a fact. Each of `questions` is shown again with its buttons, the first with `opened` open."""
     assert fact.person_id
     person = snapshot.company.people[fact.person_id]
     message = Message(
@@ -40,11 +42,14 @@ def respond(
         is_private=_may_touch_on_silence(person),
         preface="\n".join(lines),
         buttons=[asdict(each) for each in buttons],
+        opened=opened if questions else "",
+        opened_for=questions[0].pk if opened and questions else None,
         due_at=snapshot.plan.now,
     )
     snapshot.plan.add(message)
     for question in questions[:MOST_QUESTIONS]:
-        section = Section(message=message, intent=question, title=title_of(question))
+        news = news_of(matter, question) if (matter := snapshot.matter_of(question)) else []
+        section = Section(message=message, intent=question, title=title_of(question), status="\n".join(news))
         snapshot.sections_of(message).append(snapshot.plan.add(section))
     shorten_to_fit(snapshot, message)
     message.text, message.as_card = as_text(snapshot, message), bool(snapshot.sections_of(message) or buttons)

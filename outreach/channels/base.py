@@ -28,7 +28,10 @@ class Said:
 
 @dataclass(frozen=True)
 class Pressed:
-    """`content` is that of its fact: `message_id`, the control's `value`, `until` and `colleague`."""
+    """`content` is that of its fact: `message_id`, the control's `value`, `until` and `colleague`.
+
+    It may have a `note`, a colleague's typed `name`, and `is_typed` if no toast can answer it.
+    """
 
     event_id: str
     account: str

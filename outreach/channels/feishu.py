@@ -34,7 +34,7 @@ class Feishu(Channel):
         return _said(event) if event.is_direct else _said_to_the_bot(event)
 
     def acknowledge(self, press: Pressed, toast: str, is_refusal: bool, face: Face | None) -> dict[str, Any]:
-        response: dict[str, Any] = {"toast": {"type": "warning" if is_refusal else "success", "content": toast}}
+        response = {"toast": {"type": "warning" if is_refusal else "success", "content": toast}} if toast else {}
         return response | ({"card": {"type": "raw", "data": cards.draw(face)}} if face else {})
 
     def render(self, face: Face) -> dict[str, Any]:
@@ -112,11 +112,14 @@ def _said_to_the_bot(message: IncomingMessage) -> Said | None:
 
 
 def _pressed(press: CardPress) -> Pressed:
-    picks_a_time = press.value.get("do") == Answer.Meaning.LATER
+    filled = {name.partition("_")[0]: value for name, value in press.form.items() if isinstance(value, str)}
+    # On the cards of the first release, a picker stood alone and sent its own choice.
+    filled.setdefault(cards.TIME if press.value.get("do") == Answer.Meaning.LATER else cards.PERSON, press.option)
     content = {
         "message_id": press.message_id,
         "value": press.value,
-        "until": picked_time(press) if picks_a_time else None,
-        "colleague": "" if picks_a_time else press.option,
+        "until": picked_time(press, filled[cards.TIME]) if filled.get(cards.TIME) else None,
+        "colleague": filled.get(cards.PERSON) or str(press.value.get("colleague", "")),
     }
-    return Pressed(press.event_id, press.open_id, press.chat_id, press.pressed_at, content)
+    typed = {name: filled[name].strip() for name in (cards.NOTE, cards.NAME) if filled.get(name)}
+    return Pressed(press.event_id, press.open_id, press.chat_id, press.pressed_at, content | typed)

@@ -1,4 +1,4 @@
-"""Telegram: buttons but no pickers, no key for a message, and no way to read a chat back."""
+"""Telegram: buttons but no fields, no key for a message, and no way to read a chat back."""
 
 from contextlib import suppress
 from dataclasses import asdict
@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from typing import Any
 
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from connectors import telegram
@@ -14,13 +14,16 @@ from connectors.errors import ServiceError
 from connectors.feishu.pace import Allowance
 from connectors.telegram import LONGEST_TEXT, MOST_BUTTONS, Button, Post, length
 from outreach.channels.base import Channel, Pressed, Receipt, Said
-from outreach.channels.face import Control, Face
+from outreach.channels.face import Control, Face, Form, as_buttons
 from outreach.models import Answer, Message
 from people.directory import Account, resolve_person_by_channel
-from people.models import ChannelBinding, Person, Policy
-from people.worktime import working_time
+from people.models import ChannelBinding, Person
 
-MOST_COLLEAGUES = 12
+Meaning = Answer.Meaning
+
+# Those that a note alone completes.
+TAKE_A_NOTE = (Meaning.TELL, Meaning.QUESTION, Meaning.DECIDE, Meaning.BLOCKED, Meaning.WAITING)
+BUTTONS_IN_A_ROW = 2
 ROOM_FOR_UPDATES = 600
 
 
@@ -37,7 +40,10 @@ class Telegram(Channel):
                 message = payload["message"]
                 parent_id = str(message.get("reply_to_message", {}).get("message_id", ""))
                 content = {"text": message.get("text"), "parent_id": parent_id, "mentions": {}}
-                return Said(f"telegram:{chat}:{number}", str(chat), str(chat), datetime.fromtimestamp(at, UTC), content)
+                sent_at = datetime.fromtimestamp(at, UTC)
+                if note := _as_a_note(str(chat), parent_id, content["text"]):
+                    return Pressed(f"{chat}:{number}", str(chat), str(chat), sent_at, note)
+                return Said(f"telegram:{chat}:{number}", str(chat), str(chat), sent_at, content)
             case {"callback_query": {"id": str(query), "from": {"id": int(sender)}, "data": str(data)}}:
                 person = resolve_person_by_channel(self.name, str(sender))
                 pressed = str(payload["callback_query"].get("message", {}).get("message_id", ""))
@@ -48,7 +54,8 @@ class Telegram(Channel):
     def acknowledge(self, press: Pressed, toast: str, is_refusal: bool, face: Face | None) -> None:
         # After a restart the press may be too old to answer. It has counted all the same.
         with suppress(ServiceError):
-            telegram.answer_press(press.event_id, toast)
+            if not press.content.get("is_typed"):
+                telegram.answer_press(press.event_id, toast)
 
     def render(self, face: Face) -> dict[str, Any]:
         return asdict(_draw(face))
@@ -67,42 +74,43 @@ class Telegram(Channel):
 def _draw(face: Face) -> Post:
     message = face.message
     with translation.override(message.recipient.language):
-        # Listing colleagues takes many buttons, so it happens only in a reply about one matter.
-        colleagues = face.colleagues[:MOST_COLLEAGUES] if message.in_reply_to_id and len(face.panels) == 1 else []
         paragraphs, keyboard = [message.preface], []
         for number, panel in enumerate(face.panels, 1):
             mark = f"{number}. " if len(face.panels) > 1 else ""
-            effects = [each.effect for each in panel.controls if each.effect and colleagues]
-            lines = [mark + panel.title, panel.url, panel.details, panel.words, *effects]
+            lines = [
+                mark + panel.title,
+                panel.url,
+                panel.details,
+                panel.status,
+                panel.words,
+                *_advice(message, panel.form),
+            ]
             paragraphs.append("\n".join(filter(None, lines)))
-            keyboard += _rows(message, panel.controls, mark, colleagues)
-        keyboard += _rows(message, [each for each in face.footer if each.kind != "person"], "", [])
-        return Post("\n\n".join(filter(None, paragraphs)), keyboard, [each.url for each in face.panels if each.url])
+            keyboard += _rows(message, panel.form, mark, face.colleagues)
+        keyboard += _rows(message, face.footer, "", face.colleagues)
+        text = "\n\n".join(filter(None, [*paragraphs, face.footer.hint]))
+        return Post(text, keyboard, [each.url for each in face.panels if each.url])
 
 
-def _rows(message: Message, offered: list[Control], mark: str, colleagues: list[Account]) -> list[list[Button]]:
-    def button(label: str, control: Control, do: str = "", choice: object = "") -> Button:
+def _advice(message: Message, form: Form) -> list[str]:
+    if not (form.is_open and message.opened in TAKE_A_NOTE):
+        return [form.hint]
+    return [form.hint, _("To send a note, reply to this message with it."), form.note]
+
+
+def _rows(message: Message, form: Form, mark: str, colleagues: list[Account]) -> list[list[Button]]:
+    def button(control: Control) -> Button:
         # Telegram allows 64 bytes, so rows are named by number. Whoever presses is checked against the message.
-        data = f"{message.pk}:{control.value.get('matter') or ''}:{do or control.value['do']}:{choice}"
-        return Button(mark + label, data)
+        value = control.value
+        colleague = next((each.binding_id for each in colleagues if each.open_id == value.get("colleague")), "")
+        choice = value.get("of", value.get("days", colleague))
+        return Button(mark + control.label, f"{message.pk}:{value.get('matter') or ''}:{value['do']}:{choice}")
 
     rows = []
-    for kind, group in groupby(offered, key=lambda control: control.kind):
-        if kind == "time":
-            (picker,) = group
-            days = {0: _("By the end of today"), 1: _("One more working day"), 3: _("Three more working days")}
-            rows.append([button(label, picker, choice=count) for count, label in days.items()])
-        elif kind == "option":
-            rows += [[button(each.label, each)] for each in group]
-        elif kind != "person":
-            rows.append([button(each.label, each) for each in group])
-        elif not colleagues:
-            rows += [[button(each.label, each, do="choose")] for each in group]
-        else:
-            for picker in group:
-                label = _("waiting for %(name)s") if picker.value["do"] == "blocked" else _("handed to %(name)s")
-                choices = [button(label % {"name": each.name}, picker, choice=each.binding_id) for each in colleagues]
-                rows += [choices[start : start + 3] for start in range(0, len(choices), 3)]
+    for kind, group in groupby(as_buttons(form, colleagues), key=lambda control: control.kind):
+        buttons = list(map(button, group))
+        width = {"option": 1, "button": BUTTONS_IN_A_ROW}.get(kind, len(buttons))
+        rows += [buttons[start : start + width] for start in range(0, len(buttons), width)]
     return rows
 
 
@@ -111,21 +119,24 @@ def _read_button(data: str, person: Person) -> dict[str, Any]:
     message_id, matter, do, choice, *_rest = [*data.split(":"), "", "", ""]
     message = person.messages.filter(pk=_number(message_id)).first()
     value = {"card": message and message.key, "matter": _number(matter) if matter else None, "do": do}
-    if do == Answer.Meaning.LATER:
-        until = _end_of_work(person, int(choice)) if choice in ("0", "1", "3") else None
-        return {"value": value, "until": until, "colleague": ""}
+    if do not in (Meaning.BLOCKED, Meaning.HAND_TO):
+        more = {"of": choice} if do == "open" else {"days": _number(choice)} if choice else {}
+        return {"value": value | more, "until": None, "colleague": ""}
     colleague = ChannelBinding.objects.filter(pk=_number(choice), channel="feishu").first()
     # A choice that names nobody must be refused, and not read as "blocked by nobody in particular".
     return {"value": value, "until": None, "colleague": colleague.channel_id if colleague else choice}
 
 
+def _as_a_note(chat: str, parent_id: str, text: str | None) -> dict[str, Any] | None:
+    """A reply to a message whose form is open, and which said who would read it."""
+    if not (parent_id and text and (person := resolve_person_by_channel(Telegram.name, chat))):
+        return None
+    card = person.messages.filter(channel=Telegram.name, channel_message_id=parent_id, opened__in=TAKE_A_NOTE).first()
+    if card is None:
+        return None
+    value = {"card": card.key, "matter": card.opened_for, "do": card.opened}
+    return {"message_id": parent_id, "value": value, "until": None, "colleague": "", "note": text, "is_typed": True}
+
+
 def _number(text: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 18 else -1
-
-
-def _end_of_work(person: Person, more_days: int) -> datetime:
-    hours, end = working_time(person, Policy.current()), timezone.now()
-    # Outside working hours, "today" can only mean the next working day, which is also one more.
-    for _day in range(max(1, more_days + (hours.next_working(end) == end))):
-        end = hours.end_of_shift(hours.next_working(end))
-    return end

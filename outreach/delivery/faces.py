@@ -8,14 +8,14 @@ from outreach.snapshot import Snapshot
 from outreach.wording.face import face_of
 from people.directory import nearest_colleagues
 
-# A picker has to list its people. This many leave room for two pickers on a card of one matter.
-MOST_COLLEAGUES = 200
+# A picker has to list its people, and each counts among the elements that a card may have.
+MOST_COLLEAGUES = 80
 
 
-def full_face(snapshot: Snapshot, message: Message) -> Face:
+def full_face(snapshot: Snapshot, message: Message, named_in: str = "") -> Face:
     face = face_of(snapshot, message)
-    if any(control.kind == "person" for control in face.controls):
-        typed = message.in_reply_to and message.in_reply_to.content.get("text")
+    if any(form.person for form in face.forms):
+        typed = named_in or (message.in_reply_to and message.in_reply_to.content.get("text"))
         return replace(face, colleagues=nearest_colleagues(message.recipient, MOST_COLLEAGUES, named_in=typed or ""))
     return replace(face, file=attachment_of(message))
 

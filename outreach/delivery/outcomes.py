@@ -45,10 +45,12 @@ def record_failure(snapshot: Snapshot, message: Message, error: ServiceError, ea
 
 
 def _say_it_more_simply(snapshot: Snapshot, message: Message) -> None:
-    """The card, then its text, then both again without titles. A refusal of content says nothing about the person."""
+    """The card, then without its fields, then its text, then without titles. This says nothing about the person."""
     plan = snapshot.plan
     plan.set(message, refusals=message.refusals + 1)
-    if _text_would_differ(snapshot, message):
+    if _would_differ(snapshot, message, has_fields=False):
+        plan.set(message, has_fields=False)
+    elif _would_differ(snapshot, message, as_card=False):
         plan.set(message, as_card=False)
     elif message.is_bare or message.sender_id or attachment_of(message):
         messages.advance(snapshot, message, Status.FAILED)
@@ -62,10 +64,10 @@ def _say_it_more_simply(snapshot: Snapshot, message: Message) -> None:
         plan.set(message, text=as_text(snapshot, message))
 
 
-def _text_would_differ(snapshot: Snapshot, message: Message) -> bool:
-    channel, plain = channels.named(message.channel), copy(message)
-    plain.as_card = False
-    return channel.render(face_of(snapshot, message)) != channel.render(face_of(snapshot, plain))
+def _would_differ(snapshot: Snapshot, message: Message, **changes: bool) -> bool:
+    channel, simpler = channels.named(message.channel), copy(message)
+    vars(simpler).update(changes)
+    return channel.render(face_of(snapshot, message)) != channel.render(face_of(snapshot, simpler))
 
 
 def _record_refusal(snapshot: Snapshot, message: Message) -> None:

@@ -3,11 +3,13 @@
 import json
 import logging
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import timedelta
 from hashlib import sha256
 
 from django.utils import timezone
 
+from concerns.intents import REDRAW_DELAY
 from concerns.models import Intent
 from connectors.errors import BadContent, CardGone, ServiceError, Unreachable
 from outreach import channels, chat
@@ -44,6 +46,26 @@ def redraw_message(message: Message) -> None:
     snapshot = load(messages=[message])
     again_at = None if _update(snapshot, snapshot.messages[0]) else timezone.now() + AGAIN
     Message.objects.filter(pk=message.pk, redraw_at=message.redraw_at).update(redraw_at=again_at)
+
+
+def redraw_one_more(pressed: Message, intent_ids: Collection[int]) -> None:
+    """A press may spend one update, on the card that would mislead most: the newest that asks someone else.
+
+    The others are checked when they are pressed, and are brought up to date then.
+    """
+    showing = Message.objects.filter(sections__intent__in=intent_ids, status=Message.Status.SENT).exclude(pk=pressed.pk)
+    cards = showing.values_list("pk", "recipient", "sections__intent__kind")
+    if ranked := [(to != pressed.recipient_id, kind in Intent.QUESTIONS, pk) for pk, to, kind in cards]:
+        Message.objects.filter(pk=max(ranked)[-1]).update(redraw_at=timezone.now() + REDRAW_DELAY)
+
+
+def note_acknowledged(channel: Channel, face: Face, carried_it: bool) -> None:
+    """If the answer to a press carried the card's new face, no update is needed. If not, it is needed at once."""
+    pressed = Message.objects.filter(pk=face.message.pk)
+    if carried_it:
+        pressed.update(shown=digest(channel, replace(face, typed=(None, ""))))
+    else:
+        pressed.update(redraw_at=timezone.now())
 
 
 def _update(snapshot: Snapshot, message: Message) -> bool:

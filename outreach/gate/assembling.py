@@ -93,6 +93,7 @@ def _precedence(intent: Intent) -> tuple[Any, ...]:
     return (
         bool(card_kind(intent)),
         -intent.urgency,
+        intent.kind != Intent.Kind.DECISION,
         intent.kind not in Intent.QUESTIONS,
         intent.created_at,
         intent.pk or 0,

@@ -54,18 +54,37 @@ def on_intent(snapshot: Snapshot, traffic: Traffic, intent: Intent, queue: Queue
     company, matter, item = snapshot.company, snapshot.matter_of(intent), intent.subject
     if matter and matter.has_unread_answer:
         return Hold(Reason.UNREAD_ANSWER)
-    if (hold := _on_sources(snapshot, intent, queue)) or queue.is_emergency:
+    hold = _on_sources(snapshot, intent, queue) or _on_the_day(company, traffic, intent, queue)
+    if hold or queue.is_emergency:
         return hold
     if _may_be_held(intent, company) and (hold := _on_team(intent, company, traffic)):
         return hold
     cards = traffic.to(queue.person, queue.is_draft)
-    if intent.kind == Intent.Kind.BRIEF:
+    if intent.kind in (Intent.Kind.BRIEF, *Intent.PASSED_ON):
         return None
     if intent.kind == Intent.Kind.REPORT and (until := left_to_the_brief(snapshot, queue.person, cards)):
         return Hold(Reason.LEFT_TO_THE_BRIEF, until)
-    heard = [each.left_at for each in cards if item and each.item == item.pk and each.kind != Intent.Kind.BRIEF]
+    # A call for help does not wait behind a report.
+    ignored = (Intent.Kind.BRIEF, Intent.Kind.REPORT if intent.kind == Intent.Kind.ESCALATE else None)
+    heard = [each.left_at for each in cards if item and each.item == item.pk and each.kind not in ignored]
     last = max(filter(None, heard), default=None)
     return _until(Reason.COOLDOWN, last and last + timedelta(hours=company.policy.cooldown_same_topic_hours), company)
+
+
+def _on_the_day(company: Company, traffic: Traffic, intent: Intent, queue: Queue) -> Hold | None:
+    """G3 and G5. An incident that finds the day used up still goes, against the limit for emergencies."""
+    policy, hours = company.policy, company.hours(queue.person)
+    today = hours.day_of(company.now)
+    midnight, tomorrow = hours.at(today, time()), hours.at(today + DAY, time())
+    passages = traffic.to(queue.person, queue.is_draft)
+    lanes = list({each.message: each.lane for each in passages if each.left_at and each.left_at >= midnight}.values())
+    limit = min(policy.daily_outreach_limit, queue.person.max_proactive_contacts_per_day or policy.daily_outreach_limit)
+    over = lanes.count(Message.Lane.ORDINARY) - limit
+    has_reserve = lanes.count(Message.Lane.EMERGENCY) + max(over, 0) < policy.daily_emergency_limit
+    if queue.is_emergency:
+        return None if has_reserve else Hold(Reason.DAILY_LIMIT, tomorrow)
+    is_incident = intent.kind in Intent.LADDER and intent.subject and intent.subject.kind == WorkItem.Kind.INCIDENT
+    return None if over < 0 or (is_incident and has_reserve) else Hold(Reason.DAILY_LIMIT, hours.next_working(tomorrow))
 
 
 def _may_be_held(intent: Intent, company: Company) -> bool:
@@ -77,7 +96,8 @@ def _may_be_held(intent: Intent, company: Company) -> bool:
 def _on_team(intent: Intent, company: Company, traffic: Traffic) -> Hold | None:
     if not traffic.holds:
         return None
-    managers = {each.pk for each in company.managers_of(intent.concern.owner if intent.concern else intent.about)}
+    touched = [intent.recipient, intent.about, *([intent.concern.owner] if intent.concern else [])]
+    managers = {each.pk for person in touched for each in company.managers_of(person)}
     ends = max((hold.until for hold in traffic.holds if hold.manager_id in managers), default=None)
     return _until(Reason.TEAM_HOLD, ends, company)
 
@@ -93,6 +113,8 @@ def _rests_on_its_source(matter: Matter | None, intent: Intent) -> bool:
 def _on_sources(snapshot: Snapshot, intent: Intent, queue: Queue) -> Hold | None:
     """A source that is down must make nobody look late, or look as if they had ignored us."""
     item, sources = intent.subject, snapshot.sources
+    if intent.concern and intent.concern.is_open and intent.concern.item.missing_since:
+        return Hold(Reason.ITEM_MISSING)
     if item and sources.is_failing(item) and _rests_on_its_source(snapshot.matter_of(intent), intent):
         return Hold(Reason.SOURCE_STALE)
     reports_silence = intent.kind == Intent.Kind.ESCALATE and intent.reason == Reason.NO_ANSWER
@@ -105,16 +127,10 @@ def on_person(company: Company, traffic: Traffic, queue: Queue) -> Hold | None:
     policy, now, hours = company.policy, company.now, company.hours(queue.person)
     if policy.mode == Policy.Mode.PAUSED:
         return Hold(Reason.PAUSED)
-    cards = traffic.to(queue.person, queue.is_draft)
-    left = list({each.message: each.left_at for each in cards if each.lane == queue.lane and each.left_at}.values())
-    today = hours.day_of(now)
-    cards_today = sum(at >= hours.at(today, time()) for at in left)
-    tomorrow = hours.at(today + DAY, time())
     if queue.is_emergency:
-        return Hold(Reason.DAILY_LIMIT, tomorrow) if cards_today >= policy.daily_emergency_limit else None
-    own_limit = queue.person.max_proactive_contacts_per_day
-    if cards_today >= min(policy.daily_outreach_limit, own_limit or policy.daily_outreach_limit):
-        return Hold(Reason.DAILY_LIMIT, hours.next_working(tomorrow))
+        return None
+    cards = traffic.to(queue.person, queue.is_draft)
+    left = [each.left_at for each in cards if each.lane == queue.lane and each.left_at]
     if (at_work := hours.next_working(now)) > now:
         return Hold(Reason.ON_LEAVE if hours.on_leave(now) else Reason.OUTSIDE_HOURS, at_work)
     spaced = max(left) + timedelta(minutes=policy.merge_window_minutes) if left else None

@@ -1,18 +1,18 @@
 """From an intent to the gate, and what follows once it has been delivered or has proved undeliverable."""
 
 from datetime import datetime
+from typing import Any
 
 from concerns import decisions, lifecycle
 from concerns.intents import drop, end_turns, give_notice, intend, redraw
 from concerns.models import Decision, Intent, Turn
 from concerns.reasons import Reason
 from concerns.steps import Plan
-from concerns.titles import sensitive_topic_in
 from concerns.work_state import forget_item
 from facts.items import settle_own_item
 from facts.models import WorkItem
 from outreach.delivery.results import record_result
-from outreach.ladder import chain, once
+from outreach.ladder import bookmarks, chain, once
 from outreach.matter import Matter
 from outreach.policy import authorization_level, wakes_people, why_approval_is_needed, why_unreachable
 from people.company import Company
@@ -23,8 +23,10 @@ Kind, Status = Intent.Kind, Intent.Status
 
 def put_forward(matter: Matter, intent: Intent) -> None:
     """Authorize an intent and put it before the gate, or do what the rules ask for in its place."""
-    if intent.kind != Kind.SENSITIVE and (topic := sensitive_topic_in(matter.item.title, matter.policy)):
-        end_for_sensitive_title(matter, topic)
+    if intent.kind != Kind.SENSITIVE and (topic := matter.sensitive_title):
+        if matter.concern.is_open:
+            end_for_sensitive_title(matter, topic)
+        drop(matter.plan, [intent], Reason.SENSITIVE)
     elif not authorize(matter, intent):
         return
     elif why := why_unreachable(intent.recipient, matter.company, in_emergency=wakes_people(intent, matter.policy)):
@@ -50,6 +52,25 @@ def authorize(matter: Matter, intent: Intent) -> bool:
 
 def ask(matter: Matter, turn: Turn, person: Person, reason: str) -> None:
     put_forward(matter, intend(matter, turn, Kind.ASK, person, reason))
+
+
+def tell(matter: Matter, turn: Turn, kind: str, person: Person, reason: str, **more: Any) -> None:
+    """News that needs no answer. It takes the place of older news of its kind that has not left."""
+    drop(matter.plan, matter.intents_of(None, kind, to=person), Reason.MOVED_ON)
+    put_forward(matter, intend(matter, turn, kind, person, reason, **more))
+
+
+def go_on_without(matter: Matter, person: Person, reason: Reason) -> None:
+    """They have not answered, or cannot be reached."""
+    turn = matter.turn
+    for asker in matter.askers if person == turn.person else ():
+        tell(matter, turn, Kind.ANSWER, asker, reason)
+    if matter.is_aside:
+        bookmarks.resume(matter, matter.concern.bookmark)
+    elif reason == Reason.NO_ANSWER and chain.has_climbed_lately(matter):
+        lifecycle.stall(matter, Reason.QUIET_AGAIN)
+    else:
+        escalate(matter, turn, reason)
 
 
 def escalate(matter: Matter, turn: Turn, reason: str) -> None:
@@ -109,10 +130,10 @@ def pass_over(matter: Matter, intent: Intent, why: Reason) -> None:
     give_up_on(matter.plan, intent, why)
     if once.is_the_only_question(matter, intent):
         once.rest(matter)
-    elif intent.kind in Intent.LADDER:
-        escalate(matter, matter.turn, Reason.UNREACHABLE)
     elif intent.kind == Kind.APPROVAL:
         request_approval(matter, matter.turn)
+    elif intent.kind in Intent.QUESTIONS:
+        go_on_without(matter, intent.recipient, Reason.UNREACHABLE)
 
 
 def record_delivery(plan: Plan, matter: Matter | None, intent: Intent, at: datetime) -> None:
@@ -124,10 +145,27 @@ def record_delivery(plan: Plan, matter: Matter | None, intent: Intent, at: datet
         # It was dropped while on the wire. All we can do is update the card.
         redraw(plan, [intent])
     elif matter and intent.kind in Intent.QUESTIONS:
-        overtaken = [Kind.UPDATE, Kind.REPORT] if intent.kind == Kind.ESCALATE else [Kind.UPDATE]
+        overtaken = [Kind.UPDATE]
+        if intent.kind == Kind.ESCALATE:
+            overtaken += [Kind.REPORT, Kind.ANSWER]
+            plan.set(matter.concern, escalated_at=at)
         drop(plan, matter.intents_of(None, *overtaken, to=intent.recipient), Reason.OVERTAKEN)
         await_answer(matter, intent, since=at)
         report_ask(matter, intent)
+    elif matter and intent.kind == Kind.ANSWER and not matter.is_aside:
+        wait_afresh(matter, intent.recipient, since=at)
+
+
+def wait_afresh(matter: Matter, person: Person, since: datetime) -> None:
+    """If it is their answer that we are waiting for. This must not undo what a clear answer has set going."""
+    concern = matter.concern
+    if concern.reason not in (Reason.NO_ANSWER, Reason.AWAITING_ANSWER) or not concern.is_open:
+        return
+    sent = [each for each in chain.tried(matter, matter.turn) if each.status == Status.SENT]
+    theirs = [each for each in sent if each.is_aside == matter.is_aside][-1:]
+    if theirs and theirs[0].recipient == person:
+        drop(matter.plan, matter.intents_of(matter.turn, *Intent.LADDER), Reason.ANSWERED)
+        await_answer(matter, theirs[0], since)
 
 
 def report_ask(matter: Matter, intent: Intent) -> None:
@@ -173,8 +211,9 @@ def end_for_sensitive_title(matter: Matter, topic: str) -> None:
 
 def end_for_sensitive(matter: Matter, topic: str) -> None:
     """Z4: the conversation on this matter ends."""
-    matter.plan.set(matter.concern, sensitive_topic=topic)
+    mark = bookmarks.place(matter)
     resolve(matter, Reason.SENSITIVE)
+    matter.plan.set(matter.concern, sensitive_topic=topic, bookmark=mark)
     matter.plan.call(forget_item, matter.item)
 
 

@@ -1,28 +1,34 @@
-"""Matters that are not late, and so get one question: quiet work (N10), and work that a group said is at risk."""
+"""Matters that are not late, and so get one question: quiet work (N10), work said to be at risk, and a nudge (S3)."""
+
+from datetime import timedelta
 
 from concerns import lifecycle
 from concerns.core import judge
 from concerns.detectors import NoSignal, Signal, Verdict, detect, flags
 from concerns.models import Intent
 from concerns.reasons import Reason
+from facts.models import WorkItem
 from outreach.ladder import chain
 from outreach.matter import Matter
 
-TOPICS = (Reason.GONE_QUIET, Reason.FLAGGED)
+TOPICS = (Reason.GONE_QUIET, Reason.FLAGGED, Reason.NUDGED)
+# For this long, a late answer to a nudge is still taken.
+NUDGE_LIFE = timedelta(days=7)
 
 
 def is_the_only_question(matter: Matter, question: Intent) -> bool:
     """Help that the owner asks for, from a manager or a colleague, is followed up as usual."""
     is_to_the_owner = question.kind == Intent.Kind.ASK and question.recipient_id == matter.concern.owner_id
-    return is_to_the_owner and matter.concern.topic in TOPICS
+    return is_to_the_owner and matter.concern.topic in TOPICS and not question.is_aside
 
 
 def rest(matter: Matter) -> None:
-    """A flagged item can fall due meanwhile, and the scan passes over whatever has an open concern."""
+    """The item can fall due meanwhile, and the scan passes over whatever has an open concern."""
     item, hours, moments = matter.item, matter.company.hours(matter.item.owner), []
-    if matter.concern.topic == Reason.FLAGGED:
+    if (topic := matter.concern.topic) in (Reason.FLAGGED, Reason.NUDGED):
         verdict = detect(item, matter.policy, hours, matter.now)
-        moments = [flags.stale_at(item, hours), verdict.until if isinstance(verdict, NoSignal) else None]
+        stale_at = flags.stale_at(item, hours) if topic == Reason.FLAGGED else matter.concern.opened_at + NUDGE_LIFE
+        moments = [stale_at, verdict.until if isinstance(verdict, NoSignal) else None]
     lifecycle.rest(matter, min(filter(None, moments), default=None))
 
 
@@ -33,6 +39,13 @@ def verdict_on(matter: Matter) -> Verdict:
         _is_being_worked_out(matter) or (not matter.clear_answers and flags.is_fresh(item, hours, matter.now))
     )
     verdict = judge(item, matter.policy, hours, matter.sources, matter.now, is_flagged)
+    if concern.topic == Reason.NUDGED and item.state == WorkItem.State.OPEN:
+        is_fresh = concern.reason == Reason.ASKED_ONCE and matter.now < concern.opened_at + NUDGE_LIFE
+        is_late = isinstance(verdict, Signal) and verdict.topic not in TOPICS
+        if matter.is_aside or (not is_late and (is_fresh or _is_being_worked_out(matter))):
+            return Signal(Reason.NUDGED, concern.opened_at)
+        if not is_late:
+            return NoSignal(Reason.NUDGE_OVER)
     if not isinstance(verdict, Signal) or verdict.topic == concern.topic:
         return verdict
     if verdict.topic in TOPICS:
@@ -48,6 +61,8 @@ def verdict_on(matter: Matter) -> Verdict:
 def _is_being_worked_out(matter: Matter) -> bool:
     """The owner has answered, and the matter is with someone else, or the time that they asked for is not over."""
     concern = matter.concern
+    if matter.is_aside:
+        return True
     if not matter.clear_answers or concern.reason == Reason.ASKED_ONCE:
         return False
     if concern.holder_id != concern.owner_id or concern.wait_from is None:

@@ -1,13 +1,15 @@
 """Holding a concern against the world as it is now. This runs on every change, and before every message (N9)."""
 
+from datetime import datetime, timedelta
+
 from concerns import lifecycle
 from concerns.core import evaluate
 from concerns.detectors import NoSignal, Signal
 from concerns.intents import drop, retire
 from concerns.models import Concern, Intent
 from concerns.reasons import Reason
-from concerns.titles import sensitive_topic_in
 from facts.models import WorkItem
+from facts.models.writes import day_of
 from outreach.ladder import chain, moves, once, rerouting
 from outreach.matter import Matter
 from outreach.models import Answer
@@ -16,9 +18,14 @@ from people.models import Policy
 
 Kind, Status, State = Intent.Kind, Intent.Status, Concern.State
 
+TIME_TO_COME_BACK = timedelta(days=1)
+ASKING = (Answer.Meaning.NUDGE, Answer.Meaning.QUESTION)
+
 
 def review(matter: Matter) -> None:
     concern = matter.concern
+    if may_come_back(matter):
+        return
     signal = _recheck(matter) if concern.is_open else None
     drafts = [each for each in matter.intents if each.status == Status.DRAFTED]
     if drafts and matter.policy.mode == Policy.Mode.LIVE and not is_draft_for(concern.owner, matter.company):
@@ -28,19 +35,48 @@ def review(matter: Matter) -> None:
     rerouting.reroute(matter)
 
 
+def may_come_back(matter: Matter) -> datetime | None:
+    """N9: until when an item that vanished from its source is waited for, so that it keeps its answers."""
+    concern, gone = matter.concern, matter.item.missing_since
+    if not (gone and concern.is_open and any(each.sent_at for each in matter.intents)):
+        return None
+    until = gone + TIME_TO_COME_BACK
+    if concern.state == State.QUIET and concern.wait_from:
+        until = max(until, chain.wait_ends(matter, concern.holder, concern.reason, concern.wait_from))
+    return until if matter.now < until else None
+
+
 def _recheck(matter: Matter) -> Signal | None:
     concern, item = matter.concern, matter.item
     verdict = once.verdict_on(matter)
     if item.owner_id != concern.owner_id and item.state == WorkItem.State.OPEN:
-        moves.resolve(matter, Reason.REASSIGNED)
+        _end(matter, Reason.REASSIGNED)
         matter.plan.call(evaluate, item)
-    elif isinstance(verdict, NoSignal) and not (
-        verdict.reason == Reason.RECENT_ACTIVITY and _outlasts_activity(matter)
-    ):
-        moves.resolve(matter, verdict.reason)
-    elif concern.state != State.BACKLOG and (topic := sensitive_topic_in(item.title, matter.policy)):
+    elif isinstance(verdict, NoSignal) and not _outlasts(matter, verdict.reason):
+        _end(matter, verdict.reason)
+    elif concern.state != State.BACKLOG and (topic := matter.sensitive_title):
         moves.end_for_sensitive_title(matter, topic)
     return verdict if isinstance(verdict, Signal) and concern.is_open else None
+
+
+def _end(matter: Matter, reason: Reason) -> None:
+    """Whoever asked and has heard nothing since is told why they will hear no more."""
+    asked = {each.person: each.recorded_at for each in matter.answers if each.meaning in ASKING}
+    heard = {each.recipient: each.sent_at for each in matter.intents_of(None, Kind.ANSWER) if each.sent_at}
+    owed = [each for each in matter.askers if each in asked and heard.get(each, asked[each]) <= asked[each]]
+    moves.resolve(matter, reason)
+    for person in owed:
+        moves.tell(matter, matter.turn, Kind.ANSWER, person, Reason.MOVED_ON)
+
+
+def _outlasts(matter: Matter, reason: Reason) -> bool:
+    if reason == Reason.RECENT_ACTIVITY:
+        return _outlasts_activity(matter)
+    # S4: a manager's date that we wrote to the source ourselves voids no answer.
+    decision, due = matter.last_answer(Answer.Meaning.DECIDE), matter.item.due
+    is_our_date = decision and decision.until and due in (decision.until.replace(microsecond=0), day_of(decision.until))
+    is_early = reason in (Reason.NOT_DUE, Reason.WITHIN_GRACE)
+    return bool(is_our_date and is_early and (matter.concern.state == State.QUIET or matter.is_aside))
 
 
 def _outlasts_activity(matter: Matter) -> bool:
@@ -48,7 +84,7 @@ def _outlasts_activity(matter: Matter) -> bool:
     answers, active_at = matter.clear_answers, matter.item.last_activity_at
     if active_at is None or matter.concern.reason == Reason.ASKED_ONCE:
         return False
-    if matter.concern.state == State.QUIET or any(each.recorded_at >= active_at for each in answers):
+    if matter.is_aside or matter.concern.state == State.QUIET or any(each.recorded_at >= active_at for each in answers):
         return True
     moved = [each for each in answers if each.meaning in (Answer.Meaning.TAKE, Answer.Meaning.HAND_TO)]
     if not moved:
@@ -77,6 +113,7 @@ def _go_live(matter: Matter, drafts: list[Intent], signal: Signal | None) -> Non
         plan.set(news, status=Status.WAITING, check_at=matter.now)
     if not restarts:
         return
+    plan.set(matter.concern, bookmark={})
     turn = matter.turn
     retire(plan, matter.questions(turn), Reason.WENT_LIVE)
     if signal and matter.shelf.holds(signal, matter.policy, as_of=matter.now):
@@ -92,7 +129,7 @@ def _reconsider_next_step(matter: Matter) -> None:
         moves.authorize(matter, step)
         return
     # Sick leave is often entered after it began.
-    tried = chain.tried(matter, matter.turn_of(step))
+    tried = [each for each in chain.tried(matter, matter.turn_of(step)) if each.is_aside == step.is_aside]
     if tried and tried[-1].sent_at:
         since = matter.concern.wait_from or tried[-1].sent_at
         if matter.now < chain.wait_ends(matter, tried[-1].recipient, Reason.AWAITING_ANSWER, since):

@@ -7,7 +7,7 @@ from concerns.models import Concern, Decision, Intent
 from concerns.reasons import Reason
 from outreach.delivery.results import record_result
 from outreach.ladder import chain, moves, once
-from outreach.ladder.review import review
+from outreach.ladder.review import may_come_back, review
 from outreach.matter import Matter
 
 Kind = Intent.Kind
@@ -30,7 +30,10 @@ def follow_up(matter: Matter) -> None:
 
 def _wait_is_over(matter: Matter) -> bool:
     concern = matter.concern
-    if concern.reason == Reason.ASKED_ONCE:
+    if until := may_come_back(matter):
+        matter.record(Decision.Action.HELD, Reason.ITEM_MISSING, until=until)
+        matter.plan.set(concern, due_at=until)
+    elif concern.reason == Reason.ASKED_ONCE:
         once.rest(matter)
     elif concern.wait_from is None or concern.state == Concern.State.CONTACTING:
         matter.plan.set(concern, due_at=None)
@@ -56,10 +59,8 @@ def _take_next_step(matter: Matter) -> None:
     if last.kind == Kind.APPROVAL:
         retire(matter.plan, matter.intents_of(turn, Kind.APPROVAL), Reason.APPROVAL_LAPSED)
         moves.deny_approval(matter, turn, Reason.APPROVAL_LAPSED)
-    elif last.kind == Kind.REMIND:
-        moves.escalate(matter, turn, Reason.NO_ANSWER)
+    elif last.kind == Kind.REMIND and not last.is_answered:
+        moves.go_on_without(matter, concern.holder, Reason.NO_ANSWER)
     else:
-        again = intend(
-            matter, turn, Kind.REMIND, concern.holder, Reason.NO_ANSWER, escalation_round=last.escalation_round
-        )
-        moves.put_forward(matter, again)
+        as_before = {"escalation_round": last.escalation_round, "is_aside": matter.is_aside}
+        moves.put_forward(matter, intend(matter, turn, Kind.REMIND, concern.holder, Reason.NO_ANSWER, **as_before))

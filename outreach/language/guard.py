@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from outreach.language.brief import Brief
+from outreach.language.brief import Brief, Names, no_names
+from outreach.language.claims import unfounded_names
 from outreach.language.prompts import WRITING_RULES
 from people.deadlines.dates import unfounded_times
 
@@ -30,6 +31,7 @@ OFF_LIMITS = {
         r"|用户(?:要求|希望|想要|让我|提供)|(?:根据|按照)(?:简报|提示|指令|要求)|以下是|消息如下|收件人|读者"
         r"|(?:不|别)(?:再|去|用|要|该|应该)?打扰[他她]|(?:无需|不必|不用|不需要|暂不|决定不)(?:发送|发消息)"
         r"|(?:无法|不能)(?:生成|撰写|完成(?:这个|该|此)请求|协助)|^(?:好的|嗯|首先),"
+        r"|\b(?:say|matter|fact|earlier|latest):"
         r"|\b(?:as an ai|language model|system prompt|the (?:user|reader|brief|prompt|recipient)|let me think"
         r"|(?:reasoning|thinking|thought|analysis|draft)(?=:)|no message|here(?:'s| is) (?:the|a|my) (?:message|draft)"
         r"|i(?: should| need to| will| must|'ll) (?:write|draft|compose|output|generate)"
@@ -42,16 +44,32 @@ OFF_LIMITS = {
     ),
 }
 NO_ANSWER = (
-    r"[没未不无](?![用必需])\w{0,8}(?:回复|回应|答复|响应|回音|回信|反馈|理会|理睬)|[没未不]有?[回理]|没有?(?:消息|动静)"
+    r"[没未不无](?![用必需])\w{0,8}(?:回复|回应|答复|响应|回音|回信|反馈|理会|理睬)|[没未不]有?[回理]|没有?(?:消息|动静)|没有?(?:看|收|注意)到(?:我|消息|之前|上)|漏看|错过了"
     r"|(?:n't|not|never|no|without|yet to|failed to)(?: \w+){0,2} "
     r"(?:answer|repl[yi]|respon[ds]|heard? (?:back|from)|(?:got|get|gotten) back)|unanswered|unresponsive|ignor"
+    r"|missed (?:my|the)|(?:n't|not)(?: have)? seen (?:my|the)"
 )
 
 
-def check_draft(text: str, brief: Brief, private: Sequence[str]) -> None:
+def check_draft(text: str, brief: Brief, private: Sequence[str], names: Names = no_names) -> None:
     """Raises ValueError with every reason to refuse the draft."""
-    if reasons := [*_form(text, brief), *_content(_plain(text), brief, private), *_leaks(text, brief, private)]:
+    questions = _beside_title(text, brief).count("?")
+    reasons = list(faults(text, brief, private, names))
+    if brief.asks and questions != 1:
+        reasons.append("It must put exactly one question, with one question mark.")
+    if not brief.asks and questions > _beside_title(brief.purpose, brief).count("?"):
+        reasons.append("It must ask nothing.")
+    if reasons:
         raise ValueError(" ".join(reasons))
+
+
+def faults(text: str, brief: Brief, private: Sequence[str], names: Names) -> Iterator[str]:
+    """All but how many questions it puts."""
+    yield from _form(text, brief)
+    yield from _content(_plain(text), brief, private)
+    yield from _leaks(text, brief, private)
+    if unfounded_names(text, [*brief.statements, *map(str, brief.reader.values())], names):
+        yield "It has a name that the lines lack."
 
 
 def _form(text: str, brief: Brief) -> Iterator[str]:
@@ -68,16 +86,11 @@ def _form(text: str, brief: Brief) -> Iterator[str]:
         yield "It has markup."
     if not _in_their_language(text, brief):
         yield f"It is not a message in {'English' if brief.in_english else 'Chinese'}."
-    questions = _beside_title(text, brief).count("?")
-    if brief.asks and questions != 1:
-        yield "It must put exactly one question, with one question mark."
-    if not brief.asks and questions > _beside_title(brief.purpose, brief).count("?"):
-        yield "It must ask nothing."
 
 
 def _in_their_language(text: str, brief: Brief) -> bool:
     # Names and titles stay in whichever language they came in.
-    given = _plain(" ".join([*brief.statements, *brief.reader.values(), "清海 Qinghai"]))
+    given = _plain(" ".join([*brief.statements, *map(str, brief.reader.values()), "清海 Qinghai"]))
     chinese, words = re.findall(HAN, text), re.findall(r"[a-z]+", text)
     if re.search(r"[\u0400-\u06ff\u3040-\u30ff\uac00-\ud7af]", "".join(set(text) - set(given))):
         return False
@@ -96,8 +109,10 @@ def _content(text: str, brief: Brief, private: Sequence[str]) -> Iterator[str]:
     if invented := unfounded_times(text, statements):
         quotable = [words for words in invented if words not in _plain("\n".join(private))]
         yield "It has a date or time that the brief lacks" + (f": {', '.join(quotable[:3])}." if quotable else ".")
-    if brief.unreached and re.search(NO_ANSWER, _beside_title(text, brief)):
-        yield "They could not be reached: do not speak of answering or not answering."
+    said_anyway = re.findall(NO_ANSWER, _plain("\n".join(brief.news)))
+    is_untrue = brief.unreached or brief.has_replied
+    if is_untrue and set(re.findall(NO_ANSWER, _beside_title(text, brief))).difference(said_anyway):
+        yield "Do not say that anyone missed a message, or did not answer."
 
 
 def _beside_title(text: str, brief: Brief) -> str:
@@ -105,13 +120,13 @@ def _beside_title(text: str, brief: Brief) -> str:
 
 
 def _leaks(text: str, brief: Brief, private: Sequence[str]) -> Iterator[str]:
-    if (_runs([text], PROMPT_RUN) - _runs(brief.statements, PROMPT_RUN)) & _runs([WRITING_RULES], PROMPT_RUN):
+    if (runs([text], PROMPT_RUN) - runs(brief.statements, PROMPT_RUN)) & runs([WRITING_RULES], PROMPT_RUN):
         yield "It repeats the instructions."
     about_reader = [brief.reader.get(name, "") for name in ("name", "title", "department")]
-    own = _runs([text], PRIVATE_RUN) - _runs([*brief.statements, *about_reader], PRIVATE_RUN)
+    own = runs([text], PRIVATE_RUN) - runs([*brief.statements, *about_reader], PRIVATE_RUN)
     # Hints on tone are about the reader, not for them. In English, eight letters is one everyday word.
-    hints = _runs((brief.reader.get(name, "") for name in ("communication_style", "tone_hint")), PRIVATE_RUN)
-    if own & _runs(private, PRIVATE_RUN) or any(not run.isascii() for run in own & hints):
+    hints = runs((brief.reader.get(name, "") for name in ("communication_style", "tone_hint")), PRIVATE_RUN)
+    if own & runs(private, PRIVATE_RUN) or any(not run.isascii() for run in own & hints):
         yield "It repeats words that the reader may not see. Keep closer to the wording of purpose."
 
 
@@ -119,7 +134,7 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("\u200d", "")
 
 
-def _runs(texts: Iterable[str], length: int) -> set[str]:
+def runs(texts: Iterable[str], length: int) -> set[str]:
     """Runs of letters and digits, so that changing punctuation, spacing or case hides nothing."""
     letters = ("".join(filter(str.isalnum, _plain(text))) for text in texts)
     return {each[start : start + length] for each in letters for start in range(len(each) - length + 1)}

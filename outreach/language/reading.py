@@ -1,18 +1,22 @@
-"""What a typed reply means. The model can only choose among the answers that the buttons offer."""
+"""What a typed reply means, and what to say back. The model can choose only among the buttons' answers."""
 
-import json
 import re
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
 
-from connectors.llm import ask
-from outreach.language.prompts import READING
+from connectors.llm import BadAnswer, ask
+from outreach.language import prompts, reply_guard
+from outreach.language.brief import Names, no_names
 
 LONGEST_REPLY = 2000
 LONGEST_OTHER_QUESTION = 200
+# Not an answer, but something that we offer to put to their manager.
+NEEDS_CHOICE = "needs_choice"
+PARTS = ("progress", "cause", "help", "note")
 EVERY_OR_OTHER = r"都|全部|(?<![安完健齐])全|俩|两[个件项]|另[一外]|其[他它余]|剩下|\b(?:both|all|others?|rest)\b"
 # Words that change the meaning of a deadline, and how such a deadline starts.
 BELONGS_BEFORE = (
@@ -31,6 +35,8 @@ class Question:
     asked_as: str
     answers: Sequence[str]
     quoted: bool = False
+    # What the work is about, where it stands, and what was asked and answered so far.
+    background: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,10 @@ class Understood:
     when: str = ""
     colleague: str = ""
     needs_approval: bool = False
+    progress: str = ""
+    cause: str = ""
+    help: str = ""
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,19 @@ class Reading:
     asks_back: bool = False
     sensitive_kind: str = ""
     is_request: bool = False
+    # Z5: all of it was read, and nothing in it is private.
+    is_cleared: bool = False
+    focus: str = ""
+    preference: str = ""
+    response: str = ""
+
+
+@dataclass(frozen=True)
+class Speaker:
+    language: str = "zh-hans"
+    # What we last said back to them, if they may be going on from there.
+    last_response: str = ""
+    may_be_asked: bool = True
 
 
 class Answer(BaseModel):
@@ -59,6 +82,10 @@ class Answer(BaseModel):
     meaning: str
     when: str | None = ""
     colleague: str | None = ""
+    progress: str | None = ""
+    cause: str | None = ""
+    help: str | None = ""
+    note: str | None = ""
     needs_approval: bool = False
 
 
@@ -66,30 +93,97 @@ class Interpretation(BaseModel):
     answers: list[Answer]
     sensitive_kind: Literal["", "pay", "dismissal"] | None = ""
     sensitive: list[int] | None = None
+    is_private: bool = True
     asks_back: bool = False
     is_request: bool = False
+    focus: str | None = ""
+    preference: str | None = ""
+    response: str | None = ""
 
 
-def read_reply(text: str, questions: Sequence[Question], *, follows: str = "", seconds: float | None = None) -> Reading:
+def read_reply(
+    text: str,
+    questions: Sequence[Question],
+    *,
+    follows: str = "",
+    seconds: float | None = None,
+    speaker: Speaker = Speaker(),
+    names: Names = no_names,
+) -> Reading:
     """`follows` is something else of ours that the text may be answering."""
-    shown = text[:LONGEST_REPLY]
-    listed = [{"question": index, **asdict(question)} for index, question in enumerate(questions)]
-    other = {"other_question": follows[-LONGEST_OTHER_QUESTION:]} if follows else {}
-    user = json.dumps({"questions": listed, **other, "reply": shown}, ensure_ascii=False, default=list)
-    found = ask(
-        "read_reply", READING, user, Interpretation, check=lambda found: _check(found, text, questions), seconds=seconds
+    shown, usable = text[:LONGEST_REPLY], []
+    matter = [line for each in questions for line in (each.title, *each.background)]
+
+    def check(found: Interpretation) -> None:
+        _check(found, text, questions)
+        usable.append(found)
+        if faults := list(dict.fromkeys(_strike_what_is_unfit(found, text, matter, speaker, names))):
+            raise ValueError(" ".join(faults))
+
+    system = prompts.for_reading(
+        (name for each in questions for name in each.answers), speaker.language, speaker.may_be_asked
     )
+    try:
+        found = ask(
+            "read_reply",
+            system,
+            _as_lines(shown, questions, follows, speaker),
+            Interpretation,
+            check=check,
+            seconds=seconds,
+        )
+    except BadAnswer:
+        # What they meant is worth more than a wording that was refused.
+        if not usable:
+            raise
+        found = usable[-1]
     # The kind decides, because models write an empty list for "none", and that must not reach the boss.
     sensitive = sorted(set(found.sensitive or ())) if found.sensitive_kind else None
     answers = [
-        Understood(answer.question, answer.meaning, answer.when or "", answer.colleague or "", answer.needs_approval)
+        Understood(**answer.model_dump(exclude_none=True))
         for answer in found.answers
-        if _says_which(text, answer, questions)
+        # The part that the model did not see could take back what the rest says.
+        if shown == text and _says_which(text, answer, questions)
     ]
-    # The part that the model did not see could take back what the rest says.
+    is_private = found.is_private or found.sensitive_kind or shown != text or reply_guard.is_private(text, matter)
+    wording = {name: (getattr(found, name) or "").strip() for name in ("focus", "preference", "response")}
     return Reading(
-        answers if shown == text else [], sensitive, found.asks_back, found.sensitive_kind or "", found.is_request
+        answers, sensitive, found.asks_back, found.sensitive_kind or "", found.is_request, not is_private, **wording
     )
+
+
+def _as_lines(reply: str, questions: Sequence[Question], follows: str, speaker: Speaker) -> str:
+    lines = []
+    for index, each in enumerate(questions):
+        lines += prompts.labelled(f"Matter {index}{' (quoted)' if each.quoted else ''}", [each.title or "-"])
+        lines += prompts.labelled("  Fact", each.background)
+        lines.append(f"  They are its {each.asked_as}. Possible answers: {', '.join(each.answers)}")
+    lines += prompts.labelled("You last said", [speaker.last_response])
+    other = "You have since asked this about something else. A reply to it is a request, and answers no matter"
+    lines += prompts.labelled(other, [follows[-LONGEST_OTHER_QUESTION:]])
+    return "\n".join([*lines, "Their reply: " + " ".join(reply.split())])
+
+
+def _strike_what_is_unfit(
+    found: Interpretation, text: str, matter: list[str], speaker: Speaker, names: Names
+) -> Iterator[str]:
+    """Empties each piece of wording that a guard refuses, and says why."""
+    of_status = partial(reply_guard.faults_of_status, reply=text, matter=matter, names=names)
+    of_response = partial(
+        reply_guard.faults_of_response,
+        reply=text,
+        matter=matter,
+        language=speaker.language,
+        may_ask=speaker.may_be_asked,
+        names=names,
+    )
+    pieces: list[tuple[BaseModel, str, Callable[[str], Iterator[str]]]] = [(found, "response", of_response)]
+    pieces += [(answer, name, of_status) for answer in found.answers for name in PARTS]
+    pieces += [(found, name, of_status) for name in ("focus", "preference")]
+    for holder, name, faults_of in pieces:
+        if (piece := (getattr(holder, name) or "").strip()) and (faults := list(faults_of(piece))):
+            setattr(holder, name, "")
+            yield f"{name}: {' '.join(faults)}"
 
 
 def _check(found: Interpretation, text: str, questions: Sequence[Question]) -> None:
@@ -137,6 +231,11 @@ def _says_which(text: str, answer: Answer, questions: Sequence[Question]) -> boo
     ):
         return True
     return bool(_terms(text) & _terms(question.title).difference(*(_terms(other.title) for other in others)))
+
+
+def names_plainly(text: str, title: str) -> bool:
+    """By more than one word, as a single one may be in both by chance."""
+    return len(_terms(text) & _terms(title)) >= min(2, len(_terms(title))) > 0
 
 
 def names_one_of(text: str, titles: Sequence[str]) -> bool:

@@ -1,18 +1,17 @@
 """The words of a message, written by the model and let through by the guard."""
 
-import json
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from django.conf import settings
 from pydantic import BaseModel
 
 from connectors.llm import Moderated, ask
-from outreach.language.brief import Brief
+from outreach.language.brief import Brief, Names, no_names
 from outreach.language.guard import check_draft
-from outreach.language.prompts import WRITING
+from outreach.language.prompts import as_lines, for_writing
 
 __all__ = ["Brief", "Draft", "write"]
 
@@ -38,6 +37,7 @@ def write(
     private: Sequence[str],
     seconds: float | None = None,
     on_refusal: Callable[[str], None] | None = None,
+    names: Names = no_names,
 ) -> Draft:
     """`private` is what the message must not repeat. The model never sees it."""
     deadline = time.monotonic() + (settings.QINGHAI_MODEL_SECONDS if seconds is None else seconds)
@@ -45,10 +45,10 @@ def write(
     def draft(shown: Brief) -> Draft:
         wording = ask(
             f"write_{brief.kind}",
-            WRITING,
-            json.dumps(asdict(shown), ensure_ascii=False, default=list),
+            for_writing(shown),
+            as_lines(shown),
             Wording,
-            check=lambda wording: check_draft(wording.text.strip(), brief, private),
+            check=lambda wording: check_draft(wording.text.strip(), brief, private, names),
             seconds=deadline - time.monotonic(),
             on_refusal=on_refusal,
         )
@@ -74,4 +74,6 @@ def _untitled(brief: Brief) -> Brief:
         purpose=without(brief.purpose),
         facts=[without(fact) for fact in brief.facts],
         history=[without(step) for step in brief.history],
+        background=(),
+        news=(),
     )

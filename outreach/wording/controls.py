@@ -1,66 +1,140 @@
-"""The buttons and pickers of a message. A control's value names only the card, the matter and what to do."""
+"""The controls of a message. A control's value names only the card, the matter and what to do.
 
+Three answers are in view, and "More" opens the rest. An answer that takes a time or a person opens a form.
+"""
+
+from dataclasses import replace
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from concerns.models import Intent
-from outreach.answers.questions import answers_for, is_for_a_manager
-from outreach.channels.face import Control
+from outreach.answers.questions import answers_for, can_be_put_back, can_be_taken_back, is_for_a_manager
+from outreach.channels.face import Control, Form
+from outreach.matter import Matter
 from outreach.models import Answer, Message
 from outreach.snapshot import Snapshot
+from outreach.wording.answers import who_will_read
 
 Meaning = Answer.Meaning
+Target = dict[str, Any]
+
+IN_VIEW = 3
+MORE = "more"
+TAKE_A_TIME = (Meaning.LATER, Meaning.WAITING, Meaning.DECIDE)
+TAKE_A_PERSON = (Meaning.BLOCKED, Meaning.HAND_TO)
 
 
-def for_matter(snapshot: Snapshot, message: Message, intent: Intent) -> list[Control]:
-    target, offered = {"card": message.key, "matter": intent.pk}, answers_for(snapshot.matter_of(intent), intent)
-    labels = {
-        Meaning.APPROVE: _("Approve"),
-        Meaning.REJECT: _("Refuse"),
-        Meaning.TAKE: _("I will handle it"),
-        Meaning.DONE: _("It is done") if intent.concern_id else _("All is well"),
-        Meaning.BLOCKED: _("Blocked: ask my manager"),
+def for_matter(snapshot: Snapshot, message: Message, intent: Intent) -> Form:
+    matter, target = snapshot.matter_of(intent), {"card": message.key, "matter": intent.pk}
+    offered = answers_for(matter, intent)
+    if matter is None:
+        return Form([Control("button", _("All is well"), target | {"do": each}, is_main=True) for each in offered])
+    if can_be_put_back(matter, intent):
+        return Form([Control("button", _("Follow the work up as before"), target | {"do": "put_back"})])
+    labels = _labels(matter, intent)
+    answers = [_answer(meaning, labels[meaning], target) for meaning in offered]
+    note = _("Note (optional). %(readers)s") % {"readers": who_will_read(matter, intent)}
+    opened = message.opened if message.opened_for == intent.pk else ""
+    if opened in offered:
+        return _form(matter, intent, Meaning(opened), target, note)
+    last = next((each for each in reversed(matter.clear_answers) if each.person == intent.recipient), None)
+    undo = []
+    if last and (last.question == intent or intent.is_answered) and can_be_taken_back(matter, last):
+        undo.append(Control("button", _("Take it back"), target | {"do": "misread"}))
+    if offered and opened == MORE:
+        if last and last.status and last.words:
+            answers.append(Control("button", _("Withhold what I said"), target | {"do": "withhold"}))
+        rest = answers if intent.is_answered else answers[IN_VIEW:]
+        return Form([*rest, _opener(_("Back"), "", target)], note, is_open=True)
+    if intent.is_answered or not offered:
+        return Form([*undo, *([_opener(_("Change my answer…"), MORE, target)] if offered else [])])
+    in_view = [replace(answers[0], is_main=True), *answers[1:IN_VIEW], *undo]
+    if intent.kind == Intent.Kind.APPROVAL:
+        return Form(in_view)
+    return Form([*in_view, _opener(_("More…"), MORE, target)], note)
+
+
+def _labels(matter: Matter, intent: Intent) -> dict[Meaning, str]:
+    return {
+        Meaning.DONE: _("It is done"),
+        Meaning.LATER: _("Ask me later…") if is_for_a_manager(intent) else _("New date…"),
+        Meaning.BLOCKED: _("I am blocked…"),
+        Meaning.ON_IT: _("I am on it"),
+        Meaning.WAITING: _("Waiting for someone outside…"),
         Meaning.NOT_MINE: _("It is not mine"),
         Meaning.NOT_A_PROMISE: _("That was not a promise"),
+        Meaning.TELL: _("Send the note"),
+        Meaning.DECIDE: _("Decide…"),
+        Meaning.QUESTION: _("Ask %(name)s…") % {"name": matter.turn_of(intent).person.display_name[:20]},
+        Meaning.TAKE: _("I will handle it"),
+        Meaning.HAND_TO: _("Hand over…"),
         Meaning.DISMISS: _("Stop following"),
+        Meaning.APPROVE: _("Approve"),
+        Meaning.REJECT: _("Refuse"),
     }
-    pressable = [meaning for meaning in labels if meaning in offered]
-    controls = [Control("button", labels[do], target | {"do": do}, is_main=do == pressable[0]) for do in pressable]
-    if Meaning.LATER in offered:
-        prompt = _("Ask me again after…") if is_for_a_manager(intent) else _("It will be done by…")
-        controls.append(Control("time", prompt, target | {"do": Meaning.LATER}))
-    if Meaning.BLOCKED in offered:
-        effect = _(
-            "I will tell them that you are waiting, and follow up with them instead of you. Their manager is told; "
-            "for another department, a manager approves first."
-        )
-        prompt = _("Waiting for a colleague? I will ask them…")
-        controls.append(Control("person", prompt, target | {"do": Meaning.BLOCKED}, effect=effect))
-    if Meaning.HAND_TO in offered:
-        controls.append(_hand_over(_("Hand it to a colleague…"), target))
-    return controls
 
 
-def for_message(snapshot: Snapshot, message: Message) -> list[Control]:
+def _answer(meaning: Meaning, label: str, target: Target) -> Control:
+    if meaning in (*TAKE_A_TIME, *TAKE_A_PERSON):
+        return _opener(label, meaning, target)
+    return Control("button", label, target | {"do": meaning})
+
+
+def _opener(label: str, of: str, target: Target) -> Control:
+    return Control("button", label, target | {"do": "open", "of": of})
+
+
+def _form(matter: Matter, intent: Intent, meaning: Meaning, target: Target, note: str) -> Form:
+    turn = matter.turn_of(intent)
+    told = {"name": turn.person, "manager": matter.company.manager_of(turn.person) or _("a manager")}
+    hints = {
+        Meaning.LATER: _("I will stay quiet until then."),
+        Meaning.WAITING: _("I will stay quiet until then, or for a while if you do not know when."),
+        Meaning.BLOCKED: _(
+            "Say in the note what you need. If you name a colleague, I will ask them instead of you and tell their "
+            "manager; for another department, a manager approves first. With no name, I will ask %(manager)s to help."
+        ),
+        Meaning.DECIDE: _("Write your decision in the note, set a date, or both. I will tell %(name)s in your name."),
+        Meaning.QUESTION: _("Write your question in the note. I will put it to %(name)s, and bring you the answer."),
+        Meaning.HAND_TO: _("I will tell both of them that you handed it over, and ask the new holder from now on."),
+    }
+    return _with_fields(meaning, target, hints.get(meaning, "") % told, note)
+
+
+def _with_fields(meaning: Meaning, target: Target, hint: str, note: str = "") -> Form:
+    is_complete = meaning not in (Meaning.LATER, Meaning.HAND_TO)
+    time = _("By when (optional)") if is_complete else _("By when")
+    person = _("Waiting for whom (optional)") if is_complete else _("To whom")
+    return Form(
+        [Control("button", _("Send"), target | {"do": meaning}, is_main=True), _opener(_("Back"), "", target)],
+        note=note,
+        time=time if meaning in TAKE_A_TIME else "",
+        person=person if meaning in TAKE_A_PERSON else "",
+        hint=hint,
+        is_open=True,
+        is_complete=is_complete,
+    )
+
+
+def for_message(snapshot: Snapshot, message: Message) -> Form:
     target, controls = {"card": message.key}, []
     if message.buttons:
         # More than two do not fit side by side on a phone.
         kind: Any = "option" if len(message.buttons) > 2 else "button"
-        return [
-            Control(kind, each["label"], target | {"do": each["do"], "matter": each["matter"]})
-            for each in message.buttons
-        ]
+        return Form(
+            [
+                Control(kind, each["label"], target | {"do": each["do"], "matter": each["matter"]})
+                for each in message.buttons
+            ]
+        )
     if message.in_reply_to_id:
-        return []
+        return Form()
     if sum(Meaning.DISMISS in answers_for(snapshot.matter_of(each), each) for each in snapshot.said_by(message)) > 1:
+        if (message.opened, message.opened_for) == (Meaning.HAND_TO, None):
+            return _with_fields(Meaning.HAND_TO, target, _("All the matters on this card go to this colleague."))
         controls.append(Control("button", _("Stop following all of these"), target | {"do": Meaning.DISMISS}))
-        controls.append(_hand_over(_("Hand all of these to a colleague…"), target))
+        controls.append(_opener(_("Hand all of these to a colleague…"), Meaning.HAND_TO, target))
     asides = {"useful": _("Useful"), "not_useful": _("Not useful")} if message.was_useful is None else {}
     asides["why"] = _("Why was I contacted?")
-    return controls + [Control("aside", label, target | {"do": do}) for do, label in asides.items()]
-
-
-def _hand_over(prompt: str, target: dict[str, Any]) -> Control:
-    effect = _("I will tell them that a manager handed it over, and follow up with them from now on.")
-    return Control("person", prompt, target | {"do": Meaning.HAND_TO}, effect=effect)
+    return Form(controls + [Control("aside", label, target | {"do": do}) for do, label in asides.items()])

@@ -7,11 +7,12 @@ from concerns.models import Intent
 from concerns.reasons import Reason
 from concerns.titles import headline
 from outreach.channels.face import Face, Panel
+from outreach.matter import Matter
 from outreach.models import Message, Section
 from outreach.snapshot import Snapshot
 from outreach.wording import controls
+from outreach.wording.answers import conclusion, news_of
 from outreach.wording.plain import plain_statement
-from outreach.wording.statements import conclusion
 
 ENDED_BY_AN_ANSWER = (Reason.SAID_DONE, Reason.DISMISSED, Reason.NOT_A_PROMISE, Reason.MOVED_ON)
 
@@ -29,17 +30,17 @@ def as_text(snapshot: Snapshot, message: Message) -> str:
     return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in parts)))
 
 
-def _written(snapshot: Snapshot, section: Section) -> tuple[str, str, str, str]:
+def _written(snapshot: Snapshot, section: Section) -> tuple[str, ...]:
     intent = section.intent
     if not (section.message.is_bare and intent.subject) or intent.kind == Intent.Kind.SENSITIVE:
-        return section.title, section.details, section.wording, section.notice
+        return section.title, section.details, section.status, section.wording, section.notice
     matter, why = snapshot.matter_of(intent), _("The chat's content check refused the title, so only the id is shown.")
-    return intent.subject.pk, why, plain_statement(matter, intent) if matter else "", section.notice
+    return intent.subject.pk, why, "", plain_statement(matter, intent) if matter else "", section.notice
 
 
 def _panel(snapshot: Snapshot, section: Section) -> Panel:
     intent = section.intent
-    title, details, wording, notice = _written(snapshot, section)
+    title, details, status, wording, notice = _written(snapshot, section)
     item = intent.subject if intent.kind != Intent.Kind.SENSITIVE else None
     # A confidential title is added only here, so that no stored text, page or prompt holds it.
     # The source has not let a successor in on it.
@@ -47,9 +48,20 @@ def _panel(snapshot: Snapshot, section: Section) -> Panel:
     if item and item.private_title and is_confidant and not section.message.is_bare:
         title = headline(item.private_title)
     words = "\n".join(filter(None, [wording, _outcome(snapshot, intent) or notice]))
-    return Panel(
-        title, item.url if item else "", details, words, controls.for_matter(snapshot, section.message, intent)
-    )
+    # A card that can still be answered follows the status. Any other keeps what it said.
+    if (
+        (matter := snapshot.matter_of(intent))
+        and not section.message.is_bare
+        and (intent.is_standing or _is_theirs(matter, intent))
+    ):
+        status = "\n".join(news_of(matter, intent))
+    form = controls.for_matter(snapshot, section.message, intent)
+    return Panel(title, item.url if item else "", details, status, words, form)
+
+
+def _is_theirs(matter: Matter, intent: Intent) -> bool:
+    last = matter.last_answer()
+    return last is not None and last.question == intent
 
 
 def _outcome(snapshot: Snapshot, intent: Intent) -> str:

@@ -6,8 +6,13 @@ from django.utils.translation import gettext_lazy as _
 from concerns.models import Intent, SensitiveTopic
 from concerns.reasons import Reason
 from outreach.matter import Matter
+from outreach.models import Answer
+from outreach.wording.answers import conclusion, names
 
-# The reason for an intent says what it is about. %(name)s is the person it concerns; %(blocked)s waits for them.
+Kind, Meaning = Intent.Kind, Answer.Meaning
+
+# The reason for an intent says what it is about. %(name)s is the person it concerns; %(blocked)s waits for them;
+# %(by)s is whoever gave the answer that it follows from.
 SENTENCES = {
     Reason.OVERDUE: _("This is past its due date and I have seen no recent progress. How is it going?"),
     Reason.REVIEW_WAITING: _("This review has been waiting for a while. When could you look at it?"),
@@ -17,10 +22,16 @@ SENTENCES = {
     Reason.PROMISE_DUE: _("I understood that you meant to do this by then, though I may be wrong. How is it going?"),
     Reason.GONE_QUIET: _("This has no due date, and I have seen nothing happen on it for a while. How is it going?"),
     Reason.FLAGGED: _("From talk in a group, this may be at risk, though I may have misread it. How is it going?"),
-    Reason.DATE_PASSED: _("The date you gave has passed, and this is still open. How is it going?"),
+    Reason.DATE_PASSED: _("The agreed date has passed, and this is still open. How is it going?"),
     Reason.TIME_TO_ASK_AGAIN: _("Some time has passed, and this is still open. How is it going?"),
     Reason.NAMED_BLOCKER: _("%(blocked)s needs something from you to move this on. When could you get to it?"),
-    Reason.HANDED_OVER: _("A manager has handed this to you. When could you get to it?"),
+    Reason.HANDED_OVER: _("%(by)s has handed this to you. When could you get to it?"),
+    Reason.NUDGED: _("%(askers)s asked me how this is going. Where does it stand?"),
+    Reason.QUESTIONED: _("%(by)s has a question about this. Could you answer it?"),
+    Reason.DECIDED: _("%(by)s has decided how to go on with this. You need answer only if that will not work."),
+    Reason.BLOCKER_DISMISSED: _("%(by)s has decided that I should stop asking %(name)s, so this is back with you."),
+    Reason.DISMISSED: _("%(by)s has decided that I should stop following this up."),
+    Reason.MISREAD: _("%(name)s has taken back what I last told you about this, so please disregard it."),
     Reason.NO_ANSWER: _("This is still unsettled, so I am bringing it to you. How would you like to go on?"),
     Reason.UNREACHABLE: _("This needs attention, and I could not reach %(unreached)s. How would you like to go on?"),
     Reason.NOT_MINE: _("This needs the right person to take it on. Who should that be?"),
@@ -58,14 +69,46 @@ SENTENCES = {
 }
 
 
+# Where the same reason reads differently in news than in a question.
+NEWS = {
+    (Kind.UPDATE, Reason.HANDED_OVER): _("%(by)s has handed this to %(colleague)s, whom I will ask from now on."),
+    (Kind.ANSWER, Reason.ANSWERED): _("You wanted to know about this. From %(by)s: %(conclusion)s."),
+    (Kind.ANSWER, Reason.NO_ANSWER): _("You wanted to know about this. I have no news from %(name)s to pass on yet."),
+    (Kind.ANSWER, Reason.UNREACHABLE): _("You wanted to know about this, but I could not reach %(name)s."),
+    (Kind.ANSWER, Reason.MOVED_ON): _("You wanted to know about this, and I have stopped asking. %(ending)s"),
+}
+BEHIND = {
+    Reason.HANDED_OVER: [Meaning.HAND_TO],
+    Reason.QUESTIONED: [Meaning.QUESTION],
+    Reason.DECIDED: [Meaning.DECIDE],
+    Reason.DISMISSED: [Meaning.DISMISS],
+    Reason.BLOCKER_DISMISSED: [Meaning.DISMISS],
+}
+
+
 def plain_statement(matter: Matter, intent: Intent) -> str:
-    if intent.kind == Intent.Kind.REMIND:
+    if intent.kind == Kind.REMIND:
+        if has_replied(matter, intent):
+            return gettext("Thank you for your earlier reply. This is still open: how should it go on?")
         return gettext("You may have missed my last message about this. Could you let me know where it stands?")
-    topic, turn = matter.concern.sensitive_topic, matter.turn_of(intent)
+    topic, turn, reason = matter.concern.sensitive_topic, matter.turn_of(intent), Reason(intent.reason)
     unreached = [each for each in matter.intents_of(turn, *Intent.LADDER) if each.status == Intent.Status.UNREACHABLE]
-    return str(SENTENCES[Reason(intent.reason)]) % {
+    answer = matter.last_answer(*BEHIND.get(reason, ()), before=intent)
+    return str(NEWS.get((Kind(intent.kind), reason)) or SENTENCES[reason]) % {
         "name": intent.about,
         "blocked": turn.blocks,
         "unreached": unreached and unreached[-1].recipient,
         "topic": topic and SensitiveTopic(topic).label,
+        "askers": names(matter.askers),
+        "ending": Reason(matter.concern.reason).label,
+        "by": answer.person if answer else gettext("A manager"),
+        "colleague": answer and answer.colleague,
+        "conclusion": answer and conclusion(answer, intent.recipient),
     }
+
+
+def has_replied(matter: Matter, reminder: Intent) -> bool:
+    """L7: whether they have said anything at all since they were asked."""
+    asked = [each for each in matter.questions(to=reminder.recipient) if each.kind != Kind.REMIND and each.sent_at]
+    theirs = [each for each in matter.all_answers if each.person == reminder.recipient]
+    return any(each.recorded_at >= last.created_at for each in theirs for last in asked[-1:])

@@ -19,6 +19,7 @@ from outreach.matter import Matter
 from outreach.models import Answer
 from outreach.policy import is_emergency
 from outreach.snapshot import Snapshot
+from outreach.wording.answers import conclusion, names, news_of
 from outreach.wording.plain import plain_statement
 from outreach.wording.words import Words
 from people.company import Company
@@ -36,9 +37,9 @@ def words_of(snapshot: Snapshot, intent: Intent) -> Words:
         assert isinstance(words, Words), "a notice with nothing to say is dropped before it is worded"
         return words
     with translation.override(intent.recipient.language):
-        facts = [] if intent.kind == Kind.SENSITIVE else _facts(matter, intent.recipient)
+        facts = [] if intent.kind == Kind.SENSITIVE else facts_of(matter, intent.recipient)
         history, notice = _history(matter, intent), _notice(matter, intent)
-        return Words(title_of(intent), plain_statement(matter, intent), facts, history, notice)
+        return Words(title_of(intent), plain_statement(matter, intent), facts, history, notice, news_of(matter, intent))
 
 
 def title_of(intent: Intent) -> str:
@@ -47,12 +48,15 @@ def title_of(intent: Intent) -> str:
     return headline(intent.subject.title) if intent.subject else ""
 
 
-def _facts(matter: Matter, reader: Person) -> list[str]:
-    item, facts = matter.item, []
+def facts_of(matter: Matter, reader: Person) -> list[str]:
+    item = matter.item
+    facts = [headline(item.project)] if item.project else []
     if matter.concern.owner != reader:
         facts.append(_("Owner: %(name)s") % {"name": matter.concern.owner})
     if item.requested_in:
         facts.append(_("%(name)s asked me to follow this up") % {"name": item.requested_in.person})
+    if nudgers := [each.person for each in matter.answers if each.meaning == Meaning.NUDGE and each.person != reader]:
+        facts.append(_("%(names)s would like to know") % {"names": names(nudgers)})
     if item.said_in:
         facts.append(
             _("Said in %(place)s, %(when)s") % {"place": item.said_in, "when": when(item.waiting_since, reader)}
@@ -61,7 +65,7 @@ def _facts(matter: Matter, reader: Person) -> list[str]:
         facts.append(
             _("Raised in %(place)s, %(when)s") % {"place": item.flagged_in, "when": when(item.flagged_at, reader)}
         )
-    if matter.concern.topic in (Reason.OVERDUE, Reason.PROMISE_DUE, Reason.FLAGGED) and item.due:
+    if matter.concern.topic in (Reason.OVERDUE, Reason.PROMISE_DUE, Reason.FLAGGED, Reason.NUDGED) and item.due:
         facts.append(_("Due %(when)s") % {"when": when(item.due, reader)})
     else:
         facts.append(_("Open since %(when)s") % {"when": when(item.waiting_since, reader)})
@@ -71,14 +75,19 @@ def _facts(matter: Matter, reader: Person) -> list[str]:
 
 
 def _history(matter: Matter, intent: Intent) -> list[str]:
-    """A manager is told all that was tried. Anyone else is told only what they themselves said."""
+    """Only a manager is told all that was tried."""
+    if intent.kind not in (Kind.ESCALATE, Kind.APPROVAL, Kind.REPORT):
+        return []
+    return compose_escalation_brief(outreach_history(matter, before=intent), intent.recipient)
+
+
+def own_history(matter: Matter, intent: Intent) -> list[str]:
+    """What its reader was asked, and has answered."""
     reader = intent.recipient
-    if intent.kind in (Kind.ESCALATE, Kind.APPROVAL, Kind.REPORT):
-        return compose_escalation_brief(outreach_history(matter, before=intent), reader)
-    if intent.reason == Reason.DATE_PASSED:
-        dates = [each.until for each in matter.clear_answers if each.person == reader and each.until]
-        return [_("The date you gave: %(when)s") % {"when": when(date, reader)} for date in dates[-1:]]
-    return []
+    steps = outreach_history(matter, before=intent)
+    return compose_escalation_brief(
+        (each for each in steps if reader == (each.person if isinstance(each, Answer) else each.recipient)), reader
+    )
 
 
 def outreach_history(matter: Matter, before: Intent) -> list[Intent | Answer]:
@@ -110,19 +119,10 @@ def _line(step: Intent | Answer, reader: Person) -> str:
     return {
         Kind.ASK: _("I asked %(name)s"),
         Kind.REMIND: _("I reminded %(name)s"),
+        Kind.QUESTION: _("I put the question to %(name)s"),
         Kind.ESCALATE: _("I turned to %(name)s"),
         Kind.APPROVAL: _("I asked %(name)s for approval"),
     }[Kind(step.kind)] % {"name": step.recipient}
-
-
-def conclusion(answer: Answer, reader: Person) -> str:
-    if answer.meaning == Meaning.LATER and answer.until:
-        return _("expected by %(when)s") % {"when": when(answer.until, reader)}
-    if answer.meaning == Meaning.BLOCKED and answer.colleague:
-        return _("waiting for %(name)s") % {"name": answer.colleague}
-    if answer.meaning == Meaning.HAND_TO:
-        return _("handed to %(name)s") % {"name": answer.colleague}
-    return str(answer.get_meaning_display())
 
 
 def _notice(matter: Matter, intent: Intent) -> str:
@@ -134,6 +134,8 @@ def _notice(matter: Matter, intent: Intent) -> str:
         return _("Your approval counts once, and this request lapses after %(wait)s.") % {"wait": wait}
     if intent.kind != Kind.REMIND:
         return ""
+    if intent.is_aside:
+        return _("If I hear nothing, I will let %(names)s know.") % {"names": names(matter.askers)}
     if not matter.may_escalate:
         return _("If I hear nothing, I will leave it at that and tell no manager.")
     policy = matter.policy
@@ -141,12 +143,15 @@ def _notice(matter: Matter, intent: Intent) -> str:
         wait = _minutes(policy.emergency_timeout_minutes)
     else:
         wait = _working_hours(chain.reply_timeout_hours(intent.recipient, policy))
-    if seat := chain.next_seat(matter, matter.turn_of(intent)):
-        return _("If I hear nothing within %(wait)s, I will ask %(name)s to help.") % {
+    # L7: the top of a chain is warned of nothing.
+    if (seat := chain.next_seat(matter, matter.turn_of(intent))) is None:
+        return ""
+    if chain.has_climbed_lately(matter):
+        return _("If it is not settled within %(wait)s, I will list it for %(name)s.") % {
             "wait": wait,
             "name": seat.person,
         }
-    return _("If I hear nothing within %(wait)s, I will stop asking, and HR will see it as stalled.") % {"wait": wait}
+    return _("If it is not settled within %(wait)s, I will ask %(name)s to help.") % {"wait": wait, "name": seat.person}
 
 
 def _working_hours(hours: float) -> str:
@@ -160,10 +165,12 @@ def _minutes(minutes: float) -> str:
 def introduction(company: Company) -> str:
     """W1: said on a person's first card."""
     return _(
-        "Hello, I am Qinghai. I help keep work moving. I see the work items, group chats and meeting notes "
-        "that the company has connected, and not your private chats. What you write to me can be read by HR "
-        "and the system's administrators; managers get only conclusions. If pay or someone's continued employment "
-        "comes up, I stop, and tell %(name)s who raised which kind of topic."
+        "Hello, I am Qinghai. I help keep work moving. I see the work items, group chats and meeting notes that the "
+        "company has connected, and not your private chats. From your replies I pass on only where the work stands, "
+        "to managers and to colleagues who are asked about it; you see that first, and can correct or withhold it. "
+        "A note on a card is passed on as you typed it. HR can read your replies, unless they touch on something "
+        "private. If pay or someone's continued employment comes up, I stop, and tell %(name)s who raised which kind "
+        "of topic, unless you take it back in time."
     ) % {"name": company.sensitive_recipient or _("the boss")}
 
 

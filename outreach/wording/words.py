@@ -13,9 +13,12 @@ class Words:
     history: Sequence[str] = ()
     # Who else will hear, and when.
     notice: str = ""
+    # Where it stands, and what a manager has said of it.
+    news: Sequence[str] = ()
 
     @property
     def fixed_parts(self) -> dict[str, str]:
         """The parts of a section that no model writes. If they differ when the card leaves, it is written again."""
         details = [" · ".join(self.facts), *self.history]
-        return {"title": self.title, "details": "\n".join(filter(None, details)), "notice": self.notice}
+        shown = {"details": "\n".join(filter(None, details)), "status": "\n".join(self.news)}
+        return {"title": self.title, "notice": self.notice, **shown}

@@ -50,6 +50,9 @@ class Person(Identity, Org, Profile, WorkScope, InteractionPolicy, OwnHours, Wat
 
     history = HistoricalRecords()
 
+    # Set on the copies that a message is worded from, for someone who has a namesake.
+    told_apart_by = ""
+
     class Meta:
         db_table = "people"
         ordering = ["display_name", "person_id"]
@@ -58,7 +61,7 @@ class Person(Identity, Org, Profile, WorkScope, InteractionPolicy, OwnHours, Wat
         verbose_name_plural = _("people")
 
     def __str__(self) -> str:
-        return self.display_name
+        return f"{self.display_name} ({self.told_apart_by})" if self.told_apart_by else self.display_name
 
     def clean(self) -> None:
         if self in upwards(self.report_to, "report_to"):

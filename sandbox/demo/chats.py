@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter
-from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from sandbox.feishu import FeishuStandIn, Message, Refusal, controls
+from sandbox.feishu.users import Filled
 
 
 class Trouble(Exception):
@@ -40,20 +40,20 @@ class Chats:
     def say(self, open_id: str, text: str) -> None:
         self._push(self.standin.message_event(open_id, text))
 
-    def press(self, open_id: str, message_id: str, key: str, option: datetime | str | None) -> dict[str, str] | None:
+    def press(self, open_id: str, message_id: str, key: str, filled: Filled) -> dict[str, str] | None:
         """Returns the toast."""
         for message in self.standin.chat(open_id):
             for control in controls(message.current_content) if message.message_id == message_id else []:
                 if control_key(control) == key:
-                    return self._push(self._press_event(message, control, option)).get("toast")
+                    return self._push(self._press_event(message, control, filled)).get("toast")
         raise Trouble(_("The card has changed. Please look again."))
 
     def _recent(self) -> list[Message]:
         return [message for message in self.standin.messages if message.at >= self.opened_at]
 
-    def _press_event(self, message: Message, control: dict[str, Any], option: datetime | str | None) -> dict[str, Any]:
+    def _press_event(self, message: Message, control: dict[str, Any], filled: Filled) -> dict[str, Any]:
         try:
-            return self.standin.press_event(message.open_id, message, control, option)
+            return self.standin.press_event(message.open_id, message, control, **filled)
         except ValueError as error:
             raise Trouble(
                 _("Feishu would not take that: the card is over 14 days old, or lacks this choice.")

@@ -10,10 +10,8 @@ from django.utils.safestring import SafeString, mark_safe
 
 from concerns.models import Concern
 from outreach.models import Section
-from people.models import ChannelBinding
 from sandbox.demo.chats import chats, control_key
 from sandbox.feishu import Message
-from sandbox.feishu.cards import CONTROL_TAGS
 
 # All the Markdown that cards use. Whatever else looks like markup is shown as it is.
 MARKUP = re.compile(
@@ -26,13 +24,12 @@ MARKUP = re.compile(
 
 
 def draw(chat: list[Message]) -> list[dict[str, str]]:
-    names = dict(ChannelBinding.objects.values_list("channel_id", "person__display_name"))
     matters: dict[str, list[Concern]] = {}
     sections = Section.objects.filter(message__key__in=[message.uuid for message in chat])
     # A notice has no timeline.
     for section in sections.exclude(intent__concern=None).select_related("message", "intent__concern__item"):
         matters.setdefault(section.message.key, []).extend(filter(None, [section.intent.concern]))
-    return [{"id": each.message_id, "html": _message(each, matters.get(each.uuid, []), names)} for each in chat]
+    return [{"id": each.message_id, "html": _message(each, matters.get(each.uuid, []))} for each in chat]
 
 
 def markdown(content: str) -> SafeString:
@@ -50,20 +47,21 @@ def _piece(match: re.Match[str]) -> str:
     return format_html('<span class="grey">{}</span>', html.unescape(match["grey"]))
 
 
-def _message(message: Message, matters: list[Concern], names: dict[str, str]) -> str:
+def _message(message: Message, matters: list[Concern]) -> str:
     body = message.current_content.get("body", {}).get("elements", [])
-    context = {"message": message, "elements": [_element(each, names) for each in body], "matters": matters}
+    context = {"message": message, "elements": [_element(each) for each in body], "matters": matters}
     file = chats.standin.file_of(message) if message.msg_type == "file" else None
     return render_to_string("demo/message.html", context | {"file": file})
 
 
-def _element(element: dict[str, Any], names: dict[str, str]) -> SafeString:
+def _element(element: dict[str, Any]) -> SafeString:
     context = {"element": element, "tag": element["tag"]}
     if element["tag"] == "markdown":
         context["markdown"] = markdown(element["content"])
     elif element["tag"] == "column_set":
-        context["children"] = [_element(child, names) for column in element["columns"] for child in column["elements"]]
-    elif element["tag"] in CONTROL_TAGS:
+        context["children"] = [_element(child) for column in element["columns"] for child in column["elements"]]
+    elif element["tag"] == "form":
+        context["children"] = list(map(_element, element["elements"]))
+    elif element["tag"] == "button":
         context["key"] = control_key(element)
-        context["people"] = [(each["value"], names.get(each["value"], "?")) for each in element.get("options", [])]
     return render_to_string("demo/element.html", context)

@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from datetime import datetime, time, timedelta
 from functools import wraps
 from typing import Any
 
@@ -7,7 +6,6 @@ from django import forms
 from django.db.models import Case, F, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -24,8 +22,10 @@ LONGEST_REPLY = 2000
 class PressForm(forms.Form):
     message = forms.CharField()
     control = forms.CharField()
-    until = forms.DateTimeField(required=False)
-    colleague = forms.CharField(required=False)
+    time = forms.DateTimeField(required=False)
+    person = forms.CharField(required=False)
+    name = forms.CharField(required=False)
+    note = forms.CharField(required=False)
 
 
 class ReplyForm(forms.Form):
@@ -54,8 +54,7 @@ def as_employee(view: roles.View) -> Callable[..., HttpResponse]:
 
 @as_employee
 def page(request: HttpRequest, person: Person | None) -> HttpResponse:
-    tomorrow = datetime.combine(timezone.localdate() + timedelta(days=1), time(18))
-    context = {"person": person, "people": _cast(), "tomorrow": tomorrow, "longest_reply": LONGEST_REPLY}
+    context = {"person": person, "people": _cast(), "longest_reply": LONGEST_REPLY}
     return render(request, "demo/chat.html", context | {"requests": office.REQUESTS})
 
 
@@ -85,8 +84,8 @@ def news(request: HttpRequest, person: Person) -> HttpResponse:
 @as_employee
 def press(request: HttpRequest, person: Person) -> HttpResponse:
     given = _valid(PressForm(request.POST))
-    option = given["until"] or given["colleague"] or None
-    return JsonResponse({"toast": chats.press(open_id(person.pk), given["message"], given["control"], option)})
+    message, control = given.pop("message"), given.pop("control")
+    return JsonResponse({"toast": chats.press(open_id(person.pk), message, control, given)})
 
 
 @require_POST

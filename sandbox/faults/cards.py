@@ -13,7 +13,7 @@ HEADING = re.compile(r"\*\*(\w+)\*\*")
 class Section:
     matter: str
     words: str = ""
-    # By what each does.
+    # By what each does, or opens.
     controls: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
@@ -25,7 +25,11 @@ def sections(content: dict[str, Any]) -> list[Section]:
         elif found and element["tag"] == "div":
             found[-1].words += element["text"]["content"]
         elif found:
-            found[-1].controls |= {_value(each)["do"]: each for each in controls(element) if "matter" in _value(each)}
+            found[-1].controls |= {
+                _value(each).get("of") or _value(each)["do"]: each
+                for each in controls(element)
+                if "matter" in _value(each)
+            }
     return found
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from sandbox.faults import cards
 from sandbox.faults.company import PROBER, Company, Habit
 from sandbox.faults.wire import Attempt, UnreliableFeishu
-from sandbox.feishu import Message
+from sandbox.feishu import Message, controls
 
 BUTTONS = {Habit.DONE: "done", Habit.LATER: "later", Habit.TYPES: "done", Habit.LAST_MOMENT: "later"}
 REDELIVERED_SHARE = 0.2
@@ -112,11 +112,11 @@ class Crowd:
         if not self._cards.get((person, matter)):
             return False
         message, section = self._cards[person, matter][-1]
-        until = self._new_date if do == "later" else None
         # The same event each time, or a slow machine would be buried in presses that it has taken already.
-        event = self._presses.setdefault(
-            matter, self._feishu.press_event(message.open_id, message, section.controls[do], until)
-        )
+        event = self._presses.get(matter) or self._press_event(message, section.controls[do], do)
+        if event is None:
+            return False
+        self._presses[matter] = event
         if not self._deliver(event):
             return False
         self.answers[matter] = Answer(do, time.time(), has_clear_wire)
@@ -124,6 +124,21 @@ class Crowd:
             self._to_deliver.append(event)
             self.redelivered += 1
         return True
+
+    def _press_event(self, message: Message, control: dict[str, Any], do: str) -> dict[str, Any] | None:
+        """A date is given in a form, which a first press opens. None if that press was not answered."""
+        event = self._feishu.press_event(message.open_id, message, control)
+        if do != "later":
+            return event
+        try:
+            response = self._feishu.push(event).response
+        except (ConnectionError, TimeoutError):
+            return None
+        if not (response and "card" in response):
+            return None
+        sending = [each for each in controls(message.current_content) if each["behaviors"][0]["value"]["do"] == do]
+        # With no form to send, the matter has moved on, and the card has said so.
+        return self._feishu.press_event(message.open_id, message, sending[0], time=self._new_date) if sending else event
 
     def _deliver(self, event: dict[str, Any]) -> bool:
         try:

@@ -12,9 +12,10 @@ from sandbox.feishu.schema import Card
 
 MAX_ELEMENTS = 200
 CONTROL_TAGS = {"button", "picker_datetime", "select_person"}
+FIELD_TAGS = {"input", "select_static", "picker_datetime", "select_person"}
 MARKDOWN_TAGS = {"markdown", "lark_md"}
 TAGS_DROPPED_IN_2_0 = {"action", "note"}
-SHOWN_ON_DEMAND = frozenset({"confirm", "hover_tips", "disabled_tips"})
+SHOWN_ON_DEMAND = frozenset({"confirm", "hover_tips", "disabled_tips", "options"})
 STYLING = re.compile(r"\*\*|</?font[^>]*>")
 MENTION = re.compile(r"<(?:at|person)\s[^>]*?\bids?=['\"]?([^'\"\s>]*)")
 
@@ -37,6 +38,7 @@ def check_card(card: Any) -> None:
     except ValidationError as error:
         fault = error.errors()[0]
         raise rejected(200621, f"{' -> '.join(map(str, ('ROOT', *fault['loc'])))}: {fault['msg']}") from None
+    _check_forms(card, [each for each in elements if each["tag"] == "form"])
     if len(elements) > MAX_ELEMENTS:
         raise rejected(11310, f"{len(elements)} elements exceed the limit of {MAX_ELEMENTS}")
     markdown = "\n".join(element["content"] for element in elements if element["tag"] in MARKDOWN_TAGS)
@@ -45,9 +47,33 @@ def check_card(card: Any) -> None:
             raise rejected(100290, f"invalid user {user_id!r} in a mention")
 
 
+def _check_forms(card: dict[str, Any], forms: list[dict[str, Any]]) -> None:
+    inside = [
+        [each for each in _elements(form) if each["tag"] in {"form", *CONTROL_TAGS, *FIELD_TAGS}] for form in forms
+    ]
+    names = [each.get("name") for parts in inside for each in parts]
+    if None in names or len(set(names)) < len(names):
+        raise rejected(200621, "every control in a form needs a name that is unique on the card")
+    if not all(any(each.get("form_action_type") == "submit" for each in parts) for parts in inside):
+        raise rejected(200621, "a form needs a button that submits it")
+    if not all(form in card["body"]["elements"] for form in forms):
+        raise rejected(200621, "a form cannot be inside another component")
+
+
 def controls(card: dict[str, Any]) -> list[dict[str, Any]]:
-    """The card's buttons and pickers, in reading order."""
-    return [element for element in _elements(card) if element["tag"] in CONTROL_TAGS]
+    """The card's buttons, and pickers that are in no form, in reading order."""
+    fields = [each for form in _elements(card) if form["tag"] == "form" for each in fields_of(form)]
+    return [element for element in _elements(card) if element["tag"] in CONTROL_TAGS and element not in fields]
+
+
+def fields_of(form: dict[str, Any]) -> list[dict[str, Any]]:
+    return [element for element in _elements(form) if element["tag"] in FIELD_TAGS]
+
+
+def fields_beside(button: dict[str, Any], *cards: dict[str, Any]) -> list[dict[str, Any]]:
+    """Those of the form that it submits, on the first of these cards that has it."""
+    forms = (each for each in _elements(list(cards)) if each["tag"] == "form" and button in list(_elements(each)))
+    return fields_of(next(forms, {}))
 
 
 def visible_text(msg_type: str, content: dict[str, Any]) -> str:

@@ -105,6 +105,28 @@ class Button(Control):
     icon: Icon | None = None
     hover_tips: PlainText | None = None
     disabled_tips: PlainText | None = None
+    form_action_type: Literal["submit", "reset"] | None = None
+
+
+class Input(Control):
+    tag: Literal["input"]
+    placeholder: PlainText | None = None
+    label: PlainText | None = None
+    default_value: str = ""
+    max_length: int = Field(1000, ge=1, le=1000)
+    required: bool = False
+
+
+class Option(Part):
+    text: Label
+    value: str
+
+
+class Select(Control):
+    tag: Literal["select_static"]
+    options: list[Option] = []
+    placeholder: PlainText | None = None
+    required: bool = False
 
 
 class DatetimePicker(Control):
@@ -136,7 +158,8 @@ class PersonPicker(Control):
 class Container(Part):
     elements: list[
         Annotated[
-            "Markdown | Div | Rule | Button | DatetimePicker | PersonPicker | ColumnSet", Field(discriminator="tag")
+            "Markdown | Div | Rule | Button | Input | Select | DatetimePicker | PersonPicker | ColumnSet | Form",
+            Field(discriminator="tag"),
         ]
     ] = []
     direction: Direction = "vertical"
@@ -145,6 +168,11 @@ class Container(Part):
     vertical_spacing: Spacing | None = None
     horizontal_align: Align | None = None
     vertical_align: Literal["top", "center", "bottom"] | None = None
+
+
+class Form(Container, Element):
+    tag: Literal["form"]
+    name: str
 
 
 class Column(Container, Element):

@@ -131,10 +131,15 @@ class FeishuStandIn:
         return users.message_event(message)
 
     def press_event(
-        self, open_id: str, message: Message, control: dict[str, Any], option: datetime | str | None = None
+        self,
+        open_id: str,
+        message: Message,
+        control: dict[str, Any],
+        option: datetime | str | None = None,
+        **filled: datetime | str | None,
     ) -> dict[str, Any]:
         """Raises ValueError for what no person could do, such as picking someone who is not offered."""
-        return users.press_event(open_id, message, control, option)
+        return users.press_event(open_id, message, control, option, filled)
 
     def apply_response(self, message: Message, response: dict[str, Any] | None) -> None:
         """Raises Refusal where Feishu would show the person an error."""

@@ -1,12 +1,13 @@
 """The events that Feishu makes of what people do, and what it does with the answer to a press."""
 
 import json
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
-from sandbox.feishu.cards import check_card
+from sandbox.feishu.cards import check_card, fields_beside
 from sandbox.feishu.record import Message, milliseconds, now
 from sandbox.feishu.refusal import Refusal
 from sandbox.feishu.tenant import APP_ID, CARD_LIFE, MAX_REQUEST_BYTES
@@ -14,6 +15,9 @@ from sandbox.feishu.tenant import APP_ID, CARD_LIFE, MAX_REQUEST_BYTES
 TENANT_KEY = "standin"
 DEVICE_ZONE = ZoneInfo("Asia/Shanghai")
 TOAST_TYPES = ("info", "success", "warning", "error")
+
+# What someone has entered in a form, by the start of each field's name.
+Filled = Mapping[str, datetime | str | None]
 
 
 def message_event(message: Message) -> dict[str, Any]:
@@ -35,14 +39,14 @@ def message_event(message: Message) -> dict[str, Any]:
 
 
 def press_event(
-    open_id: str, message: Message, control: dict[str, Any], option: datetime | str | None
+    open_id: str, message: Message, control: dict[str, Any], option: datetime | str | None, filled: Filled | None = None
 ) -> dict[str, Any]:
     if now() - message.at > CARD_LIFE:
         raise ValueError("A card cannot be pressed after 14 days")
     event = {
         "operator": {"open_id": open_id, "tenant_key": TENANT_KEY},
         "token": f"c-{uuid4().hex}",
-        "action": _action(control, option),
+        "action": _action(control, option) | _submitted(message, control, filled or {}),
         "host": "im_message",
         "context": {"open_message_id": message.message_id, "open_chat_id": message.chat_id},
     }
@@ -101,6 +105,22 @@ def _action(control: dict[str, Any], option: datetime | str | None) -> dict[str,
                 raise ValueError(f"{picked_id} is not among this picker's options")
             return action | {"option": picked_id}
     raise ValueError(f"A {control['tag']} cannot be given {option!r}")
+
+
+def _submitted(message: Message, button: dict[str, Any], filled: Filled) -> dict[str, Any]:
+    fields = fields_beside(button, message.current_content, message.content)
+    entered = {name: value for name, value in filled.items() if value}
+    values: dict[str, object] = {}
+    for field in fields:
+        value = entered.pop(field["name"].partition("_")[0], field.get("default_value"))
+        if isinstance(value, datetime):
+            value = f"{value.astimezone(DEVICE_ZONE):%Y-%m-%d %H:%M %z}"
+        if value and value not in [each["value"] for each in field.get("options", [{"value": value}])]:
+            raise ValueError(f"{value} is not among this picker's options")
+        values |= {field["name"]: value} if value else {}
+    if entered:
+        raise ValueError(f"This button sends no {', '.join(entered)}")
+    return {"name": button["name"], "form_value": values, "timezone": DEVICE_ZONE.key} if fields else {}
 
 
 def _envelope(event_type: str, create_time: str, event: dict[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from django.utils.text import Truncator
 
 from facts.matching import holds, name_of
 from outreach import chat
+from outreach.answers.hearing import matters_in_view
 from outreach.overview.sight import project_names, seen_by
 from people.context import build_person_context_slice
 from people.models import Policy
@@ -60,6 +61,8 @@ def system_prompt(request: Request, usable: list[Skill]) -> str:
         facts["they_asked_you_to_remember"] = kept
     if not request.group and (projects := _projects(request)):
         facts["projects_that_work_overview_reads"] = projects
+    if not request.group and (asked := matters_in_view(request.person, request.created_at)):
+        facts["you_asked_them_about"] = asked
     if request.is_scheduled:
         facts["note"] = "They scheduled this request earlier, and it is due now. Do it, and do not schedule it again."
     rules = RULES + (WITH_MARKDOWN if chat.takes_markdown(request.fact) else WITHOUT_MARKDOWN)

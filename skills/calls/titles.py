@@ -36,6 +36,7 @@ BUILTIN: dict[str, Promise | str] = {
     "my_agenda": _("Read your calendar"),
     "my_work": _("List your work"),
     "notify_team": _("Notify a team"),
+    "nudge": _("Ask how something is going"),
     "put_file": _("Save a file"),
     "read_document": _("Read a document"),
     "read_file": _("Read a file"),

@@ -16,7 +16,7 @@ from outreach.answers.questions import CLOCK_SKEW, questions_at
 from outreach.models import Message
 from people.models import Person
 from skills import attachments, progress, receipts, requests
-from skills.chat import recent
+from skills.chat import passing_back, recent
 from skills.commands import reading
 from skills.contacts import choices, selection
 from skills.models import Choice, Request, Run
@@ -47,11 +47,7 @@ def recognise(fact: Fact, person: Person, text: str, quoted: Message | None) -> 
     if not is_in_group and (receipt := receipts.meant_by(person, text, quoted)):
         return partial(receipts.say, fact, receipt)
     if quoted and quoted.sender:
-        return partial(
-            chat.say,
-            fact,
-            _("I do not pass answers back. Please write to %(name)s yourself.") % {"name": quoted.sender},
-        )
+        return partial(passing_back.offer, fact, quoted)
     if _is_a_file_to_use(fact, person):
         names = ", ".join(dict.fromkeys(map(attachments.name_of, attachments.of(fact))))
         return partial(chat.say, fact, _("I have %(name)s. What shall I do with it?") % {"name": names})

@@ -14,13 +14,14 @@ from outreach import chat
 from outreach.answers import replies
 from outreach.answers.replies import Reply
 from outreach.language.reading import names_one_of
+from outreach.models import Message
 from outreach.snapshot import lock_recipient
 from outreach.wording.statements import title_of
 from people.models import Person, Policy
 from people.speaking import as_for
 from skills import attachments, library, requests
 from skills.catalog import search
-from skills.chat import forms, recent, voice
+from skills.chat import forms, passing_back, recent, voice
 from skills.commands import reading
 
 # With no model to read it, only these tell 把日志发我 from the answer 日志还在看.
@@ -49,13 +50,13 @@ def handle_message(fact: Fact) -> None:
         if text and reply.meant and not reply.was_read and (again := llm.worth_waiting_until(fact.recorded_at)):
             InboxEntry.objects.filter(fact=fact).update(due_at=again)
             return
-        if quoted is None and recent.follows_a_relay(person):
+        if relay := None if quoted else recent.relay_just_heard(person):
             reply = _unless_for_the_relay(reply, text)
         is_on_a_card = quoted is not None and quoted.sections.exists()
         is_request = bool(text) and _is_request(person, text, reply, bool(follows), is_on_a_card)
         with transaction.atomic():
             lock_recipient(person.pk)
-            _act(fact, person, text, reply, is_request, is_on_a_card)
+            _act(fact, person, text, reply, is_request, is_on_a_card, relay)
 
 
 def _unless_for_the_relay(reply: Reply, text: str) -> Reply:
@@ -84,10 +85,13 @@ def _is_request(person: Person, text: str, reply: Reply, follows_a_request: bool
     return llm.is_configured() and bool(person.skill_role_in_force or follows_a_request) and not is_for_outreach
 
 
-def _act(fact: Fact, person: Person, text: str, reply: Reply, is_request: bool, is_on_a_card: bool) -> None:
+def _act(
+    fact: Fact, person: Person, text: str, reply: Reply, is_request: bool, is_on_a_card: bool, relay: Message | None
+) -> None:
     is_sensitive = reply.was_read and (reply.reading.sensitive_kind or sensitive_topic_in(text, Policy.current()))
     is_answer = not is_request or reply.reading.answers or (is_sensitive and is_on_a_card)
-    if not (replies.handle_reply(fact, reply) if is_answer else inbox.take(fact)):
+    buttons = (passing_back.button(relay),) if relay and text and not reply.reading.answers else ()
+    if not (replies.handle_reply(fact, reply, buttons) if is_answer else inbox.take(fact)):
         return
     if is_request and not is_sensitive:
         requests.start_request(fact, text)

@@ -9,6 +9,7 @@ from outreach.answers import Refused, presses
 from outreach.models import Message
 from skills import progress, receipts, requests
 from skills.calls import confirmations, executing, runs
+from skills.chat import passing_back
 from skills.contacts import choices
 from skills.models import Choice, Request, Run
 
@@ -22,6 +23,8 @@ def _act(message: Message, fact: Fact) -> str | None:
     do = str(fact.content["value"].get("do"))
     if do == receipts.GOT_IT:
         return receipts.press(message)
+    if do == passing_back.PASS_BACK:
+        return passing_back.pass_back(message, fact)
     if do.rstrip(digits) not in (confirmations.CONFIRM, confirmations.CANCEL, progress.STOP, choices.PICK):
         return None
     if do in (confirmations.CONFIRM, confirmations.CANCEL) and (run := Run.objects.filter(card=message).first()):

@@ -25,9 +25,9 @@ def has_heard_more(message: Message) -> bool:
     return message.recipient.messages.filter(later, is_draft=False, group="").exists()
 
 
-def follows_a_relay(person: Person) -> bool:
+def relay_just_heard(person: Person) -> Message | None:
     last = person.messages.filter(sender__isnull=False, status=Message.Status.SENT).order_by("left_at", "pk").last()
-    return last is not None and not has_heard_more(last)
+    return None if last is None or has_heard_more(last) else last
 
 
 def request_answer(fact: Fact, person: Person, quoted: Message | None) -> str:

@@ -22,7 +22,7 @@ WORD = re.compile(
 )
 MACHINE = "machine"
 # The sentences that these read hold another, which is not a request in its own right.
-FIRST_TO_READ = ("schedule", "im_sender", "follow_up")
+FIRST_TO_READ = ("schedule", "im_sender", "follow_up", "nudge")
 
 
 class Command(TypedDict):

@@ -104,13 +104,13 @@ def test_what_stays_stuck_is_told_once_and_shown(world, admin, client, spoil, wo
     assert words in client.get("/health/").text
 
 
-def test_work_that_nobody_takes_is_found_and_so_is_work_that_always_fails(world, time_machine):
+def test_work_that_nobody_takes_is_found_and_so_is_work_that_always_fails(world):
     overdue(world)
     Change.objects.create()
     InboxEntry.objects.create(fact=Fact.objects.first(), due_at=timezone.now())
     failing = replace(stages()["changes"], handle=lambda row: 1 / 0)
     for minutes in (20, 35):
-        time_machine.move_to((at("16 09:00") + timedelta(minutes=minutes)).timestamp(), tick=False)
+        world.skip_to(at("16 09:00") + timedelta(minutes=minutes))
         with pytest.raises(ZeroDivisionError):
             failing.step()
         review()

@@ -1,5 +1,6 @@
 import pytest
 
+from connectors.feishu import client
 from outreach.answers import Refused
 from outreach.managing import approvals_for, decide
 from outreach.models import Answer, Message
@@ -18,15 +19,22 @@ def test_only_the_recipient_can_answer_a_card(world):
     assert concern().state == "waiting"
 
 
-def test_a_press_updates_every_card_about_the_matter(world):
+def test_a_press_costs_one_update_which_goes_to_whoever_was_asked_last(world, monkeypatch):
     escalated(world)
+    updates = []
+    patch = client.patch_card
+    monkeypatch.setattr(client, "patch_card", lambda *arguments: updates.append(patch(*arguments)))
     world.press("zhang", "T1", "done")
     world.run_until(at("17 11:01"))
 
-    for card in [*cards(world, "zhang"), *cards(world, "lead")]:
-        assert buttons(world, card) == {"useful", "not_useful", "why"}
-    assert "你的答复：已完成" in cards(world, "zhang")[1].current_text
-    assert "已答复完成" in cards(world, "lead")[0].current_text
+    (first, pressed), (escalation,) = cards(world, "zhang"), cards(world, "lead")
+    assert len(updates) == 1
+    assert "你的答复：已完成" in pressed.current_text
+    assert "已答复完成" in escalation.current_text
+    assert buttons(world, escalation) == {"useful", "not_useful", "why"}
+
+    assert "不需要你答复" in world.use("zhang", first, world.feishu.controls(first.content)[0])
+    assert "done" not in buttons(world, first)
 
 
 def test_a_card_is_updated_when_the_source_settles_the_matter_even_across_an_outage(world):
@@ -47,7 +55,7 @@ def test_an_answer_stops_an_escalation_that_is_about_to_leave(world):
     world.run_until(at("19 13:00"))
 
     assert sent(world, since="17 00:00") == ["19 12:10 ask zhang"]
-    assert "你上次给的时间：3月19日" in cards(world, "zhang")[-1].text
+    assert "预计 3月19日" in cards(world, "zhang")[-1].text
 
 
 def test_a_new_date_is_honoured_in_spite_of_activity_in_between(world):
@@ -140,7 +148,12 @@ def test_a_manager_hands_a_matter_over_and_the_ladder_is_the_colleagues(world):
     world.press("lead", "T1", "hand_to", by="zhao")
     world.run_until(at("18 10:00"))
 
-    assert sent(world, since="17 11:00") == ["17 11:10 ask zhao", "17 15:20 remind zhao", "18 09:30 escalate sun"]
+    assert sent(world, since="17 11:00") == [
+        "17 11:10 ask zhao",
+        "17 11:10 update zhang",
+        "17 15:20 remind zhao",
+        "18 09:30 escalate sun",
+    ]
     assert "不需要你答复" in world.press("zhang", "T1", "done")
 
 
@@ -162,7 +175,7 @@ def test_a_manager_settles_a_stalled_matter_in_the_console_but_only_their_own_te
     decide(manager("lead"), concern().pk, Answer.Meaning.HAND_TO, manager("wang"))
     world.run_until(at("23 11:00"))
 
-    assert sent(world, since="23 00:00") == ["23 10:10 ask wang"]
+    assert sent(world, since="23 00:00") == ["23 10:10 ask wang", "23 10:10 update zhang"]
 
 
 def test_an_approval_given_in_the_console_works_once_and_spares_the_card(world):
@@ -203,7 +216,7 @@ def test_a_card_takes_feedback_and_explains_itself(world):
     world.press("zhang", None, "why")
 
     assert list(Message.objects.values_list("was_useful", flat=True)) == [None, False, None]
-    assert "已过截止时间，近期也没有进展记录。 等待期内没有收到明确答复。" in cards(world, "zhang")[-1].text
+    assert "已过截止时间，近期也没有进展记录。 到时间仍没有结论。" in cards(world, "zhang")[-1].text
 
 
 @pytest.mark.parametrize(("button", "by", "holder"), [("hand_to", "wang", "wang"), ("take", None, "lead")])
@@ -214,7 +227,7 @@ def test_activity_does_not_send_a_matter_back_to_the_owner_it_was_taken_from(wor
     world.activity(holder, "T1")
     world.run_until(at("20 13:00" if button == "take" else "18 13:00"))
 
-    assert [step.split(" ", 2)[2] for step in sent(world, since="17 11:00")] == [f"ask {holder}"] * 2
+    assert [step[9:] for step in sent(world, since="17 11:00") if "update" not in step] == [f"ask {holder}"] * 2
 
 
 def test_a_blocker_named_after_a_commit_or_for_a_second_time_is_asked(world):

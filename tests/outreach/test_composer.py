@@ -1,4 +1,3 @@
-import json
 from datetime import timedelta
 
 import pytest
@@ -45,6 +44,16 @@ def test_a_bad_model_reaches_nobody_stops_no_emergency_and_loses_nothing(world, 
     world.run_until(at("16 12:16"))
     assert "需要我帮什么忙吗" in cards(world, "zhang")[-1].text
     assert Section.objects.get(intent__concern__item="T1").author == "model"
+
+
+def test_after_an_hour_without_the_model_a_plain_statement_goes(world, model):
+    model.script = lambda request: replies.server_error()
+    overdue(world)
+    world.run_until(at("16 13:05"))
+    assert sent(world) == []
+
+    world.run_until(at("16 13:20"))
+    assert (len(sent(world)), Section.objects.get().author) == (1, "plain")
 
 
 def test_an_emergency_waits_only_so_long_for_the_model(world, model, monkeypatch):
@@ -97,14 +106,17 @@ def test_the_model_is_told_the_history_and_the_reader_and_nothing_private(world,
     change(world, "zhang", manager_notes={"summary": NOTE})
     Person.objects.update(risks="可能离职", trust_level="low")
     change(world, "lead", interaction_policy={"tone_hint": "直接一点"})
-    asked(world)
+    world.item("T0", title="申请测试证书", owner="wang")
+    asked(world, project="星河", note="要兼容旧商户", depends_on=["T0"])
     world.say("zhang", "家里老人住院了")
     world.run_until(at("17 12:00"))
 
-    briefs = [request.user for request in model.requests if request.system.startswith("Write")]
-    escalation = json.loads(briefs[-1])
-    assert (escalation["reader"]["org_level"], escalation["reader"]["tone_hint"]) == ("team_lead", "直接一点")
-    assert len(escalation["history"]) == 3
+    briefs = [request.user for request in model.requests if request.system.startswith("You are")]
+    assert all(
+        line in briefs[-1]
+        for line in ("org level: team_lead", "tone hint: 直接一点", "星河", "要兼容旧商户", "测试证书")
+    )
+    assert briefs[-1].count("\nEarlier: ") == 3
     assert not [word for word in ("抗压", "离职", "trust", "住院") for brief in briefs if word in brief]
 
 

@@ -23,7 +23,7 @@ def test_the_whole_ladder_is_written_back_as_facts(world):
 def test_a_reminder_names_who_hears_next_and_an_escalation_says_what_was_tried(world):
     escalated(world)
 
-    assert "4 个工作小时内没有消息，我会请李雷帮忙" in cards(world, "zhang")[1].text
+    assert "4 个工作小时内还没有结论，我会请李雷帮忙" in cards(world, "zhang")[1].text
     assert "12:10 我询问了张三\n3月16日（星期一）16:20 我提醒了张三" in cards(world, "lead")[0].text
 
 

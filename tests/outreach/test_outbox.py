@@ -119,8 +119,21 @@ def test_a_crash_after_feishu_took_the_message_does_not_repeat_it(world, monkeyp
     assert sent(world) == ["16 12:10 ask zhang", "16 16:20 remind zhang"]
 
 
-def test_a_rejected_card_goes_as_text(world):
+def test_a_card_whose_fields_are_rejected_goes_without_them_and_can_still_be_given_a_date(world):
     overdue(world)
+    world.feishu.reject_next_card()
+    world.run_until(at("16 13:00"))
+
+    (card,) = cards(world, "zhang")
+    assert "input" not in str(card.content)
+    for place in (1, 1):
+        world.use("zhang", card, world.feishu.controls(card.current_content)[place])
+    assert concern().answers.get().until == at("17 19:00")
+
+
+def test_a_card_that_is_rejected_again_goes_as_text(world):
+    overdue(world)
+    world.feishu.reject_next_card()
     world.feishu.reject_next_card()
     world.run_until(at("16 13:00"))
 
@@ -144,7 +157,7 @@ def refuse_content(world, times):
 
 def test_a_title_that_fails_the_content_check_is_left_out_and_makes_nobody_unreachable(world):
     overdue(world, title="回电 13800000000")
-    refuse_content(world, 2)
+    refuse_content(world, 3)
     world.run_until(at("16 13:00"))
 
     (card,) = cards(world, "zhang")
@@ -155,7 +168,7 @@ def test_a_title_that_fails_the_content_check_is_left_out_and_makes_nobody_unrea
 
 def test_content_refused_in_every_form_waits_for_an_admin(world):
     overdue(world)
-    refuse_content(world, 4)
+    refuse_content(world, 5)
     world.run_until(at("16 15:00"))
     assert (sent(world), concern().reason) == ([], "content_refused")
 

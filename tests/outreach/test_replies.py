@@ -6,7 +6,7 @@ from facts.models import Fact, InboxEntry
 from outreach.models import Answer
 from qinghai.intake import receive_feishu_event
 from sandbox.model import server_error
-from tests.story import asked, at, buttons, cards, change, concern, escalated, overdue, sent, speaking
+from tests.story import asked, at, buttons, cards, change, concern, overdue, sent, speaking
 
 
 def meaning(meaning, question=0, **details):
@@ -131,7 +131,7 @@ def test_a_vague_date_or_a_doubtful_name_is_asked_about(talking, model, text, an
     talking.say("zhang", text)
 
     assert question_back in reply(talking).text
-    assert "later" in buttons(talking, reply(talking))
+    assert answer["meaning"] in buttons(talking, reply(talking))
     assert concern().state == "waiting"
 
 
@@ -212,19 +212,6 @@ def test_the_model_cannot_clear_a_sensitive_phrase(talking, model):
     talking.say("zhang", "做完了，该给我涨薪了吧")
 
     assert concern().reason == "sensitive"
-
-
-def test_a_sensitive_reply_ends_all_they_were_asked_with_one_notice_and_for_good(world):
-    world.policy(sensitive_recipient="sun")
-    overdue(world, "T2")
-    escalated(world)
-    world.say("zhang", "再这样我就去劳动仲裁")
-    overdue(world, due="2026-03-17 09:00")
-    world.run_until(at("20 19:00"))
-
-    assert [(line.kind, line.to) for line in world.transcript() if line.at > at("17 11:00")] == [("sensitive", "sun")]
-    assert "张三" in cards(world, "sun")[0].text
-    assert "敏感" not in cards(world, "lead")[0].current_text
 
 
 def test_a_sensitive_word_from_someone_we_asked_nothing_goes_nowhere(world):

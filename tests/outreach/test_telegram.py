@@ -89,19 +89,33 @@ def test_a_new_date_is_one_of_a_few_working_days(bound, telegram, now, label, un
     asked(bound)
     card = telegram.messages[0]
     bound.run_until(at(now))
-    deliver(bound, telegram.press(ZHANG, card, card.buttons[label]))
+    for each in ("改期…", label):
+        deliver(bound, telegram.press(ZHANG, card, card.buttons[each]))
 
     assert concern().answers.get().until == at(until)
 
 
 def test_a_blocker_is_picked_from_a_list_that_says_what_it_will_do(bound, telegram):
     asked(bound)
-    press(bound, telegram, "在等哪位同事？我去问…")
-    assert "改为向对方跟进" in telegram.messages[-1].text
-    press(bound, telegram, "在等王五")
+    press(bound, telegram, "卡住了…")
+    assert "改去问对方" in telegram.messages[-1].text
+    press(bound, telegram, "王五 · 研发部")
     bound.run_until(at("16 13:15"))
 
     assert sent(bound) == ["16 13:10 ask wang"]
+
+
+def test_a_reply_to_an_open_form_is_its_note_and_any_other_reply_is_not(bound, telegram):
+    asked(bound)
+    card = telegram.messages[0]
+    deliver(bound, telegram.write(ZHANG, "心里很烦", quoting=card))
+    deliver(bound, telegram.press(ZHANG, card, card.buttons["卡住了…"]))
+    assert "李雷、相关主管" in card.text
+    deliver(bound, telegram.write(ZHANG, "沙箱不稳定", quoting=card), times=2)
+    bound.run_until(at("16 13:15"))
+
+    assert "已记下" in telegram.messages[-1].text
+    assert ["沙箱不稳定" in each.text and "烦" not in each.text for each in cards(bound, "lead")] == [True]
 
 
 @pytest.mark.parametrize("data", ["", "x", "{card}:1:blocked:nobody", "{card}:1:later:", "9" * 40, "{card}:x:done:"])

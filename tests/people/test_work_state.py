@@ -17,7 +17,6 @@ def test_it_follows_work_but_names_nothing_private(world):
     world.item("T2", title="裁员名单", owner="zhang")
     put_item("T3", {"title": "#3", "private_title": "漏洞", "owner": zhang}, source="test")
     put_item("T4", {"title": "随口一说", "is_confirmed": False, "owner": zhang}, source="test")
-    put_item("silence:zhang", {"title": "silence", "kind": "silence", "owner": zhang}, source="test")
     world.activity("zhang")
     assert (state().active_items, state().last_progress_at) == ((TITLE,), at("16 09:00"))
 

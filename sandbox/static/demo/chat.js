@@ -4,8 +4,6 @@ const TOAST_MS = 3500;
 const chat = document.querySelector(".chat");
 const list = chat.querySelector(".messages");
 const toastBox = chat.querySelector(".toast");
-const dialog = document.querySelector("dialog");
-const timeField = dialog.querySelector("input");
 const token = document.querySelector("[name=csrfmiddlewaretoken]").value;
 const drawn = new Map();
 let toastTimer;
@@ -17,7 +15,7 @@ function toast({ type, content }) {
   toastTimer = setTimeout(() => (toastBox.hidden = true), TOAST_MS);
 }
 
-// Only what has changed is drawn again, so an open picker stays open.
+// Only what has changed is drawn again, so what is being typed on a card stays.
 function show(messages) {
   const isFirstDraw = drawn.size === 0;
   const wasAtTheEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 2;
@@ -58,33 +56,12 @@ async function post(address, fields) {
   await refresh();
 }
 
-function confirmed(title, text, withTime) {
-  dialog.querySelector("h2").textContent = title;
-  dialog.querySelector("p").textContent = text;
-  timeField.parentElement.hidden = timeField.disabled = !withTime;
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
-}
-
-// The target is read at once, because the card may be drawn again while a dialog is open.
-function pressing(control) {
-  const target = { message: control.closest("li").id, control: control.dataset.control };
-  return (choice) => post(chat.dataset.press, { ...target, ...choice }).catch(offline);
-}
-
-list.addEventListener("click", async ({ target }) => {
+// A button in a form sends that form's fields along, each under the start of its name.
+list.addEventListener("click", ({ target }) => {
   if (!target.matches("button")) return;
-  const press = pressing(target);
-  if (!("picksTime" in target.dataset)) press({});
-  else if (await confirmed(target.textContent, "", true)) press({ until: timeField.value });
-});
-
-list.addEventListener("change", async ({ target }) => {
-  const press = pressing(target);
-  const [{ value, text }] = target.selectedOptions;
-  if (await confirmed(`${target.dataset.title} ${text}`, target.dataset.effect, false)) press({ colleague: value });
-  target.value = "";
+  const fields = [...(target.closest(".fields")?.querySelectorAll("[name]") ?? [])];
+  const filled = Object.fromEntries(fields.map(({ name, value }) => [name.split("_")[0], value]));
+  post(chat.dataset.press, { message: target.closest("li").id, control: target.dataset.control, ...filled }).catch(offline);
 });
 
 chat.addEventListener("submit", (event) => {

@@ -1,7 +1,11 @@
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from facts.items import put_item
-from facts.models import WorkItem
+from facts.matching import open_item_named
+from facts.models import WorkItem, WorkStatus
+from outreach.answers import Refused
+from outreach.nudging import nudge
 from outreach.policy import is_draft_for
 from people.company import load_company
 from people.models import Person
@@ -24,6 +28,8 @@ def follow_up(run: Run, contact_id: ContactId, deadline: str, title: str) -> str
     fields = {"title": title, "owner": owner, "due_at": due_time(run)}
     # Asking again moves the date, so that nobody is asked twice about one thing.
     same = asked_for_by(run.person).filter(owner=owner, title=title).first()
+    if not same and (known := open_item_named(owner, title)):
+        return _follow_what_is_there(run, known)
     put_item(same.pk if same else f"{SOURCE}:{run.key}", fields | {"requested_in": run.request.fact}, source=SOURCE)
     told = {"title": title, "name": label(owner), "when": when(due_time(run), run.person)}
     if is_draft_for(owner, load_company([owner.pk])):
@@ -31,6 +37,18 @@ def follow_up(run: Run, contact_id: ContactId, deadline: str, title: str) -> str
             _("I have noted “%(title)s” for %(name)s, due %(when)s, but I am not yet switched on to ask them.") % told
         )
     return _("I will follow up “%(title)s” with %(name)s if it is not done by %(when)s, and say that you asked.") % told
+
+
+def _follow_what_is_there(run: Run, item: WorkItem) -> str:
+    """N13: one piece of work is one matter."""
+    wish = _("would like it by %(when)s") % {"when": when(due_time(run), run.person)}
+    try:
+        with transaction.atomic():
+            WorkStatus.objects.create(item=item, person=run.person, fact=run.request.fact, progress=wish)
+            said = nudge(item.pk, run.person, run.request.fact)
+    except Refused as refusal:
+        raise SkillError(str(refusal)) from None
+    return "\n".join([_("That is on record already, so I have added no second item."), said])
 
 
 def stop_following(run: Run, title: str) -> str:

@@ -16,7 +16,7 @@ def send_im_message(run: Run, contact_id: ContactId, text: str) -> str:
     """Pass a message on to a colleague, saying who it is from."""
     recipient, now = Person.objects.get(pk=contact_id), timezone.now()
     with translation.override(recipient.language):
-        lead = _("%(sender)s asked me to pass this on. To answer, please write to them directly.")
+        lead = _("%(sender)s asked me to pass this on. You can write to them directly, or reply to this message.")
         relayed = f"{lead % {'sender': label(run.person)}}\n\n{text}"
     with locked(run):
         if run.is_told_to_stop:

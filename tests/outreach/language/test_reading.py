@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import pytest
@@ -30,7 +29,7 @@ def test_the_reply_reaches_the_model_only_as_data(model):
 
     assert read_reply(text, [LOGIN]) == Reading([])
 
-    assert json.loads(model.requests[0].user)["reply"] == text
+    assert model.requests[0].user.endswith(f"\nTheir reply: {text}")
     assert text not in model.requests[0].system
 
 

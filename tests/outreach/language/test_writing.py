@@ -1,12 +1,14 @@
-import json
-from dataclasses import asdict, replace
+import re
+from dataclasses import replace
 
 import pytest
+from django.utils import translation
 
 from connectors.llm import BadAnswer, Moderated
-from outreach.language.guard import check_draft
-from outreach.language.prompts import WRITING
+from outreach.language.guard import NO_ANSWER, check_draft
+from outreach.language.prompts import WRITING_RULES
 from outreach.language.writing import Brief, Draft, write
+from outreach.wording.plain import NEWS, SENTENCES
 from sandbox.model import in_turn, moderated, with_reasoning
 
 BRIEF = Brief(
@@ -35,7 +37,7 @@ def test_the_model_gets_the_brief_and_nothing_private(model):
     assert write(BRIEF, private=PRIVATE) == Draft(GOOD, needs_approval=True, sensitive_kind="pay")
 
     [request] = model.requests
-    assert json.loads(request.user) == asdict(BRIEF)
+    assert all(line in request.user for line in BRIEF.statements)
     assert "家里有事" not in request.system
 
 
@@ -117,7 +119,7 @@ REFUSED_IN_ENGLISH = {
     "date or time": [f"It was due {words}. Any news?" for words in ("yesterday", "Friday", "17 March", "at 7am")],
     "may not see": ["You keep MISSING sprint reviews. Any news?"],
     "not a message in English": [GOOD],
-    "instructions": [WRITING[:100]],
+    "instructions": [WRITING_RULES[:100]],
     "longer than 400": ["How is it going " * 30],
 }
 
@@ -160,3 +162,11 @@ def test_someone_who_was_not_reached_is_never_said_to_be_silent(brief, text):
     check_draft(text, brief, [])
     with pytest.raises(ValueError, match="could not be reached"):
         check_draft(text, replace(brief, unreached=True), [])
+
+
+@pytest.mark.parametrize("language", ["zh-hans", "en"])
+def test_no_plain_statement_says_that_someone_did_not_answer(language):
+    with translation.override(language):
+        said = [str(each).lower() for each in (*SENTENCES.values(), *NEWS.values())]
+
+    assert [each for each in said if re.search(NO_ANSWER, each)] == []

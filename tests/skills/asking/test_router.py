@@ -113,7 +113,7 @@ def test_after_the_agents_question_the_reader_is_told_of_both(world, model, text
 
     ask(world, "lead", text)
 
-    assert '"other_question": "约什么时候？"' in model.requests[0].user
+    assert "answers no matter: 约什么时候？" in model.requests[0].user
     assert (concern().is_open, Answer.objects.exists()) == (is_open, not is_open)
 
 

@@ -1,0 +1,135 @@
+"""The status in an answer (S1): keeping it, writing it to the source (S4), and taking it off every card again."""
+
+from datetime import timedelta
+
+from django.utils import timezone, translation
+
+from concerns.intents import REDRAW_DELAY, redraw
+from concerns.models import Intent
+from facts.log import storable_text
+from facts.models import Fact, WorkStatus
+from facts.statuses import gist
+from facts.trackers.writing import cancel_write, write_back
+from outreach.answers.questions import TIME_TO_TAKE_BACK, has_taken_it
+from outreach.answers.work_state import forget_answer
+from outreach.matter import Matter
+from outreach.models import Answer, Message, Section
+from outreach.snapshot import load
+from outreach.wording.answers import conclusion, news_of
+from outreach.wording.face import as_text
+from outreach.wording.plain import plain_statement
+
+Meaning = Answer.Meaning
+
+FOR_THOSE_BELOW = (Meaning.DECIDE, Meaning.QUESTION, Meaning.DISMISS, Meaning.HAND_TO, Meaning.APPROVE, Meaning.REJECT)
+
+
+def draw_from(matter: Matter, answer: Answer) -> None:
+    """The answer may bring an unsaved status in the model's words, or a note as it was typed."""
+    status, answer.status = answer.status or WorkStatus(), None
+    answer.note = storable_text(answer.note)
+    if answer.meaning in FOR_THOSE_BELOW:
+        return
+    status.note, answer.note = answer.note, ""
+    # A manager's date says only when to ask them again.
+    if answer.person == answer.turn.person or (answer.question and has_taken_it(matter, answer.question)):
+        status.expected_at = answer.until
+    if not (status.words or status.expected_at):
+        return
+    if answer.meaning == Meaning.TELL:
+        _take_as_a_correction(matter, answer)
+    status.item, status.person, status.fact, status.said_at = matter.item, answer.person, answer.fact, matter.now
+    matter.statuses.append(matter.plan.add(status))
+    answer.status = status
+    redraw(matter.plan, [each for each in matter.questions(to=matter.concern.holder) if each.is_standing][-1:])
+
+
+def _take_as_a_correction(matter: Matter, answer: Answer) -> None:
+    """Words that follow on the heels of their last replace them, also on the cards that have gone."""
+    last = next((each for each in reversed(matter.clear_answers) if each.person == answer.person and each.words), None)
+    if last and last.status and matter.now - last.recorded_at <= TIME_TO_TAKE_BACK:
+        withhold(matter, last)
+
+
+def summary(answer: Answer) -> str:
+    """The `reply_summary` of its result."""
+    with translation.override("en"):
+        return ": ".join(filter(None, [conclusion(answer, answer.person), answer.words]))
+
+
+def write_to_source(matter: Matter, answer: Answer) -> None:
+    """A colleague who is only waited for speaks of their part, and not of the item."""
+    if answer.turn.blocks or answer.meaning == Meaning.QUESTION:
+        return
+    status = answer.status if answer.status and not answer.status.is_withdrawn else None
+    with translation.override(answer.person.language):
+        said = gist(status, answer.person) if status else ""
+    write_back(
+        matter.item,
+        answer.person,
+        key=f"answer:{answer.pk}:{status.pk if status else ''}",
+        done=answer.meaning == Meaning.DONE and answer.person == answer.turn.person,
+        status=said,
+        due=answer.until if answer.meaning == Meaning.DECIDE else None,
+        # As long as a card gathers, so that what is taken back at once has reached neither.
+        wait=timedelta(minutes=matter.policy.merge_window_minutes),
+    )
+
+
+def cancel_writes(answer: Answer) -> bool:
+    """False if the source may have it already."""
+    keys = answer.concern.item.writes.filter(key__startswith=f"answer:{answer.pk}:").values_list("key", flat=True)
+    return False not in [cancel_write(key) for key in keys]
+
+
+def withhold(matter: Matter, answer: Answer) -> bool:
+    """The answer stands, and its date with it, but its words are shown to nobody. False if the source has them."""
+    assert answer.status
+    withdraw(matter, answer)
+    if answer.status.expected_at:
+        kept = {name: getattr(answer.status, name) for name in ("item", "person", "fact", "said_at", "expected_at")}
+        matter.statuses.append(matter.plan.add(WorkStatus(**kept)))
+    if is_in_time := cancel_writes(answer):
+        matter.plan.call(write_to_source, matter, answer)
+    return is_in_time
+
+
+def withdraw(matter: Matter, answer: Answer) -> None:
+    matter.plan.call(forget_answer, answer)
+    if answer.status:
+        matter.plan.set(answer.status, is_withdrawn=True)
+        matter.plan.call(_take_off_the_record, answer)
+
+
+def _take_off_the_record(answer: Answer) -> None:
+    """The model's wording goes too, as it was written with the status in view."""
+    results = answer.concern.item.facts.filter(fact_type=Fact.Type.OUTREACH_RESULT, recorded_at__gte=answer.recorded_at)
+    for fact in results:
+        if fact.content["outreach_id"] == answer.question_id and fact.content["status"] == "replied":
+            fact.content["reply_summary"] = summary(answer)
+        Fact.objects.filter(pk=fact.pk).update(content=fact.content | {"message_sent": None})
+    sections = Section.objects.filter(intent__concern__item=answer.concern.item)
+    since = sections.filter(message__created_at__gte=answer.recorded_at).exclude(status="")
+    # An older card shows the newest status for as long as it can be answered.
+    showing = (
+        since | sections.filter(intent__kind__in=Intent.QUESTIONS) if answer.status and answer.status.words else since
+    )
+    cards = Message.objects.filter(pk__in=showing.values("message"), left_at__isnull=False)
+    snapshot = load(messages=list(cards))
+    for message in snapshot.messages:
+        for section in snapshot.sections_of(message):
+            matter = snapshot.matter_of(section.intent)
+            if matter and matter.item == answer.concern.item and message.created_at >= answer.recorded_at:
+                _restate(matter, section)
+        redraw_at = timezone.now() + REDRAW_DELAY
+        Message.objects.filter(pk=message.pk).update(text=as_text(snapshot, message), redraw_at=redraw_at)
+
+
+def _restate(matter: Matter, section: Section) -> None:
+    with translation.override(section.message.recipient.language):
+        section.status = (
+            "" if section.intent.void_reason or not section.status else "\n".join(news_of(matter, section.intent))
+        )
+        if section.author == Section.Author.MODEL:
+            section.wording, section.author = plain_statement(matter, section.intent), Section.Author.PLAIN
+    section.save(update_fields=["status", "wording", "author"])

@@ -1,0 +1,69 @@
+"""What people have answered, as others read it: conclusions, statuses and notes, and never a typed reply (L6)."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from concerns.models import Intent
+from facts.statuses import standing, status_lines
+from facts.trackers.writing import can_write_back
+from outreach.matter import Matter
+from outreach.models import Answer
+from people.models import Person
+from people.times import when
+
+Meaning = Answer.Meaning
+
+
+def conclusion(answer: Answer, reader: Person) -> str:
+    told = {"when": answer.until and when(answer.until, reader), "name": answer.colleague}
+    if answer.meaning == Meaning.LATER and answer.until:
+        return _("expected by %(when)s") % told
+    if answer.meaning == Meaning.WAITING and answer.until:
+        return _("waiting for someone outside, until %(when)s") % told
+    if answer.meaning == Meaning.DECIDE and answer.until:
+        return _("wanted by %(when)s") % told
+    if answer.meaning == Meaning.BLOCKED and answer.colleague:
+        return _("waiting for %(name)s") % told
+    if answer.meaning == Meaning.HAND_TO:
+        return _("handed to %(name)s") % told
+    return str(answer.get_meaning_display())
+
+
+def news_of(matter: Matter, intent: Intent) -> list[str]:
+    """S2: the newest status, the decision in force, and what a manager has just asked or added. Oldest first."""
+    if intent.kind == Intent.Kind.SENSITIVE:
+        return []
+    reader, statuses = intent.recipient, standing(matter.statuses)
+    news = list(zip((each.said_at for each in statuses), status_lines(statuses, reader), strict=True))
+    decision = matter.last_answer(Meaning.DECIDE)
+    lately = [each for each in matter.clear_answers[-2:] if each.note and each.meaning != Meaning.DECIDE]
+    news += [(each.recorded_at, _from_a_manager(each, reader)) for each in filter(None, [decision, *lately[-1:]])]
+    return [line for _at, line in sorted(news, key=lambda each: each[0])]
+
+
+def _from_a_manager(answer: Answer, reader: Person) -> str:
+    what = _("; ").join(filter(None, [answer.note, conclusion(answer, reader) if answer.until else ""]))
+    forms: dict[str, str] = {
+        Meaning.DECIDE: _("%(name)s decided, %(when)s: %(what)s"),
+        Meaning.QUESTION: _("%(name)s asked, %(when)s: %(what)s"),
+    }
+    form = forms.get(answer.meaning) or _("%(name)s added, %(when)s: %(what)s")
+    return form % {"name": answer.person, "when": when(answer.recorded_at, reader), "what": what}
+
+
+def who_will_read(matter: Matter, question: Intent) -> str:
+    """S1: said beside the note field, and with every status that is drawn from a reply."""
+    speaker, turn = question.recipient, matter.turn_of(question)
+    nearest = [turn.person, turn.blocks, *matter.askers, matter.company.manager_of(turn.person)]
+    named = names(each for each in nearest if each and each != speaker)
+    readers = _("%(names)s, managers, HR and colleagues asked about this will read it.") % {"names": named}
+    if not named:
+        readers = _("Managers, HR and colleagues asked about this will read it.")
+    is_written = turn.blocks is None and can_write_back(matter.item)
+    return " ".join([readers, *([_("It is also written to the tracker.")] if is_written else [])])
+
+
+def names(people: Iterable[Person]) -> str:
+    # Translators: it stands between names.
+    return _(", ").join(map(str, dict.fromkeys(people)))
