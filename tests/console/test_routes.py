@@ -39,7 +39,6 @@ READERS = {
     "secret-title": {"admin"},
     "secret-password": set(),
     "secret-wellbeing": {"employee"},
-    "silence:zhang": {"employee"},
 }
 
 
