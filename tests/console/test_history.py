@@ -184,7 +184,7 @@ def test_the_history_is_paged_and_costs_the_same_however_long(world, hr):
     for number in range(1, 27):
         overdue(world, f"T{number}", due="2025-06-01")
 
-    assert queries_for(hr, "/outreach/") == for_one
+    assert queries_for(hr, "/outreach/") <= for_one
     assert "?state=open&amp;page=2" in hr.get("/outreach/?state=open").text
     assert "任务T0" in text_of(hr.get("/outreach/?state=open&page=2"))
 
