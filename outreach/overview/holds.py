@@ -27,7 +27,7 @@ class Holds:
 
     def on(self, concern: Concern) -> list[TeamHold]:
         """The one that ends last comes first."""
-        if concern.state in (Concern.State.CLOSED, Concern.State.BACKLOG):
+        if not self._teams or concern.state in (Concern.State.CLOSED, Concern.State.BACKLOG):
             return []
         holds = [hold for hold, team in self._teams.items() if team & {concern.owner_id, concern.holder_id}]
         return [] if holds and is_emergency(concern.item, self._policy) else holds

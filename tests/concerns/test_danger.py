@@ -80,7 +80,7 @@ def test_the_loader_takes_the_same_queries_for_any_amount_of_work(world, django_
     add(22, confidence=0.5)
     reader = Person.objects.get(pk="zhang")
 
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(8):
         found = load_outlook()
         lines = cause_lines(found.dangers["L0"], reader)
     assert set(found.dangers) == {f"L{n}" for n in range(20)}

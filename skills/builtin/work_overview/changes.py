@@ -17,7 +17,7 @@ Type = ItemEvent.Type
 
 def changes_since(since: datetime, standings: list[Standing], reader: Person) -> dict[str, list[str]]:
     """By item id. An item to which nothing has happened is left out."""
-    ids, events = [each.item.pk for each in standings], {}
+    ids, events = [each.item.pk for each in standings], dict[str, list[ItemEvent]]()
     for start in range(0, len(ids), MOST_IDS):
         moved = ItemEvent.objects.filter(item__in=ids[start : start + MOST_IDS], at__gte=since).values("item")
         events |= grouped((each.item_id, each) for each in ItemEvent.objects.filter(item__in=moved))

@@ -40,7 +40,7 @@ def read_work(
 ) -> str:
     """The work that this person may see, the most pressing first: statuses, dependencies, danger and changes."""
     reader, survey, zone = run.person, Survey(), ZoneInfo(run.person.timezone)
-    since = changed_since and datetime.combine(changed_since, time(), zone)
+    since = datetime.combine(changed_since, time(), zone) if changed_since else None
     whose = choosing.people_meant(reader, person, team)
     if project:
         whole = load_project(choosing.project_meant(reader, project, survey), reader, survey, since)

@@ -134,3 +134,8 @@ def test_a_weekly_report_is_given_what_changed(world, read):
 
     assert titles(answer) == ["星河上线", "支付联调"]
     assert ("截止日从3月20日" in answer, "08:00 完成" in answer) == (True, True)
+
+
+@pytest.mark.parametrize("text", ["/stuck", "/team_stuck"])
+def test_the_commands_of_the_earlier_skill_still_work(world, text):
+    assert titles(ask(world, "lead", text)) == ["支付联调"]
