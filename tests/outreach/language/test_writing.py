@@ -160,7 +160,7 @@ def test_a_message_that_needs_no_answer_asks_nothing():
 )
 def test_someone_who_was_not_reached_is_never_said_to_be_silent(brief, text):
     check_draft(text, brief, [])
-    with pytest.raises(ValueError, match="could not be reached"):
+    with pytest.raises(ValueError, match="did not answer"):
         check_draft(text, replace(brief, unreached=True), [])
 
 
