@@ -1,7 +1,18 @@
 """Running the product where it cannot touch the user's database, broker or Feishu app."""
 
 import os
+import subprocess
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+
+def run_apart(command: str, *arguments: str) -> None:
+    """Run it again with `--isolated`. Settings are read once in a process, so a new database takes a new one."""
+    with TemporaryDirectory(prefix=f"qinghai-{command}-") as home:
+        line = [sys.executable, "-m", "django", command, "--isolated", *arguments]
+        if status := subprocess.call(line, env=isolated_environment(Path(home))):
+            sys.exit(status)
 
 
 def isolated_environment(home: Path) -> dict[str, str]:

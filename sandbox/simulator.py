@@ -17,9 +17,10 @@ from sandbox.world import Line, NoSuchButton, World, world_at
 log = logging.getLogger(__name__)
 
 
-def simulate(scenario: Scenario) -> list[Line]:
+def simulate(scenario: Scenario, on_progress: Callable[[datetime], object] = lambda moment: None) -> list[Line]:
     """Play it on the current database, and leave that as it was."""
     with FeishuStandIn() as standin, world_at(scenario.start, standin) as world, transaction.atomic():
+        world.on_progress = on_progress
         play(world, scenario)
         lines = world.transcript()
         transaction.set_rollback(True)

@@ -34,7 +34,7 @@ def follow(entry: Entry, **news: Any) -> None:
     changed = {name: value for name, value in news.items() if value != entry.said.get(name)}
     row = _table(entry).filter(pk=entry.pk)
     if sum(row.filter(**{name: entry.said.get(name)}).update(**{name: value}) for name, value in changed.items()):
-        Change.objects.create()
+        Change.objects.create(person_id=entry.pk if row.model is Person else "")
         row.model.history.bulk_history_create(row, update=True)
     if changed:
         entry.said |= changed

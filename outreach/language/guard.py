@@ -46,7 +46,8 @@ OFF_LIMITS = {
 NO_ANSWER = (
     r"[没未不无](?![用必需])\w{0,8}(?:回复|回应|答复|响应|回音|回信|反馈|理会|理睬)|[没未不]有?[回理]|没有?(?:消息|动静)|没有?(?:看|收|注意)到(?:我|消息|之前|上)|漏看|错过了"
     r"|(?:n't|not|never|no|without|yet to|failed to)(?: \w+){0,2} "
-    r"(?:answer(?! is needed)|repl[yi]|respon[ds]|heard? (?:back|from)|(?:got|get|gotten) back)|unanswered|unresponsive|ignor"
+    r"(?:answer(?! is needed)|repl[yi]|respon[ds]|heard? (?:back|from)|(?:got|get|gotten) back)"
+    r"|unanswered|unresponsive|ignor"
     r"|missed (?:my|the)|(?:n't|not)(?: have)? seen (?:my|the)"
 )
 

@@ -12,6 +12,7 @@ from sandbox.bench.routing import routing
 from sandbox.bench.scanning import scanning
 from sandbox.bench.skills import skills
 from sandbox.bench.webhooks import webhooks
+from sandbox.bench.work_done import gate, rechecks, simulation, statements
 
 BENCHMARKS: dict[str, Callable[[int], Iterator[str]]] = {
     "emergency": emergency,
@@ -20,6 +21,10 @@ BENCHMARKS: dict[str, Callable[[int], Iterator[str]]] = {
     "polling": polling,
     "quota": quota,
     "burst": burst,
+    "statements": statements,
+    "rechecks": rechecks,
+    "gate": gate,
+    "simulate": simulation,
     "rest": rest,
     "pages": pages,
     "routing": routing,

@@ -1,11 +1,10 @@
-"""A fifth of the company has a card falling due at the same moment, while others press, type and raise alarms."""
+"""A fifth of the company has a task falling due at the same moment, while others press, type and raise alarms."""
 
 import threading
 import time
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 from functools import partial
 from statistics import median
 
@@ -13,8 +12,8 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from sandbox.bench.figures import figure, ms, percentile
-from sandbox.bench.live import Live, running, setup, wait_for
-from sandbox.bench.matters import hold_questions, round_the_clock_company
+from sandbox.bench.live import PATIENCE, Live, running, setup, wait_for
+from sandbox.bench.matters import late_tasks, round_the_clock_company
 from sandbox.feishu import Message
 
 A_MINUTE, A_SECOND = 1000, 50
@@ -26,20 +25,21 @@ CALM_CALLS = 6
 def burst(people: int) -> Iterator[str]:
     round_the_clock_company(people)
     owners, others = range(people - people // 5, people), iter(range(people - people // 5))
+    late_tasks(owners)
     with running() as live:
         calm = _when_calm(live, others)
-        due = timezone.now() + timedelta(seconds=3)
-        hold_questions(owners, until=due)
+        due = timezone.now()
+        live.end_the_grace()
         cards = partial(_cards, live, {f"ou_{owner}" for owner in owners})
         busy = _while_sending(live, others, cards, len(owners))
         if len({card.open_id for card in cards()}) != len(cards()):
             raise CommandError("Someone got their card twice.")
         seconds = (cards()[-1].at - due).total_seconds()
         yield (
-            f"{people} people, {setup()}; {len(owners)} cards in {seconds:.0f} s, beside {len(busy['press'])} presses, "
-            f"{len(busy['emergency'])} emergencies and {len(busy['reply'])} replies"
+            f"{people} people, {setup()}; {len(cards())} of {len(owners)} cards in {seconds:.0f} s, "
+            f"beside {len(busy['press'])} presses, {len(busy['emergency'])} emergencies and {len(busy['reply'])} replies"
         )
-        yield from _rates(live, len(owners) / seconds * 60)
+        yield from _rates(live, len(cards()) / seconds * 60)
         for name in ("emergency", "reply"):
             slowest = max(busy[name])
             measured = f"{ms(slowest)} (median {ms(median(busy[name]))})"
@@ -99,10 +99,11 @@ def _while_sending(
             "emergency": pool.submit(repeat, lambda: live.emergency(next(others)), URGENT_EVERY),
             "reply": pool.submit(repeat, lambda: live.reply(next(others)), URGENT_EVERY, URGENT_EVERY / 2),
         }
-        try:
-            wait_for("the last card", lambda: len(cards()) >= total, every=0.25)
-        finally:
-            over.set()
+        # A slow machine still gets its figure, for the cards that it has sent by then.
+        give_up_at = time.monotonic() + PATIENCE
+        while len(cards()) < total and time.monotonic() < give_up_at:
+            time.sleep(0.25)
+        over.set()
     return {name: job.result() for name, job in jobs.items()}
 
 

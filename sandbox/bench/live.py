@@ -52,6 +52,10 @@ class Live:
         item = {"kind": "incident", "priority": "critical", "title": "支付服务不可用", "owner": person_id(owner)}
         return self.until_message(owner, lambda: self.call("PUT", f"/api/v1/items/INC-{owner}/", item))
 
+    def end_the_grace(self) -> None:
+        """A change of policy starts a scan, which finds every task of `late_tasks` newly late."""
+        self.call("PATCH", "/api/v1/policy/", {"overdue_grace_hours": 2})
+
     def reply(self, person: int) -> float:
         return self.until_message(person, lambda: self.feishu.push(self.feishu.message_event(f"ou_{person}", "你好")))
 

@@ -24,6 +24,15 @@ def round_the_clock_company(people: int) -> None:
 
 
 @transaction.atomic
+def late_tasks(owners: Iterable[int]) -> None:
+    """One for each, all within a grace that `Live.end_the_grace` ends. No card waits for others to join it."""
+    Policy.objects.update(overdue_grace_hours=100, merge_window_minutes=0)
+    items = ((f"L{owner:07}", f"任务 {owner}", person_id(owner)) for owner in owners)
+    insert(WorkItem, "id title owner", items, due_at=timezone.now() - timedelta(hours=3))
+    analyze()
+
+
+@transaction.atomic
 def hold_questions(owners: Iterable[int], until: datetime) -> None:
     """One late task for each, as the gate leaves them overnight: decided on, and with no card written yet."""
     first = Concern.objects.count() + 1

@@ -85,7 +85,7 @@ def test_old_text_goes_but_open_matters_and_the_memory_of_events_stay(world, set
     assert not Attachment.objects.exists()
     assert wording not in str([*Message.objects.filter(recipient="zhang").values(), *concern().item.facts.values()])
     assert tables_with("open-words") == {"facts.Fact"}
-    assert Message.objects.get(recipient="wang", lane="ordinary").card
+    assert Message.objects.get(recipient="wang", lane="ordinary").as_card
     call_command("prune", stdout=(printed := io.StringIO()))
     assert "Nothing" in printed.getvalue()
 

@@ -8,10 +8,12 @@ from django.core.management.base import BaseCommand, CommandError
 from redis import RedisError
 
 from qinghai import server
+from qinghai.celery import app
 from skills.machines import naming
 from skills.machines.presence import NameTaken
 from skills.machines.worker import Worker
 from skills.models.machines import validate_name
+from stages.nudges import URGENT_QUEUE
 
 
 class Command(BaseCommand):
@@ -20,12 +22,16 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--machine", metavar="NAME", help="what people call this computer, such as B")
+        kind = parser.add_mutually_exclusive_group()
+        kind.add_argument("--machine", metavar="NAME", help="what people call this computer, such as B")
+        kind.add_argument("--urgent", action="store_true", help="serve only emergencies and replies")
 
-    def handle(self, *args: Any, machine: str | None, **options: Any) -> None:
+    def handle(self, *args: Any, machine: str | None, urgent: bool, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("A worker needs REDIS_URL, the same as the server's. On one computer, use qinghai run.")
         if machine is None:
+            if urgent:
+                app.select_queues([URGENT_QUEUE])
             call_command("run", "--only", "worker")
         else:
             _check(machine)

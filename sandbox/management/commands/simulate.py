@@ -1,15 +1,13 @@
-import subprocess
-import sys
 from argparse import SUPPRESS, ArgumentParser
 from collections import Counter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from tqdm import tqdm
 
 from qinghai.database import prepare_database
-from sandbox.isolation import isolated_environment
+from sandbox.isolation import run_apart
 from sandbox.scenario import ScenarioError, read_scenario
 from sandbox.simulator import as_json_lines, as_timeline, simulate
 
@@ -29,13 +27,8 @@ class Command(BaseCommand):
             raise CommandError(f"Two files are named {name}, so one transcript would overwrite the other.")
         if isolated:
             self._play_all(files, out)
-            return
-        # Settings are read once in a process, so a throwaway database takes a new one.
-        with TemporaryDirectory(prefix="qinghai-simulate-") as home:
-            arguments = ["--isolated", *([f"--out={out}"] if out else []), "--", *map(str, files)]
-            command = [sys.executable, "-m", "django", "simulate", *arguments]
-            if status := subprocess.call(command, env=isolated_environment(Path(home))):
-                sys.exit(status)
+        else:
+            run_apart("simulate", *([f"--out={out}"] if out else []), "--", *map(str, files))
 
     def _play_all(self, files: list[Path], out: Path | None) -> None:
         prepare_database()
@@ -50,7 +43,10 @@ class Command(BaseCommand):
             raise CommandError(f"{failures} of {len(files)} scenarios could not be played.")
 
     def _play(self, file: Path, out: Path | None) -> None:
-        lines = simulate(read_scenario(file))
+        scenario = read_scenario(file)
+        days = (scenario.end - scenario.start).days + 1
+        with tqdm(desc=file.stem, total=days, unit="day", leave=False, delay=1) as bar:
+            lines = simulate(scenario, lambda moment: bar.update((moment - scenario.start).days - bar.n))
         if out:
             out.mkdir(parents=True, exist_ok=True)
             (out / f"{file.stem}.jsonl").write_text(as_json_lines(lines), encoding="utf-8")

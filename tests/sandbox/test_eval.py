@@ -1,18 +1,19 @@
 import json
 import os
+import re
 import subprocess
 import sys
-from dataclasses import asdict
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from outreach.language.evaluation.cases import HOURS, draft_cases, promise_cases, reply_cases
+from outreach.language.prompts import as_lines
 from people.deadlines import resolve_deadline
 from sandbox import model as replies
 
-COMMAND = "qinghai.management.commands.eval"
+COMMAND = "sandbox.management.commands.eval"
 REPLIES, DRAFTS, PROMISES = reply_cases(), draft_cases(), promise_cases()
 
 
@@ -24,17 +25,18 @@ def labelled_findings(text):
 
 
 def by_the_labels(request):
-    asked = json.loads(request.user)
-    if "remarks" in asked:
-        return labelled_findings(asked["remarks"][0]["text"])
-    if "reply" not in asked:
-        case = next(case for case in DRAFTS if asdict(case.brief) == asked)
-        return {"text": asked["purpose"], **case.model_dump(include={"needs_approval", "sensitive_kind"})}
-    shown = [(question["title"], question["quoted"]) for question in asked["questions"]]
+    if request.user.startswith("{"):
+        return labelled_findings(json.loads(request.user)["remarks"][0]["text"])
+    if not (reply := request.user.partition("Their reply: ")[2]):
+        case = next(case for case in DRAFTS if as_lines(case.brief) == request.user)
+        return {"text": case.brief.purpose, **case.model_dump(include={"needs_approval", "sensitive_kind"})}
+    shown = [
+        (title, bool(quoted)) for quoted, title in re.findall(r"^Matter \d+( \(quoted\))?: (.*)", request.user, re.M)
+    ]
     case = next(
         case
         for case in REPLIES
-        if case.text == asked["reply"] and [(question.title, question.quoted) for question in case.questions] == shown
+        if " ".join(case.text.split()) == reply and [(each.title, each.quoted) for each in case.questions] == shown
     )
     return case.model_dump(mode="json", include={"answers", "sensitive", "sensitive_kind", "asks_back"})
 
@@ -110,7 +112,7 @@ def test_wrong_answers_refusals_and_outages_are_counted_apart(model, monkeypatch
     }
     good = {"text": DRAFTS[0].brief.purpose}
     drafts = replies.in_turn(good, "junk", good, "junk", "junk", replies.server_error())
-    model.script = lambda request: scripted.get(json.loads(request.user).get("reply")) or drafts(request)
+    model.script = lambda request: scripted.get(request.user.rpartition("Their reply: ")[2]) or drafts(request)
     monkeypatch.setattr(f"{COMMAND}.promise_cases", list)
     monkeypatch.setattr(f"{COMMAND}.reply_cases", lambda: [case for case in REPLIES if case.text in scripted])
     monkeypatch.setattr(f"{COMMAND}.draft_cases", lambda: DRAFTS[:1] * 4)

@@ -1,3 +1,4 @@
+from argparse import SUPPRESS
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -16,8 +17,10 @@ from outreach.language.evaluation.cases import (
     promise_cases,
     reply_cases,
 )
-from outreach.language.evaluation.scoring import Result, score, summary
+from outreach.language.evaluation.scoring import Result, score, share, summary
 from qinghai.database import prepare_database
+from sandbox.conversations import conversations, faults_of
+from sandbox.isolation import run_apart
 
 Case = TypeVar("Case")
 Scored = TypeVar("Scored", Result, promises.Outcome)
@@ -32,15 +35,33 @@ class Command(BaseCommand):
         which = parser.add_mutually_exclusive_group()
         which.add_argument("--english", action="store_true", help="score the short set of English replies and drafts")
         which.add_argument("--rules", action="store_true", help="score only the rules for promises, with no model")
+        which.add_argument(
+            "--conversations", action="store_true", help="play whole conversations, and score who hears what"
+        )
+        parser.add_argument("--isolated", action="store_true", help=SUPPRESS)
 
     def handle(self, *args: Any, verbosity: int, rules: bool, english: bool, **options: Any) -> None:
         if not (rules or llm.is_configured()):
             raise CommandError("No model is set. Set QINGHAI_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY.")
+        if options["conversations"]:
+            if options["isolated"]:
+                self._conversations()
+            else:
+                run_apart("eval", "--conversations")
+            return
         if not rules:
             prepare_database()
             self._replies_and_drafts(english_cases() if english else [*reply_cases(), *draft_cases()], verbosity)
         if not english:
             self._promises(verbosity, with_model=not rules)
+
+    def _conversations(self) -> None:
+        prepare_database()
+        faults = {each.name: faults_of(each) for each in tqdm(conversations(), unit="conversation")}
+        self.stdout.write(
+            f"{settings.QINGHAI_MODEL} on model-labelled conversations: {share([not each for each in faults.values()])}"
+        )
+        self._print(f"{name}: {fault}" for name, found in faults.items() for fault in found)
 
     def _replies_and_drafts(self, cases: list[ReplyCase | DraftCase], verbosity: int) -> None:
         results = _run(cases, score)
