@@ -159,7 +159,7 @@ def _has_a_date() -> Q:
     return Q(pk__in=WorkStatus.objects.exclude(expected_at=None).values("item"))
 
 
-def _in_question(policy: Policy, hours_of: HoursOf, now: datetime) -> set[str]:
+def _in_question(policy: Policy, hours_of: HoursOf, now: datetime, only: Container[str] | None) -> set[str]:
     """What is soon due or has an expected date, and all that it depends on. Most plans lie further ahead."""
     fields = ("pk", "owner", "due_at", "due_on", "depends_on")
     rows = live_work().filter(~Q(depends_on=[]) | _has_a_date()).annotate(has_a_date=_has_a_date())
@@ -167,7 +167,7 @@ def _in_question(policy: Policy, hours_of: HoursOf, now: datetime) -> set[str]:
     for pk, owner, due_at, due_on, depends_on, has_a_date in rows.values_list(*fields, "has_a_date"):
         hours, needs[pk] = hours_of(owner), depends_on
         due = hours.end_of_work(due_on) if due_on else due_at
-        if due and now < due and (has_a_date or due <= horizon(hours)):
+        if (only is None or pk in only) and due and now < due and (has_a_date or due <= horizon(hours)):
             queue.append(pk)
     found = set(queue)
     for pk in queue:
@@ -176,11 +176,16 @@ def _in_question(policy: Policy, hours_of: HoursOf, now: datetime) -> set[str]:
     return found
 
 
-def load_outlook(policy: Policy | None = None, now: datetime | None = None, hours_of: HoursOf | None = None) -> Outlook:
-    """For the whole company, whether or not `notice_danger` is on. Narrow it to what the reader may see."""
+def load_outlook(
+    policy: Policy | None = None,
+    now: datetime | None = None,
+    hours_of: HoursOf | None = None,
+    only: Container[str] | None = None,
+) -> Outlook:
+    """For the whole company or `only` those items, whether or not `notice_danger` is on, and whoever is reading."""
     policy, now = policy or Policy.current(), now or timezone.now()
     hours_of = hours_of or Timetable(policy).of
-    return foresee(load_work(policy, hours_of, _in_question(policy, hours_of, now)), policy, now)
+    return foresee(load_work(policy, hours_of, _in_question(policy, hours_of, now, only)), policy, now)
 
 
 def cause_lines(danger: Danger, reader: Person, causes: Iterable[Cause] | None = None) -> list[str]:

@@ -18,6 +18,7 @@ class Reason(models.TextChoices):
     GONE_QUIET = "gone_quiet", _("It has no due date, and has not moved for a long time.")
     FLAGGED = "flagged", _("A remark in a group chat suggested that it is at risk.")
     IN_DANGER = "in_danger", _("As things stand, it may miss its due date.")
+    DUE_SOON = "due_soon", _("Its owner told me how it stands before it fell due.")
     MORNING_BRIEF = "morning_brief", _("It is in your daily brief, which you can move or stop on your own page.")
 
     # Why it does not, or no longer does.

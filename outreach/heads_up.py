@@ -23,7 +23,10 @@ MOST_CAUSES = 3
 def _warning(notices: list[Intent], company: Company) -> list[Words | Reason]:
     if not company.policy.notice_danger:
         return [Reason.RULE_OFF for _each in notices]
-    outlook, sources = load_outlook(company.policy, company.now), Sources.load()
+    items = [each.item for each in notices if each.item]
+    # With what they hold up in turn, as that sets their priority.
+    only = {pk for item in items for pk in (item.pk, *(each["id"] for each in item.holds_up))}
+    outlook, sources = load_outlook(company.policy, company.now, only=only), Sources.load()
     return [_read(each, outlook, company, sources) for each in notices]
 
 

@@ -56,8 +56,8 @@ def decide(
         answer = Answer(person=people[manager.pk], meaning=meaning, colleague=colleague and people[colleague.pk])
         approvals = [each for each in matter.intents_of(None, Intent.Kind.APPROVAL, to=manager) if not each.void_reason]
         if meaning in MANAGER:
-            theirs = [turn for turn in matter.live_turns if _manages(matter, manager, turn.person)]
-            if not (theirs or _manages(matter, manager, matter.concern.owner)):
+            theirs = [turn for turn in matter.live_turns if matter.company.manages(manager, turn.person)]
+            if not (theirs or matter.company.manages(manager, matter.concern.owner)):
                 raise Refused(_("This matter is not in your team."))
             _check_nothing_new(matter, seen)
             taking.apply(matter, (theirs or matter.live_turns)[0], answer)
@@ -111,11 +111,6 @@ def _check_nothing_new(matter: Matter, seen: int | None) -> None:
     raise Refused(sentence % {"title": headline(matter.item.title), "name": newer[-1].person, "answer": answer})
 
 
-def _manages(matter: Matter, manager: Person, person: Person) -> bool:
-    in_chain = any(seat.person == manager for seat in matter.company.chain_of(person))
-    return in_chain or manager in matter.company.managers_of(person)
-
-
 @contextmanager
 def _open_matter(concern_id: int, *people: Person | None) -> Iterator[Matter]:
     with deciding(concerns=[concern_id], people=[each.pk for each in people if each]) as snapshot:
@@ -128,7 +123,7 @@ def _open_matter(concern_id: int, *people: Person | None) -> Iterator[Matter]:
 
 
 def _check_backlog(matter: Matter, manager: Person | None) -> None:
-    if manager and not _manages(matter, manager, matter.concern.owner):
+    if manager and not matter.company.manages(manager, matter.concern.owner):
         raise Refused(_("This matter is not in your team."))
     if matter.concern.state != Concern.State.BACKLOG:
         raise Refused(_("This matter is no longer in the backlog."))

@@ -58,8 +58,8 @@ def _declared() -> dict[str, NoticeKind]:
 
 
 def kind_of(intent: Intent) -> NoticeKind | None:
-    """None for an intent of a concern."""
-    return None if intent.concern_id else _declared()[intent.reason]
+    """None for an intent of a concern. One in a brief is worded as a notice, and answered as the concern's."""
+    return None if intent.concern_id and intent.kind != Intent.Kind.BRIEF else _declared()[intent.reason]
 
 
 def read_notices(notices: list[Intent], company: Company) -> dict[int, Words | Reason]:

@@ -21,7 +21,7 @@ from facts.inbox import unread_answers
 from facts.models import WorkItem, WorkStatus
 from outreach.matter import Matter
 from outreach.models import Answer, Message, Section
-from outreach.notices import read_notices
+from outreach.notices import kind_of, read_notices
 from outreach.wording.words import Words
 from people.company import Company, grouped, link, load_company
 from people.models import Person
@@ -176,7 +176,9 @@ def _put_together(rows: Rows, concern_ids: Collection[int], company: Company) ->
     link(rows.items, snapshot.sources.by_id, "origin")
     snapshot.matters = _matters(rows, concern_ids, snapshot)
     snapshot.notices = [each for each in rows.intents if each.concern_id is None]
-    snapshot.notice_words = read_notices([each for each in snapshot.notices if each.status in Intent.UNSENT], company)
+    snapshot.notice_words = read_notices(
+        [each for each in rows.intents if each.status in Intent.UNSENT and kind_of(each)], company
+    )
     decisions.recall(snapshot.plan, [each.concern for each in snapshot.matters.values()], rows.intents)
     return snapshot
 

@@ -68,6 +68,10 @@ class Company:
         """Who hears of their matters first, today."""
         return next((seat.person for seat in self.chain_of(person)), None)
 
+    def manages(self, manager: Person, person: Person) -> bool:
+        in_chain = any(seat.person == manager for seat in self.chain_of(person))
+        return in_chain or manager in self.managers_of(person)
+
     def _stand_in(self, manager: Person, below: list[Person]) -> Person:
         """A delegate who has had the matter already, or is away too, is no help: it then waits for the manager."""
         delegate = manager.delegate

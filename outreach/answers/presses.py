@@ -15,6 +15,7 @@ from facts import inbox
 from facts.models import Fact
 from outreach.answers import Refused, buttons
 from outreach.answers.responses import respond
+from outreach.brief.buttons import prepare_press
 from outreach.channels.face import Face
 from outreach.delivery import outcomes
 from outreach.delivery.faces import full_face
@@ -50,7 +51,7 @@ def handle_press(fact: Fact, on_own_button: Callable[[Message, Fact], str | None
         nudge()
         lock_recipient(message.recipient_id)
         try:
-            toast, is_refusal = on_own_button(message, fact), False
+            toast, is_refusal = on_own_button(message, fact) or prepare_press(message, fact), False
         except Refused as refusal:
             toast, is_refusal = str(refusal), True
         return _press(message, fact, toast, is_refusal)

@@ -32,9 +32,12 @@ PROMISER = (
 )
 MANAGER = (Meaning.HAND_TO, Meaning.DISMISS)
 ESCALATED = (Meaning.DECIDE, Meaning.QUESTION, Meaning.TAKE, *MANAGER, Meaning.DONE, Meaning.LATER)
+AHEAD_OF_TIME = (Meaning.DONE, Meaning.LATER)
 
 
 def answers_for(matter: Matter | None, intent: Intent) -> tuple[Meaning, ...]:
+    if intent.kind == Intent.Kind.BRIEF:
+        return () if intent.void_reason else _in_a_brief(matter, intent)
     if matter is None:
         return (
             (Meaning.DONE,)
@@ -63,6 +66,22 @@ def answers_for(matter: Matter | None, intent: Intent) -> tuple[Meaning, ...]:
         if matter.item.kind in URGENT
         else theirs
     )
+
+
+def _in_a_brief(matter: Matter | None, listing: Intent) -> tuple[Meaning, ...]:
+    """Its owner can answer before being asked, and any manager above can step in."""
+    if matter is None:
+        return AHEAD_OF_TIME if listing.recipient_id == listing.about_id else ()
+    turn = matter.turn_of(listing)
+    if turn.is_over or not matter.concern.is_open:
+        return ()
+    if listing.recipient == turn.person:
+        return WORKER
+    if not matter.company.manages(listing.recipient, turn.person):
+        return ()
+    # A question would take the matter from a colleague who is being asked, or keep an emergency waiting.
+    may_ask = turn == matter.turn and not is_emergency(matter.item, matter.policy)
+    return (*([Meaning.QUESTION] if may_ask else []), Meaning.DECIDE, *MANAGER)
 
 
 def _can_be_answered(matter: Matter, intent: Intent) -> bool:

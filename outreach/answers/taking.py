@@ -29,7 +29,9 @@ def answer_question(matter: Matter, question: Intent, answer: Answer) -> None:
     if question.recipient != answer.person:
         raise Refused(_("This card is for someone else."))
     offered = answers_for(matter, question)
-    if not offered or not (question.kind == Kind.APPROVAL or chain.is_in_reach(matter, turn, answer.person)):
+    if not offered or not (
+        question.kind in (Kind.APPROVAL, Kind.BRIEF) or chain.is_in_reach(matter, turn, answer.person)
+    ):
         raise Refused(_("This no longer needs an answer from you."))
     if answer.meaning not in (*offered, Meaning.UNCLEAR):
         raise Refused(_("That is not one of the answers to this question."))

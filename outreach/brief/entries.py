@@ -28,6 +28,8 @@ class Entry:
     concern: Concern | None = None
     danger: Danger | None = None
     statuses: Sequence[WorkStatus] = ()
+    # The part of the concern that the reader decides on.
+    turn: Turn | None = None
 
     @property
     def precedence(self) -> tuple[object, ...]:
@@ -60,28 +62,34 @@ def load_entries(
     """
     policy, now = around.policy, around.now
     work = live_work() if only is None else live_work().filter(pk__in=only)
-    outlook = load_outlook(policy, now) if policy.notice_danger else Outlook()
+    outlook = load_outlook(policy, now, only=only) if policy.notice_danger else Outlook()
     concerns = {each.item_id: each for each in _followed(work)}
     horizon = max(around.hours(each).after(now, policy.due_soon_hours) for each in readers)
     # A day's margin, because the owner's date can be ahead of ours or behind.
     soon = Q(due_at__range=(now, horizon)) | Q(due_on__range=(now.date() - DAY, horizon.date() + DAY))
     wanted = work.filter((soon & Q(owner__in=readers)) | Q(pk__in=[*concerns, *outlook.dangers]))
     items = [each for each in wanted if each.owner_id and not sensitive_topic_in(each.title, policy)]
-    turns = Turn.objects.filter(concern__in=_followed(work), is_over=False).values_list("concern", "person")
-    with_a_turn, statuses = set(turns), standing_statuses(wanted)
-    company = load_company({*(each.owner_id for each in items), *(each.holder_id for each in concerns.values())})
+    turns = Turn.objects.filter(concern__in=_followed(work), is_over=False)
+    by_concern, statuses = grouped((each.concern_id, each) for each in turns), standing_statuses(wanted)
+    holders = (each.holder_id for each in concerns.values())
+    company = load_company({*(each.owner_id for each in items), *holders, *(each.person_id for each in turns)})
+    link(turns, company.people, "person")
     link(items, company.people, "owner")
     link(concerns.values(), company.people, "holder")
+    by_id = {each.pk: each for each in readers}
 
     def listed(item: WorkItem) -> Iterator[tuple[str, Entry]]:
         assert item.owner
         hours, concern = company.hours(item.owner), concerns.get(item.pk)
         entry = Entry(item, due_moment(item, hours), concern, outlook.dangers.get(item.pk), statuses.get(item.pk, ()))
         # A matter that a colleague has taken over, or holds up, is also their manager's.
-        acting = [concern.holder] if concern and (concern.pk, concern.holder_id) in with_a_turn else []
+        live = by_concern.get(concern.pk, []) if concern else []
+        acting = [each.person for each in live if concern and each.person == concern.holder]
         told = {reader for reader, theirs in reported.items() if concern and item.pk in theirs}
-        for reader in ({*_managers(entry, [item.owner, *acting], company)} | told) - {item.owner.pk}:
-            yield reader, entry
+        for pk in ({*_managers(entry, [item.owner, *acting], company)} | told) - {item.owner.pk}:
+            if reader := by_id.get(pk):
+                theirs = [each for each in live if company.manages(reader, each.person)]
+                yield pk, replace(entry, turn=next(iter(theirs or live), None))
         if is_due_soon(item, policy, hours, now):
             yield item.owner.pk, replace(entry, concern=None)
 

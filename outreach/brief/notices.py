@@ -56,7 +56,7 @@ def _listing(notices: list[Intent], company: Company) -> list[Words | Reason]:
         if company.now >= datetime.fromisoformat(until) or (listing.recipient_id, until) in have_left:
             return Reason.BRIEF_IS_OVER
         entry = by_item.get((listing.recipient_id, listing.item_id or ""))
-        if entry is None or (entry.concern and entry.concern.pk) != listing.content["concern"]:
+        if entry is None or (entry.turn and entry.concern and entry.concern.pk) != listing.concern_id:
             return Reason.MOVED_ON
         return _words(entry, listing)
 
@@ -76,4 +76,4 @@ def _words(entry: Entry, listing: Intent) -> Words:
         # The reason for a step that has yet to be taken says nothing of how things stand.
         reasons += [] if concern.state == Concern.State.CONTACTING else [Reason(concern.reason)]
     statement = "\n".join(str(each.label) for each in reasons) or _("This falls due soon.")
-    return Words(headline(item.title), statement, facts, [*causes, *status_lines(entry.statuses, reader)])
+    return Words(headline(item.title), statement, facts, causes, news=status_lines(entry.statuses, reader))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -117,9 +118,9 @@ def _list(plan: Plan, reader: Person, today: Round, news: list[Entry], of: int, 
             "until": today.until.isoformat(),
             "of": of,
             "mark": entry.mark(reader),
-            "concern": entry.concern and entry.concern.pk,
             "reports": sorted({each.reason for each in replaced}),
         }
-        about = {"item": entry.item, "about": entry.item.owner, "content": content}
+        about: dict[str, Any] = {"item": entry.item, "about": entry.item.owner, "content": content}
+        about |= {"concern": entry.concern, "turn": entry.turn} if entry.turn else {}
         give_notice(plan, Intent.Kind.BRIEF, reader, Reason.MORNING_BRIEF, **about)
         drop(plan, replaced, Reason.LEFT_TO_THE_BRIEF)

@@ -24,7 +24,7 @@ def left_to_the_brief(snapshot: Snapshot, reader: Person, cards: list[Passage]) 
     )
     is_at_the_gate = any(
         (each.kind, each.recipient, each.status) == (Intent.Kind.BRIEF, reader, Intent.Status.WAITING)
-        for each in snapshot.notices
+        for each in snapshot.intents
     )
     has_had_one = any(
         each.kind == Intent.Kind.BRIEF and hours.day_of(each.left_at or company.now) == today for each in cards

@@ -21,8 +21,8 @@ MOST_MATTERS = 10
 def review_all(snapshot: Snapshot) -> None:
     for matter in snapshot.matters.values():
         review(matter)
-    for notice in snapshot.notices:
-        if notice.status in Intent.UNSENT:
+    for notice in snapshot.intents:
+        if notice.status in Intent.UNSENT and notice.pk in snapshot.notice_words:
             _review_notice(snapshot, notice)
 
 

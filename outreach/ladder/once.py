@@ -11,9 +11,9 @@ from facts.models import WorkItem
 from outreach.ladder import chain
 from outreach.matter import Matter
 
-TOPICS = (Reason.GONE_QUIET, Reason.FLAGGED, Reason.NUDGED)
-# For this long, a late answer to a nudge is still taken.
-NUDGE_LIFE = timedelta(days=7)
+TOPICS = (Reason.GONE_QUIET, Reason.FLAGGED, Reason.NUDGED, Reason.DUE_SOON)
+# How long those that a person opens last with no answer. A brief's button gives its answer at once.
+LIVES: dict[str, timedelta] = {Reason.NUDGED: timedelta(days=7), Reason.DUE_SOON: timedelta(minutes=1)}
 
 
 def is_the_only_question(matter: Matter, question: Intent) -> bool:
@@ -25,9 +25,9 @@ def is_the_only_question(matter: Matter, question: Intent) -> bool:
 def rest(matter: Matter) -> None:
     """The item can fall due meanwhile, and the scan passes over whatever has an open concern."""
     item, hours, moments = matter.item, matter.company.hours(matter.item.owner), []
-    if (topic := matter.concern.topic) in (Reason.FLAGGED, Reason.NUDGED):
+    if (topic := matter.concern.topic) in (Reason.FLAGGED, *LIVES):
         verdict = detect(item, matter.policy, hours, matter.now)
-        stale_at = flags.stale_at(item, hours) if topic == Reason.FLAGGED else matter.concern.opened_at + NUDGE_LIFE
+        stale_at = flags.stale_at(item, hours) if topic == Reason.FLAGGED else matter.concern.opened_at + LIVES[topic]
         moments = [stale_at, verdict.until if isinstance(verdict, NoSignal) else None]
     lifecycle.rest(matter, min(filter(None, moments), default=None))
 
@@ -39,13 +39,13 @@ def verdict_on(matter: Matter) -> Verdict:
         _is_being_worked_out(matter) or (not matter.clear_answers and flags.is_fresh(item, hours, matter.now))
     )
     verdict = judge(item, matter.policy, hours, matter.sources, matter.now, is_flagged)
-    if concern.topic == Reason.NUDGED and item.state == WorkItem.State.OPEN:
-        is_fresh = concern.reason == Reason.ASKED_ONCE and matter.now < concern.opened_at + NUDGE_LIFE
+    if concern.topic in LIVES and item.state == WorkItem.State.OPEN:
+        is_fresh = concern.reason == Reason.ASKED_ONCE and matter.now < concern.opened_at + LIVES[concern.topic]
         is_late = isinstance(verdict, Signal) and verdict.topic not in TOPICS
         if matter.is_aside or (not is_late and (is_fresh or _is_being_worked_out(matter))):
-            return Signal(Reason.NUDGED, concern.opened_at)
+            return Signal(Reason(concern.topic), concern.opened_at)
         if not is_late:
-            return NoSignal(Reason.NUDGE_OVER)
+            return NoSignal(Reason.NUDGE_OVER if concern.topic == Reason.NUDGED else Reason.NOT_DUE)
     if not isinstance(verdict, Signal) or verdict.topic == concern.topic:
         return verdict
     if verdict.topic in TOPICS:

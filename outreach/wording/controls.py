@@ -28,6 +28,8 @@ TAKE_A_PERSON = (Meaning.BLOCKED, Meaning.HAND_TO)
 def for_matter(snapshot: Snapshot, message: Message, intent: Intent) -> Form:
     matter, target = snapshot.matter_of(intent), {"card": message.key, "matter": intent.pk}
     offered = answers_for(matter, intent)
+    if matter is None and intent.kind == Intent.Kind.BRIEF:
+        return _ahead_of_time(message, intent, target)
     if matter is None:
         return Form([Control("button", _("All is well"), target | {"do": each}, is_main=True) for each in offered])
     if can_be_put_back(matter, intent):
@@ -53,6 +55,20 @@ def for_matter(snapshot: Snapshot, message: Message, intent: Intent) -> Form:
     if intent.kind == Intent.Kind.APPROVAL:
         return Form(in_view)
     return Form([*in_view, _opener(_("More…"), MORE, target)], note)
+
+
+def _ahead_of_time(message: Message, listing: Intent, target: Target) -> Form:
+    """For a brief's matter that nobody has been asked about. See outreach.brief.buttons."""
+    if listing.recipient_id != listing.about_id:
+        label = _("Ask %(name)s how it is going") % {"name": listing.about.display_name[:20]}
+        return Form([Control("button", label, target | {"do": Meaning.NUDGE})])
+    if (message.opened, message.opened_for) != (Meaning.LATER, listing.pk):
+        return Form([_answer(Meaning.DONE, _("It is done"), target), _answer(Meaning.LATER, _("New date…"), target)])
+    readers = _("Managers, HR and colleagues asked about this will read it.")
+    if listing.item and listing.item.origin_id:
+        readers += " " + _("It may also be written to the tracker.")
+    note = _("Note (optional). %(readers)s") % {"readers": readers}
+    return _with_fields(Meaning.LATER, target, _("I will stay quiet until then."), note)
 
 
 def _labels(matter: Matter, intent: Intent) -> dict[Meaning, str]:
@@ -130,7 +146,9 @@ def for_message(snapshot: Snapshot, message: Message) -> Form:
         )
     if message.in_reply_to_id:
         return Form()
-    if sum(Meaning.DISMISS in answers_for(snapshot.matter_of(each), each) for each in snapshot.said_by(message)) > 1:
+    # Much in a brief is going well, so it has no button that ends it all.
+    asked = [each for each in snapshot.said_by(message) if each.kind != Intent.Kind.BRIEF]
+    if sum(Meaning.DISMISS in answers_for(snapshot.matter_of(each), each) for each in asked) > 1:
         if (message.opened, message.opened_for) == (Meaning.HAND_TO, None):
             return _with_fields(Meaning.HAND_TO, target, _("All the matters on this card go to this colleague."))
         controls.append(Control("button", _("Stop following all of these"), target | {"do": Meaning.DISMISS}))

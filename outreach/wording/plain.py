@@ -20,6 +20,8 @@ SENTENCES = {
     Reason.INCIDENT: _("This incident is open and in your name. How do things stand?"),
     Reason.PIPELINE_RED: _("The pipeline has been red since your push. Could you take a look?"),
     Reason.PROMISE_DUE: _("I understood that you meant to do this by then, though I may be wrong. How is it going?"),
+    Reason.DUE_SOON: _("This is still open. How is it going?"),
+    Reason.MORNING_BRIEF: _("This is new in your brief, or has changed."),
     Reason.GONE_QUIET: _("This has no due date, and I have seen nothing happen on it for a while. How is it going?"),
     Reason.FLAGGED: _("From talk in a group, this may be at risk, though I may have misread it. How is it going?"),
     Reason.DATE_PASSED: _("The agreed date has passed, and this is still open. How is it going?"),

@@ -32,7 +32,7 @@ LONGEST_HISTORY = 8
 
 
 def words_of(snapshot: Snapshot, intent: Intent) -> Words:
-    if (matter := snapshot.matter_of(intent)) is None:
+    if (matter := snapshot.matter_of(intent)) is None or intent.kind == Kind.BRIEF:
         words = snapshot.notice_words[intent.pk]
         assert isinstance(words, Words), "a notice with nothing to say is dropped before it is worded"
         return words

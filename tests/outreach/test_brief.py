@@ -6,7 +6,7 @@ from facts.models import WorkItem, WorkStatus
 from outreach.brief.entries import load_entries
 from people.company import load_company
 from people.models import Person
-from tests.story import at, cards, change, concern, overdue, sent
+from tests.story import TITLE, at, buttons, cards, change, concern, overdue, sent
 
 
 @pytest.fixture
@@ -145,3 +145,89 @@ def test_entries_take_the_same_queries_for_any_amount_of_work(world):
         return len(made)
 
     assert queries(0, 1) == queries(1, 8)
+
+
+def stalled(world):
+    """Wednesday 10:00, with T1 in the department head's brief."""
+    overdue(world)
+    world.run_until(at("18 10:00"))
+
+
+def since(world, when):
+    return [line.split(" ", 2)[2] for line in sent(world, since=when)]
+
+
+def test_a_manager_whom_the_ladder_spared_decides_from_their_brief(world):
+    stalled(world)
+    world.press("head", "T1", "decide", until=at("20 15:00"), note="先保支付")
+    world.run_until(at("18 19:00"))
+
+    assert since(world, "18 10:00") == ["decision zhang"]
+    assert "先保支付" in cards(world, "zhang")[-1].text
+
+
+def test_a_question_from_a_brief_brings_its_answer_back(world):
+    stalled(world)
+    world.press("head", "T1", "question", note="卡在哪里")
+    world.run_until(at("18 11:00"))
+    world.press("zhang", "T1", "later", until=at("20 15:00"), note="等安全评审")
+    world.run_until(at("18 19:00"))
+
+    assert since(world, "18 10:00") == ["question zhang", "answer head"]
+    assert "等安全评审" in cards(world, "head")[-1].text
+
+
+def test_a_briefs_buttons_go_when_its_matter_ends_or_its_reader_is_no_longer_above(world):
+    stalled(world)
+    change(world, "lead", report_to="sun")
+    world.press("head", "T1", "dismiss")
+    assert concern().is_open
+
+    world.item("T1", state="done")
+    world.run_until(at("18 10:05"))
+    assert not buttons(world, cards(world, "lead")[-1]) & {"open", "question"}
+
+
+def test_an_owner_who_gives_a_date_from_their_brief_is_left_in_peace_until_then(world):
+    overdue(world, due="2026-03-17 10:00")
+    world.run_until(at("16 10:00"))
+    world.press("zhang", "T1", "later", until=at("19 10:00"), note="源库字段改了")
+    world.run_until(at("19 17:00"))
+
+    assert since(world, "16 10:00") == ["brief lead", "ask zhang", "remind zhang"]
+    assert "源库字段改了" in cards(world, "lead")[0].text
+
+
+def test_an_owner_who_says_done_from_their_brief_is_not_asked(world):
+    overdue(world)
+    world.run_until(at("16 10:00"))
+    world.press("zhang", "T1", "done")
+    world.run_until(at("17 19:00"))
+    assert (since(world, "16 10:00"), concern().reason) == ([], "said_done")
+
+
+def test_a_date_that_is_refused_leaves_the_buttons_working(world):
+    overdue(world)
+    world.run_until(at("16 10:00"))
+    assert "一年" in world.press("zhang", "T1", "later", until=at("15 10:00"))
+    world.run_until(at("16 11:00"))
+    world.press("zhang", "T1", "later", until=at("17 10:00"))
+    assert concern().reason == "new_date"
+
+
+def test_a_manager_has_the_owner_of_a_task_in_danger_asked(world):
+    world.item("B", title="依赖", owner="zhao", due="2026-04-17")
+    overdue(world, due="2026-03-20", depends_on=["B"])
+    world.policy(notice_danger=True)
+    world.run_until(at("16 14:00"))
+    for _twice in range(2):
+        assert "张三" in world.press("lead", "T1", "nudge")
+    world.run_until(at("16 15:00"))
+    assert since(world, "16 14:00") == ["ask zhang"]
+
+
+def test_ten_matters_with_their_buttons_fit_on_one_card(world):
+    for n in range(10):
+        WorkItem.objects.create(pk=f"T{n}", title=TITLE * 3, owner_id="zhang", due_at=at("13 10:00"))
+    world.run_until(at("16 10:00"))
+    assert len(briefs(world, "lead")) == 10
