@@ -22,9 +22,9 @@ from connectors.feishu import (
     rooms,
     tasks,
 )
-from connectors.feishu.calls import CALLS, Call, Outcomes
+from connectors.feishu.calls import CALLS, Outcomes
 from connectors.feishu.client import Receipt
-from connectors.feishu.scopes import feature_called, granted
+from connectors.feishu.scopes import ESSENTIAL, feature_called, granted
 from facts.models import Source
 from facts.sources.health import SourceError
 from facts.sources.refusals import SCOPE_MISSING
@@ -37,6 +37,7 @@ Kind = Source.Kind
 # A picture of one pixel.
 DOT = b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==")
 REMEDIES = {
+    **dict.fromkeys((11232, 230020, 99991400), "Wait a minute, and run this again."),
     230006: "Give the app the bot capability, and publish a version.",
     99991401: "Add this server's address to the app's IP allow list.",
     99991403: "Wait for next month's quota, or move to a paid plan.",
@@ -67,21 +68,21 @@ def report(outcomes: Outcomes) -> Iterator[Verdict]:
         yield note(f"not tried: {call}" + (f" ({call.feature})" if call.feature else ""))
     for call, error in outcomes.items():
         if error:
-            yield fault(f"failed: {call}: {error}", _remedy(call, error))
+            yield fault(f"failed: {call}: {error}", remedy(error, call.feature))
     counts = f"{len(passed)} passed, {len(outcomes) - len(passed)} failed, {len(untried)} not tried."
     yield note(counts, "A call is not tried if it would change your data, or needs a source, a scope or a document.")
 
 
-def _remedy(call: Call, error: ServiceError) -> str:
+def remedy(error: ServiceError, feature: str) -> str:
     if error.code in REMEDIES:
         return REMEDIES[error.code]
-    if error.code in (SCOPE_MISSING, 230027) and call.feature:
-        return to_add(call.feature)
+    if error.code in (SCOPE_MISSING, 230027) and feature:
+        return to_add(feature)
     if isinstance(error, Unreachable):
         return "Put them in the app's availability range, or the bot in their group, and publish a version."
     if error.code is None:
         return "Check that this machine reaches Feishu, and run this again."
-    if call.path.startswith("/im/") and isinstance(error, BadContent | MaybeTaken):
+    if feature == ESSENTIAL.name and isinstance(error, BadContent | MaybeTaken):
         return "Feishu does not take what Qinghai sends. Please report this line as a bug."
     return "Check the source's address, that it is shared with the app, and the app's data range."
 

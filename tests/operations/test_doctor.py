@@ -1,15 +1,18 @@
 import io
 import re
 import socket
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
-from connectors.feishu.scopes import ESSENTIAL
+from connectors.feishu.calls import CALLS
+from connectors.feishu.scopes import ESSENTIAL, feature_called
 from facts.models import Source
 from operations.doctor import card
+from outreach.models import Message
 from people.models import Person, Policy
 from sandbox.feishu.long_connection import LongConnection
 from sandbox.model import calls, rejected
@@ -122,3 +125,36 @@ def test_the_model_is_tried_at_a_tool_loop_and_a_long_prompt(healthy, model, scr
 def test_another_client_on_the_long_connection_is_warned_of(healthy, monkeypatch, connected, is_warned):
     monkeypatch.setattr(LongConnection, "client_count", connected)
     assert ("Other clients on the app's long connection: 1." in doctor()[1]) == is_warned
+
+
+@pytest.fixture
+def pauses(world, monkeypatch):
+    """They pass on the world's clock, by which the stand-in counts its rates."""
+    monkeypatch.setattr(card.time, "sleep", lambda seconds: world.skip_to(timezone.now() + timedelta(seconds=seconds)))
+
+
+def test_all_sends_each_kind_of_card_and_reports_on_every_call(healthy, pauses):
+    feishu = healthy.feishu
+    feishu.grant("im:resource", *feature_called("Task lists").scopes, *feature_called("Bitable trackers").scopes)
+    task = feishu.tasks.add_task("支付", "方案", "ou_zhang")
+    Source.objects.create(name="支付", kind="task_list", address=feishu.tasks.add_list("支付"))
+    Source.objects.create(name="表", kind="bitable", address="https://acme.feishu.cn/base/basGone?table=tbl1")
+    feishu.tasks.scopes.remove("task:comment:read")
+    faults, printed = doctor("--card", "张三", "--all", "--wait", "0")
+
+    _no_press, table, comments = faults
+    assert all(each in comments for each in ("failed: GET /task/v2/comments", 'setup --add "Task lists"'))
+    assert "shared with the app" in table
+    reported = re.findall(r"(passed|failed|not tried): (\w+ /[^\s:]+)", printed)
+    assert sorted(call for _result, call in reported) == sorted(map(str, CALLS))
+    assert {("passed", "PATCH /im/v1/messages/*"), ("passed", "POST /im/v1/images")} <= {*reported}
+    assert ("not tried", "PATCH /task/v2/tasks/*") in reported
+    assert (len(cards(healthy, "zhang")), Message.objects.count(), task.comments) == (11, 0, [])
+    assert healthy.tap("zhang", "同意") == "测试成功。"
+
+
+def test_a_kind_of_card_that_feishu_refuses_is_named(healthy, pauses):
+    healthy.feishu.reject_next_card()
+    faults, printed = doctor("--card", "ou_newcomer", "--all", "--wait", "0")
+    assert "did not take a question or reminder" in faults[0]
+    assert "took the form for a date" in printed

@@ -8,7 +8,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import translation
 
-from operations.doctor import card, model, records, services
+from connectors.feishu.calls import watching
+from operations.doctor import calls, card, model, records, services
 from operations.doctor.verdicts import Verdict, fault, note
 from qinghai.database import prepare_database
 from qinghai.logs import describe, redact
@@ -34,19 +35,28 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--card", metavar="PERSON", help="send a test card to this name, person_id or open_id")
+        parser.add_argument(
+            "--all", action="store_true", help="with --card: also send one of each kind, and report on each Feishu call"
+        )
         parser.add_argument("--wait", type=int, default=120, help="seconds to wait for its press, by default 120")
 
     @translation.override("en")
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["all"] and not options["card"]:
+            raise CommandError("--all needs --card PERSON, to say who gets the cards.")
         database_faults = self._run("Database", partial(services.database, prepare_database))
         faults = database_faults + self._run("Broker", services.broker)
         if database_faults:
             self._say("The rest", note("Not checked, as it needs the database."))
         else:
-            faults += sum(self._run(name, check) for name, check in NEED_THE_DATABASE.items())
-            if options["card"]:
-                wait = max(0, options["wait"])
-                faults += self._run("Test card", partial(card.round_trip, options["card"], wait), LONGEST_CHECK + wait)
+            with watching() as outcomes:
+                faults += sum(self._run(name, check) for name, check in NEED_THE_DATABASE.items())
+                if options["card"]:
+                    wait = max(0, options["wait"])
+                    trip = partial(card.round_trip, options["card"], wait, options["all"])
+                    faults += self._run("Test card", trip, LONGEST_CHECK + wait)
+            if options["all"]:
+                faults += self._run("Calls", partial(calls.report, outcomes))
         if faults:
             raise CommandError(f"Faults found: {faults}.")
         self.stdout.write("No faults found.")
