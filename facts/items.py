@@ -100,7 +100,7 @@ def _change(
     if before.is_waiting and not item.is_waiting:
         item.resumed_at = at
     if SUBSTANCE & changed:
-        item.revision += 1
+        item.revision, item.revised_at = item.revision + 1, at
     item.save()
     history.record_change(before, item, at)
 

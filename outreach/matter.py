@@ -1,6 +1,7 @@
 """A case together with what people have said about it: all that the ladder's rules look at."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from concerns.case import Case
 from concerns.models import Concern, Intent
@@ -51,6 +52,14 @@ class Matter(Case):
         if (last := self.last_answer()) and last.meaning == Answer.Meaning.QUESTION:
             found.append(last.person)
         return list(dict.fromkeys(found))
+
+    @property
+    def last_news_at(self) -> datetime:
+        """When the item last moved, anyone was written to or answered, or a time that they named came."""
+        item = self.item
+        moments = [item.waiting_since, item.revised_at, item.last_activity_at, *(each.sent_at for each in self.intents)]
+        moments += [moment for each in self.all_answers for moment in (each.given_at, each.until)]
+        return max(filter(None, moments))
 
     @property
     def sensitive_title(self) -> str | None:

@@ -21,6 +21,7 @@ from people.directory import remember_chat, resolve_person_by_channel
 from people.identity import identify_user
 from people.models import Person
 from skills.chat.presses import handle_press
+from stages.nudges import nudge
 
 # How long the listener has a press to itself before a worker takes it over.
 PRESS_LEASE = timedelta(seconds=15)
@@ -32,7 +33,7 @@ def receive(channel: Channel, payload: dict[str, Any]) -> dict[str, Any] | None:
     """Returns the channel's answer to a button press. A typed message is read later, by a worker."""
     event = channel.parse(payload)
     if isinstance(event, Pressed):
-        return _press(channel, replace(event, at=event.at and on_our_clock(event.at)))
+        return _press(channel, event)
     if event:
         keep(channel, event)
     return None
@@ -85,17 +86,28 @@ def _store(channel: Channel, said: Said, person: Person | None, content: dict[st
     )
 
 
-def _press(channel: Channel, press: Pressed) -> dict[str, Any] | None:
-    started = time.monotonic()
+def leave_to_a_worker(channel: Channel, press: Pressed) -> None:
+    """For a press that has been acknowledged already."""
+    _store_press(channel, press, lease=timedelta())
+    nudge()
+
+
+def _store_press(channel: Channel, press: Pressed, lease: timedelta) -> Fact:
     if person := resolve_person_by_channel(channel.name, press.account):
         _learn_chat(channel, person, press)
+    key, at = f"{channel.name}:{press.event_id}", press.at and on_our_clock(press.at)
     with transaction.atomic():
-        key, source = f"{channel.name}:{press.event_id}", channel.name
         fact = write_fact(
-            Fact.Type.PRESS, source=source, key=key, person=person, occurred_at=press.at, content=press.content
+            Fact.Type.PRESS, source=channel.name, key=key, person=person, occurred_at=at, content=press.content
         )
-        # A press is never sent twice. If we die on the next line, a worker takes it from the inbox.
-        InboxEntry.objects.filter(fact=fact).update(due_at=fact.recorded_at + PRESS_LEASE)
+        InboxEntry.objects.filter(fact=fact).update(due_at=fact.recorded_at + lease)
+    return fact
+
+
+def _press(channel: Channel, press: Pressed) -> dict[str, Any] | None:
+    started = time.monotonic()
+    # A press is never sent twice. If we die after storing it, a worker takes it from the inbox.
+    fact = _store_press(channel, press, PRESS_LEASE)
     outcome = handle_press(fact)
     response = channel.acknowledge(press, outcome.toast, outcome.is_refusal, outcome.face)
     if outcome.face and time.monotonic() - started < IN_TIME:

@@ -20,8 +20,8 @@ from connectors import telegram as telegram_api
 from connectors.feishu.listener import listen
 from console.views.gitlab import MAX_BODY_BYTES as LARGEST_WEBHOOK
 from operations.clock import SETBACK, recover_from_setback
+from qinghai import late_presses
 from qinghai.celery import app
-from qinghai.intake import receive_feishu_event
 from qinghai.telegram_intake import receive_telegram_update
 from qinghai.worker import prepare_worker
 from stages import runner
@@ -30,6 +30,7 @@ from stages.heartbeats import beat
 log = logging.getLogger(__name__)
 
 WEB_THREADS = 8
+LATE_PRESS_SECONDS = 0.5
 # Above every view's own limit, so that a body a little too large gets an answer that names the cause.
 MAX_BODY_BYTES = LARGEST_WEBHOOK + 2**20
 
@@ -64,6 +65,11 @@ def scheduler() -> Part:
 
 def listener() -> Part:
     return _until_stopped(lambda stop: listen(_on_event, partial(_on_status, "listener"), stop))
+
+
+def presses() -> Part:
+    """Goes with the web server and the listener, whose machine may not be a worker's."""
+    return _until_stopped(_store_late_presses)
 
 
 def telegram() -> Part:
@@ -103,9 +109,19 @@ def _keep_time(stop: threading.Event) -> None:
             stop.wait(1)
 
 
+def _store_late_presses(stop: threading.Event) -> None:
+    while not stop.wait(LATE_PRESS_SECONDS):
+        if late_presses.waiting():
+            try:
+                close_old_connections()
+                late_presses.store_waiting()
+            except Exception:
+                log.exception("Presses still wait to be stored")
+
+
 def _on_event(envelope: dict[str, Any]) -> dict[str, Any] | None:
     close_old_connections()
-    return receive_feishu_event(envelope)
+    return late_presses.receive_in_time(envelope)
 
 
 def _on_update(update: dict[str, Any]) -> None:

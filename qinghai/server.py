@@ -64,6 +64,8 @@ def serve(names: Collection[str], listening: socket.socket | None, announce: Cal
     running = {name: build() for name, build in builders.items() if name in names}
     if listening:
         running["web"] = parts.web(listening)
+    if running.keys() & {"web", "listener"}:
+        running["presses"] = parts.presses()
     # A full collection would walk them all again, and stop every thread for a third of a second.
     gc.freeze()
     gc.set_threshold(20_000)

@@ -1,7 +1,7 @@
 """Feishu's webhook mode: the same events as on the long connection, posted to us."""
 
 import logging
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
@@ -15,9 +15,11 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from connectors.feishu.events import is_from_a_chat
-from connectors.feishu.webhook import FRESH_FOR, Challenge, Refused, open_request
+from connectors.feishu.webhook import FRESH_FOR, Challenge, Delivery, Refused, open_request
 from facts.models.directory import SeenSignature
+from qinghai import late_presses
 from qinghai.intake import receive_feishu_event
+from stages.patience import waiting_at_most
 
 log = logging.getLogger(__name__)
 
@@ -44,16 +46,36 @@ def _answer(request: HttpRequest) -> dict[str, Any]:
     opened = open_request(request.headers, request.body, key, token)
     if isinstance(opened, Challenge):
         return {"challenge": opened.text}
-    # A redelivery that is signed anew passes here, and is known later by the id of its event.
-    if SeenSignature.objects.filter(pk=opened.signature).exists():
-        raise Refused(409, "The request is a replay of one that has been answered.")
+    if late_presses.is_press(opened.envelope):
+        return _answer_a_press(opened)
+    _refuse_a_replay(opened)
     # News from sources comes in floods, so it shares one commit with its signature.
     with nullcontext() if is_from_a_chat(opened.envelope) else transaction.atomic():
-        answer = receive_feishu_event(opened.envelope)
+        receive_feishu_event(opened.envelope)
         # Only now, so that a request that failed can be sent again.
-        SeenSignature.objects.bulk_create([SeenSignature(pk=opened.signature)], ignore_conflicts=True)
+        _remember(opened)
     _forget_old_signatures(timezone.now().replace(second=0, microsecond=0))
+    return {}
+
+
+def _answer_a_press(delivery: Delivery) -> dict[str, Any]:
+    """It is answered even with no database. A replay that gets by is still known by the id of its event."""
+    with suppress(*late_presses.UNAVAILABLE):
+        _refuse_a_replay(delivery)
+    answer = late_presses.receive_in_time(delivery.envelope)
+    with suppress(*late_presses.UNAVAILABLE), waiting_at_most(0.2):
+        _remember(delivery)
     return answer or {}
+
+
+def _refuse_a_replay(delivery: Delivery) -> None:
+    """A redelivery that is signed anew passes here, and is known later by the id of its event."""
+    if SeenSignature.objects.filter(pk=delivery.signature).exists():
+        raise Refused(409, "The request is a replay of one that has been answered.")
+
+
+def _remember(delivery: Delivery) -> None:
+    SeenSignature.objects.bulk_create([SeenSignature(pk=delivery.signature)], ignore_conflicts=True)
 
 
 @lru_cache(maxsize=1)

@@ -107,6 +107,8 @@ class WorkItem(models.Model):
     holds_up = models.JSONField(default=list, editable=False)
     lent_priority = models.CharField(max_length=10, choices=Priority, blank=True, editable=False, db_index=True)
     revision = models.PositiveIntegerField(default=1, editable=False)
+    # When its source made that revision, unless it is the first.
+    revised_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         ordering = ["id"]

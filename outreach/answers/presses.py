@@ -45,8 +45,11 @@ def handle_press(fact: Fact, on_own_button: Callable[[Message, Fact], str | None
             return Outcome(_("Noted."))
         if fact.content["value"].get("do") == TEST_BUTTON:
             return Outcome(_("The test worked."))
-        message = Message.objects.filter(key=str(fact.content["value"].get("card")), recipient=fact.person).first()
+        message = Message.objects.filter(key=str(fact.content["value"].get("card"))).first()
         if message is None:
+            # It was sent after the backup that has since been restored.
+            return Outcome(_("I have no record of this card. Send /todo to see what is open."), is_refusal=True)
+        if message.recipient_id != fact.person_id:
             return Outcome(_("This card is for someone else."), is_refusal=True)
         nudge()
         lock_recipient(message.recipient_id)

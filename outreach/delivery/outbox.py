@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -122,9 +122,11 @@ def _make(attempts: list[Attempt], faces: list[Face]) -> None:
 def _send_together(attempts: list[Attempt], faces: list[Face]) -> list[Receipt | Exception]:
     def send(attempt: Attempt, face: Face) -> Receipt | Exception:
         try:
-            return channels.named(attempt.binding.channel).send(face.message.group or attempt.binding.channel_id, face)
+            sent = channels.named(attempt.binding.channel).send(face.message.group or attempt.binding.channel_id, face)
         except Exception as error:
             return error
+        # The channel's own time is on another clock than the wait that starts here.
+        return replace(sent, created_at=timezone.now())
 
     if len(attempts) == 1:
         return [send(attempts[0], faces[0])]
@@ -140,5 +142,4 @@ def _record_receipt(
         snapshot.plan.set(binding, chat_id=receipt.chat_id)
     if message.status == Status.READY:
         snapshot.plan.set(message, shown=digest(channels.named(binding.channel), face))
-    # Not the channel's own time, which is on another clock than the wait that starts here.
-    outcomes.record_sent(snapshot, message, receipt.message_id, snapshot.plan.now)
+    outcomes.record_sent(snapshot, message, receipt.message_id, receipt.created_at)

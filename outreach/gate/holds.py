@@ -18,6 +18,7 @@ from people.company import Company
 from people.models import Person, Policy
 from people.worktime import DAY
 
+STALE_NEWS = timedelta(days=1)
 SOON_OVER = (Reason.UNREAD_ANSWER, Reason.CHECKING_SOURCE)
 
 
@@ -56,7 +57,7 @@ def on_intent(snapshot: Snapshot, traffic: Traffic, intent: Intent, queue: Queue
         return Hold(Reason.UNREAD_ANSWER)
     hold = _on_sources(snapshot, intent, queue) or _on_the_day(company, traffic, intent, queue)
     if hold or queue.is_emergency:
-        return hold
+        return hold or _on_stale_news(matter, queue)
     if _may_be_held(intent, company) and (hold := _on_team(intent, company, traffic)):
         return hold
     cards = traffic.to(queue.person, queue.is_draft)
@@ -69,6 +70,13 @@ def on_intent(snapshot: Snapshot, traffic: Traffic, intent: Intent, queue: Queue
     heard = [each.left_at for each in cards if item and each.item == item.pk and each.kind not in ignored]
     last = max(filter(None, heard), default=None)
     return _until(Reason.COOLDOWN, last and last + timedelta(hours=company.policy.cooldown_same_topic_hours), company)
+
+
+def _on_stale_news(matter: Matter | None, queue: Queue) -> Hold | None:
+    """After a long stop or pause, an incident that has stood still for a day is no reason to wake anyone."""
+    if matter is None or matter.now - matter.last_news_at < STALE_NEWS:
+        return None
+    return _until(Reason.OUTSIDE_HOURS, matter.company.hours(queue.person).next_working(matter.now), matter.company)
 
 
 def _on_the_day(company: Company, traffic: Traffic, intent: Intent, queue: Queue) -> Hold | None:

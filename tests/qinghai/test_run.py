@@ -3,6 +3,8 @@
 import os
 import signal
 import socket
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from uuid import uuid4
@@ -111,6 +113,19 @@ def test_an_api_call_becomes_a_card_and_a_press_closes_the_concern(install, stan
 
     assert last_value_of(install, "*Concern.objects.values_list('state', 'reason').get()") == "closed said_done"
     assert last_value_of(install, "Heartbeat.objects.filter(name__in=['scan', 'listener']).count()") == "2"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(bool(os.environ.get("TEST_DATABASE_URL")), reason="Locks SQLite's file")
+def test_a_press_while_another_program_locks_the_database_is_answered_in_time_and_kept(install, standin, tmp_path):
+    with LiveQinghai(install) as server:
+        server.put_overdue("T-1", "p0")
+        [card] = eventually(lambda: standin.chat("ou_p0"))
+        standin.wait_until_connected(PATIENCE)
+        with closing(sqlite3.connect(next(tmp_path.rglob("qinghai.sqlite3")), timeout=PATIENCE)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            assert press(standin, card, "done").response["toast"]["type"] == "success"
+        eventually(lambda: "✔" in card.current_text)
 
 
 @pytest.mark.slow
