@@ -159,19 +159,26 @@ def _has_a_date() -> Q:
     return Q(pk__in=WorkStatus.objects.exclude(expected_at=None).values("item"))
 
 
-def _in_question(policy: Policy, hours_of: HoursOf, now: datetime, only: Container[str] | None) -> set[str]:
+def _in_question(policy: Policy, hours_of: HoursOf, now: datetime, only: Iterable[str] | None) -> set[str]:
     """What is soon due or has an expected date, and all that it depends on. Most plans lie further ahead."""
-    fields = ("pk", "owner", "due_at", "due_on", "depends_on")
     rows = live_work().filter(~Q(depends_on=[]) | _has_a_date()).annotate(has_a_date=_has_a_date())
-    needs, queue, horizon = {}, [], _horizons(policy, now)
-    for pk, owner, due_at, due_on, depends_on, has_a_date in rows.values_list(*fields, "has_a_date"):
+    fields = ("pk", "owner", "due_at", "due_on", "depends_on", "has_a_date")
+    needs, coming, horizon = {}, set(), _horizons(policy, now)
+    for pk, owner, due_at, due_on, depends_on, has_a_date in rows.values_list(*fields):
         hours, needs[pk] = hours_of(owner), depends_on
         due = hours.end_of_work(due_on) if due_on else due_at
-        if (only is None or pk in only) and due and now < due and (has_a_date or due <= horizon(hours)):
-            queue.append(pk)
-    found = set(queue)
+        if due and now < due and (has_a_date or due <= horizon(hours)):
+            coming.add(pk)
+    if only is not None:
+        coming &= _reached(only, grouped((needed, pk) for pk in needs for needed in needs[pk]))
+    return _reached(coming, needs)
+
+
+def _reached(starts: Iterable[str], links: Mapping[str, list[str]]) -> set[str]:
+    found = set(starts)
+    queue = list(found & links.keys())
     for pk in queue:
-        queue += (new := set(needs.get(pk, ())) - found)
+        queue += (new := set(links.get(pk, ())) - found)
         found |= new
     return found
 
@@ -180,9 +187,12 @@ def load_outlook(
     policy: Policy | None = None,
     now: datetime | None = None,
     hours_of: HoursOf | None = None,
-    only: Container[str] | None = None,
+    only: Iterable[str] | None = None,
 ) -> Outlook:
-    """For the whole company or `only` those items, whether or not `notice_danger` is on, and whoever is reading."""
+    """Whether or not `notice_danger` is on. Narrow it to what the reader may see.
+
+    With `only`, it is complete just for the items with those ids, and costs less.
+    """
     policy, now = policy or Policy.current(), now or timezone.now()
     hours_of = hours_of or Timetable(policy).of
     return foresee(load_work(policy, hours_of, _in_question(policy, hours_of, now, only)), policy, now)

@@ -46,7 +46,7 @@ def described(items: Iterable[Any]) -> list[dict[str, Any]]:
 def described_with_rows(items: Iterable[Any]) -> list[dict[str, Any]]:
     """Each that is not withheld also says where it stands."""
     listed = described(items)
-    rows = rows_by_item((each["id"] for each in listed if "title" in each), Survey(looks_ahead=False))
+    rows = rows_by_item((each["id"] for each in listed if "title" in each), Survey(focus=()))
     return [each | {"row": rows.get(each["id"])} for each in listed]
 
 

@@ -34,11 +34,12 @@ class Listed(NamedTuple):
     is_escalated: bool
 
 
-def work_lists(request: HttpRequest, manager: Person | None, survey: Survey) -> dict[str, Any]:
+def work_lists(request: HttpRequest, manager: Person | None) -> dict[str, Any]:
     """An admin who is also a manager has their own team's lists, but everyone's backlog and ownerless work."""
     rows = seen_by(manager).filter(state=OPEN).values_list("pk", "title", "project")
     work = {pk: (title, project) for pk, title, project in rows}
     matters = _matters(manager)
+    survey = Survey(focus={*work, *(each.item for each in matters)})
     followed = [each for each in matters if each.state != Concern.State.BACKLOG]
     troubled = {each.item: each for each in followed if each.is_escalated or each.state == Concern.State.STALLED}
 

@@ -27,6 +27,6 @@ def when(value: object) -> object:
 @register.simple_tag(takes_context=True)
 def held_state(context: template.Context, concern: Concern) -> dict[str, object]:
     """The concern's state, and whose holds it is under (G7). The holds are read once for a page."""
-    page: dict[str, Any] = context.render_context.dicts[0]
+    page: dict[Any, Any] = context.render_context.dicts[0]
     holds = page.setdefault("holds", Holds()).on(concern)
     return {"label": state_in_words(concern, holds), "lines": [hold_line(hold, page_reader()) for hold in holds]}

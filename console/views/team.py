@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
@@ -20,7 +21,6 @@ from outreach import managing
 from outreach.answers import Refused
 from outreach.leavers import with_open_work
 from outreach.overview.holds import Holds, hold_line
-from outreach.overview.standings import Survey
 from people.models import Person
 from people.reviewing import awaiting_review
 
@@ -38,9 +38,9 @@ def _page(request: HttpRequest, typed: QueryDict | None = None) -> HttpResponse:
     """`typed` is what a refused hold held."""
     # Read first, so that it is never newer than what the page shows.
     seen = newest_answer()
-    manager, survey = roles.person_of(request), Survey()
+    manager = roles.person_of(request)
     leavers = roles.editable_people(request).filter(status=Person.Status.LEFT)
-    context = work_lists(request, manager, survey) | {
+    context = work_lists(request, manager) | {
         "leavers": page_of(request, "leavers", with_open_work(leavers), PAGE_SIZE),
         "reviews": page_of(request, "reviews", _reviews(request, manager), PAGE_SIZE),
     }
@@ -52,9 +52,9 @@ def _page(request: HttpRequest, typed: QueryDict | None = None) -> HttpResponse:
             "colleague_field": colleague_field(DecisionForm(), manager),
             "seen": str(seen),
             "holds": manager.holds.all()[:10],
-            "holds_in_force": [hold_line(each, page_reader()) for each in survey.holds.around(manager)],
+            "holds_in_force": [hold_line(each, page_reader()) for each in Holds().around(manager)],
             "typed": typed,
-            "now": survey.now,
+            "now": timezone.now(),
         }
     return render(request, "console/team.html", context)
 

@@ -25,11 +25,11 @@ class Holds:
     def _policy(self) -> Policy:
         return Policy.current()
 
-    def on(self, concern: Concern) -> list[TeamHold]:
-        """The one that ends last comes first."""
+    def on(self, concern: Concern, *also_with: str) -> list[TeamHold]:
+        """Those over its owner or whoever it is with. The one that ends last comes first."""
         if not self._teams or concern.state in (Concern.State.CLOSED, Concern.State.BACKLOG):
             return []
-        holds = [hold for hold, team in self._teams.items() if team & {concern.owner_id, concern.holder_id}]
+        holds = [hold for hold, team in self._teams.items() if team & {concern.owner_id, concern.holder_id, *also_with}]
         return [] if holds and is_emergency(concern.item, self._policy) else holds
 
     def around(self, manager: Person) -> list[TeamHold]:

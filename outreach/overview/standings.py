@@ -1,5 +1,6 @@
 """All that is known of where an item stands, loaded for many items in a fixed number of queries."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -91,15 +92,17 @@ class Standing:
 class Survey:
     """One look at the company's work. What several lists need is read once."""
 
-    def __init__(self, looks_ahead: bool = True) -> None:
-        """Looking ahead reads the whole company's dependencies, which a list that shows no danger can do without."""
-        self._looks_ahead = looks_ahead
+    def __init__(self, focus: Collection[str] | None = None) -> None:
+        """Danger is worked out for the items whose ids are in `focus`, or for the whole company's."""
+        self._focus = focus
         self.now, self.policy, self.holds = timezone.now(), Policy.current(), Holds()
         self._timetable = Timetable(self.policy)
 
     @cached_property
     def outlook(self) -> Outlook:
-        return load_outlook(self.policy, self.now, self._timetable.of) if self._looks_ahead else Outlook()
+        if self._focus is not None and not self._focus:
+            return Outlook()
+        return load_outlook(self.policy, self.now, self._timetable.of, self._focus)
 
     def of(self, items: QuerySet[WorkItem]) -> list[Standing]:
         """The most pressing first, and none with a sensitive title or project."""
@@ -126,7 +129,8 @@ class Survey:
             standing.holds_up = self.outlook.held_up.get(item.pk, [])
             if concern := concerns.get(item.pk):
                 concern.item = item
-                standing.concern, standing.holds = concern, self.holds.on(concern)
+                standing.concern = concern
                 standing.turns, standing.escalation = turns.get(concern.pk, []), escalations.get(concern.pk)
+                standing.holds = self.holds.on(concern, *(turn.person_id for turn in standing.turns[-1:]))
             standings.append(standing)
         return standings

@@ -22,7 +22,7 @@ def lead(login):
     return client
 
 
-@pytest.mark.parametrize(("page", "queries"), [("/team/", 39), ("/me/", 41)])
+@pytest.mark.parametrize(("page", "queries"), [("/team/", 40), ("/me/", 41)])
 def test_the_queries_are_few_and_the_list_of_colleagues_is_short(lead, page, queries):
     html = lead.get(page).text
     assert html.count("<option") == MOST_LISTED + 1

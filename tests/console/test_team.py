@@ -299,3 +299,12 @@ def test_an_emergency_is_not_said_to_be_held(world, lead):
 
 def test_a_refused_hold_keeps_what_was_typed(lead):
     assert 'value="上线周"' in lead.post("/team/holds/", {"resume_on": "2026-03-01", "note": "上线周"}).text
+
+
+def test_work_that_holds_up_another_teams_launch_says_so_but_the_launch_is_not_listed(world, lead):
+    overdue(world)
+    world.item("step", title="物料", owner="zhao", depends_on=["T1"])
+    world.item("fair", title="展会", owner="zhao", due="2026-03-19", depends_on=["step"])
+
+    page = text_of(lead.get("/team/"))
+    assert ("It holds up “展会”" in page, "In danger 0" in page) == (True, True)

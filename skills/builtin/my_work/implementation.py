@@ -19,7 +19,7 @@ from skills.models import Run
 
 def my_work(run: Run) -> str:
     """The work that the person holds, the questions that await them, and what they asked to have followed up."""
-    person, survey = run.person, Survey(looks_ahead=False)
+    person, survey = run.person, Survey(focus=())
     asked = [each for each in questions_at(person, timezone.now()) if not (each.void_reason or each.is_answered)]
     own, followed = (_soonest_first(items, survey) for items in (held_by(person), asked_for_by(person)))
     sections = [
