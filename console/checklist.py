@@ -17,6 +17,8 @@ class Step:
     hint: str
     link: str
     is_done: bool
+    # Where a button that does the step posts to.
+    action: str = ""
 
 
 def checklist() -> list[Step]:
@@ -38,6 +40,13 @@ def checklist() -> list[Step]:
         f"{people}?unbound=yes",
         has_people and not unbound,
     )
+    foresight = Step(
+        _("Switch on early warnings and the morning brief"),
+        _("Qinghai then also asks about quiet work, warns of work in danger, and sends each person a daily brief."),
+        reverse("backtest"),
+        Policy.current().looks_ahead,
+        reverse("look_ahead"),
+    )
     steps = [
         Step(_("Connect Feishu"), feishu_hints.get(feishu, ""), "", feishu == "accepted"),
         Step(
@@ -53,6 +62,7 @@ def checklist() -> list[Step]:
             reverse("admin:facts_source_add"),
             WorkItem.objects.exists(),
         ),
+        foresight,
         Step(
             _("Read the drafts, then go live"),
             _("Until then, Qinghai sends nothing unprompted."),
@@ -61,4 +71,5 @@ def checklist() -> list[Step]:
         ),
     ]
     # Each newcomer is unbound for a while, which the health page says without calling the company new again.
-    return [] if all(step.is_done for step in steps if step is not binding) else steps
+    # And a company that has gone live without looking ahead has made its choice.
+    return [] if all(step.is_done for step in steps if step not in (binding, foresight)) else steps

@@ -73,6 +73,7 @@ urlpatterns = [
     ),
     path("health/drafts/", mode.drafts, name="drafts"),
     path("health/go_live/", mode.go_live, name="go_live"),
+    path("health/look_ahead/", mode.look_ahead, name="look_ahead"),
     path("health/mode/", mode.set_mode, name="set_mode"),
     path("health/facts/<int:fact_id>/try_again/", health.try_again, name="try_again"),
     path("health/sources/<int:source_id>/try_again/", health.poll_again, name="poll_again"),

@@ -191,7 +191,7 @@ class Answer(models.Model):
     phrase = models.TextField(_("the date as they said it"), blank=True)
     colleague = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", verbose_name=_("colleague"))
     # What a manager says to those below. Anyone else's words are a status.
-    note = models.TextField(_("note"), blank=True)
+    note = models.TextField(_("a manager's note"), blank=True)
     status = models.ForeignKey(WorkStatus, models.SET_NULL, null=True, related_name="answers")
     # How the matter stood, so that the answer can be taken back. See outreach.ladder.bookmarks.
     before = models.JSONField(default=dict, editable=False)

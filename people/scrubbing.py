@@ -28,7 +28,7 @@ SCRUBBER = Scrubber(
     ],
     harmless={
         **dict.fromkeys(["Department", "Policy", "CalendarDay"], "The company's settings."),
-        "BriefTimer": "Times, beside a person's id.",
+        **dict.fromkeys(["BriefTimer", "Change"], "Times, beside a person's id."),
     },
     objection=_objection,
     erase=_erase,

@@ -254,7 +254,7 @@ class World:
             message = ours[sent.uuid.partition("-")[0]]
             matters: list[tuple[str, str | None]] = [("relay" if message.sender_id else "reply", None)]
             if message.lane != Message.Lane.REPLY:
-                matters: set[int | None] = [(each.intent.kind, _about(each.intent)) for each in message.sections.all()]
+                matters = [(each.intent.kind, _about(each.intent)) for each in message.sections.all()]
             at, to = sent.at.astimezone(BEIJING), sent.open_id.removeprefix("ou_")
             lines += [Line(at, sent.message_id, to, kind, about, sent.text) for kind, about in matters]
         return lines

@@ -91,3 +91,14 @@ def set_mode(request: HttpRequest) -> HttpResponse:
             policy.save(update_fields=["mode"])
     messages.success(request, _("The mode is now “%(mode)s”.") % {"mode": policy.get_mode_display()})
     return redirect("health")
+
+
+@require_POST
+@roles.only(roles.is_admin)
+@transaction.atomic
+def look_ahead(request: HttpRequest) -> HttpResponse:
+    policy = Policy.objects.select_for_update(no_key=True).get(pk=Policy.current().pk)
+    if not policy.looks_ahead:
+        policy.look_ahead()
+    messages.success(request, _("That is switched on. The company policy has the details."))
+    return redirect("health")

@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="answer",
             name="note",
-            field=models.TextField(blank=True, verbose_name="note"),
+            field=models.TextField(blank=True, verbose_name="a manager's note"),
         ),
         migrations.AddField(
             model_name="answer",

@@ -1,4 +1,4 @@
-from datetime import time
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -195,6 +195,18 @@ class Policy(Watched):
             question = _("Every reply with “%(phrase)s” in it would go to the boss. Is that what you mean?")
             doubts["sensitive_phrases",] = question % {"phrase": short[0]}
         return doubts
+
+    @property
+    def looks_ahead(self) -> bool:
+        return self.notice_quiet or self.notice_danger or self.brief_at is not None
+
+    def look_ahead(self) -> None:
+        """These are off by default, so that an upgrade starts no new kind of message."""
+        self.notice_quiet, self.notice_danger, self.brief_at = True, True, self.brief_at or self._usual_brief_time()
+        self.save(update_fields=["notice_quiet", "notice_danger", "brief_at"])
+
+    def _usual_brief_time(self) -> time:
+        return (datetime.combine(date.min, self.work_hours_start) + timedelta(minutes=30)).time()
 
     @classmethod
     def current(cls) -> "Policy":

@@ -34,10 +34,11 @@ def burst(people: int) -> Iterator[str]:
         busy = _while_sending(live, others, cards, len(owners))
         if len({card.open_id for card in cards()}) != len(cards()):
             raise CommandError("Someone got their card twice.")
+        counts = {name: len(times) for name, times in busy.items()}
         seconds = (cards()[-1].at - due).total_seconds()
         yield (
             f"{people} people, {setup()}; {len(cards())} of {len(owners)} cards in {seconds:.0f} s, "
-            f"beside {len(busy['press'])} presses, {len(busy['emergency'])} emergencies and {len(busy['reply'])} replies"
+            + "beside {press} presses, {emergency} emergencies and {reply} replies".format_map(counts)
         )
         yield from _rates(live, len(cards()) / seconds * 60)
         for name in ("emergency", "reply"):

@@ -57,14 +57,10 @@ def rechecks(people: int) -> Iterator[str]:
 
 def gate(people: int) -> Iterator[str]:
     round_the_clock_company(people)
-    few, many = (_gate_queries(people - 1, items) for items in (50, 500))
-    yield figure(
-        "Gate queries for five cards to one person with 500 late items",
-        str(many),
-        f"{few} with 50",
-        "no more",
-        many <= few,
-    )
+    # After five cards, 50 items leave none to put off until tomorrow, which saves one statement.
+    fifty, few, many = (_gate_queries(people - 1, items) for items in (50, 51, 500))
+    what = "Gate queries for five cards to one person with 500 late items"
+    yield figure(what, str(many), f"{fifty} with 50 items, {few} with 51", "no more than with 51", many <= few)
 
 
 def _gate_queries(owner: int, items: int) -> int:

@@ -44,6 +44,7 @@ BUILTIN: dict[str, Promise | str] = {
     "reboot": _("Restart a machine"),
     "remember": _("Remember something"),
     "resolve_candidate_selection": _("Choose a colleague"),
+    "set_brief": _("Move or stop your brief"),
     "restart_service": _("Restart a service"),
     "run_command": _("Run a command"),
     "run_report": _("Make a report"),

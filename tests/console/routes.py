@@ -64,7 +64,10 @@ PAGES = {
     **{f"store/listings/<int:listing_id>/{form}/": post(ADMIN) for form in ("offer", "switch")},
     "health/": Route(ADMIN),
     "health/drafts/": Route(ADMIN),
-    **{f"health/{form}/": post(ADMIN) for form in ("go_live", "mode", "bind", "facts/<int:fact_id>/try_again")},
+    **{
+        f"health/{form}/": post(ADMIN)
+        for form in ("go_live", "mode", "look_ahead", "bind", "facts/<int:fact_id>/try_again")
+    },
     **{f"health/{form}/": post(ADMIN) for form in ("sources/<int:source_id>/try_again", "strangers/names")},
     **{
         f"health/messages/<int:message_id>/{remedy}/": post(ADMIN)

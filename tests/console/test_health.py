@@ -71,7 +71,11 @@ def test_a_new_install_says_what_is_not_set_up(admin):
 
 
 def test_a_new_install_has_a_checklist_that_ticks_itself_off(admin, hr):
-    assert health(admin).count("To do") == text_of(hr.get("/outreach/")).count("To do") == 5
+    assert text_of(hr.get("/outreach/")).count("To do") == 6
+    admin.post("/health/look_ahead/")
+    policy = Policy.current()
+    assert (policy.notice_quiet, policy.notice_danger, str(policy.brief_at)) == (True, True, "09:30:00")
+    assert health(admin).count("To do") == 5
     assert "/admin/" not in hr.get("/outreach/").text
     PersonFactory(org_level="boss").channel_bindings.create(channel_id="ou_boss")
     ensure_person("feishu", "ou_stranger")

@@ -61,8 +61,11 @@ def test_it_writes_the_settings_makes_an_admin_and_is_safe_to_repeat(setup, tmp_
     assert Policy.current().sensitive_recipient.channel_bindings.get().channel_id == "ou_boss"
     assert all(each in printed for each in ("too common", "card.action.trigger", "im:resource", "task:task:write"))
 
+    assert Policy.current().looks_ahead
+    Policy.objects.update(notice_quiet=False, notice_danger=False, brief_at=None)
     written = file.read_text()
     again, _ = setup()
+    assert not Policy.current().looks_ahead
     assert "# 备注" in written == file.read_text()
     assert (User.objects.count(), Person.objects.count()) == (1, 1)
     assert "go to 周建国" in again

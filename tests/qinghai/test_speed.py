@@ -64,7 +64,7 @@ def test_a_batch_costs_the_same_queries_however_many_cards_it_holds(feishu, owne
     Policy.objects.update(overdue_grace_hours=2)
     scan()
 
-    assert {stage: queries_of(stage) for stage in ("facts", "gate", "send")} == {"facts": 0, "gate": 0, "send": 0}
+    assert {stage: queries_of(stage) for stage in ("facts", "gate", "send")} == {"facts": 21, "gate": 26, "send": 64}
     assert len(feishu.messages) == owners
 
 

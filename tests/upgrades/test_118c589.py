@@ -66,12 +66,18 @@ def test_everything_is_whole_and_goes_on(upgraded, client):
     the_ladders_and_the_schedule_go_on(upgraded)
 
 
+def without_wording(row):
+    """A reason's code is kept, and its sentence may be improved."""
+    return row | {"decisions": [each | {"explanation": ""} for each in row.get("decisions", [])]}
+
+
 def the_api_answers_as_it_did(client):
     """It may have gained fields."""
     before = json.loads(unpacked("api.json.xz"))
     for name, rows in before["lists"].items():
         now = client.get(f"/api/v1/{name}/", headers={"Authorization": f"Token {before['token']}"}).json()["results"]
-        assert [{field: row[field] for field in rows[0]} for row in now] == rows, name
+        for row, old in zip(now, rows, strict=True):
+            assert without_wording({field: row[field] for field in old}) == without_wording(old), name
     assert {row["item"]: row["state"] for row in before["lists"]["concerns"]} == {
         "stalled": "stalled",
         "quiet": "quiet",

@@ -8,6 +8,9 @@ from django.utils import translation
 
 from connectors.errors import TryLater
 from connectors.feishu.scopes import ESSENTIAL, FEATURES, feature_called
+from facts.models import WorkItem
+from operations.checkup import admins
+from people.models import Policy
 from qinghai import environment, feishu_setup, interview
 from qinghai.database import prepare_database
 
@@ -41,6 +44,11 @@ class Command(BaseCommand):
         self._save(interview.ask_for_the_model() | interview.ask_for_the_address())
         self.stdout.write(f"Wrote {Path.cwd() / '.env'}.\n\n")
         prepare_database()
+        if not (admins().exists() or WorkItem.objects.exists()):
+            Policy.current().look_ahead()
+            self.stdout.write(
+                "Quiet work, work in danger and the morning brief are on. They start as drafts, like the rest."
+            )
         self.stdout.write(interview.make_first_admin() + "\n\n")
         self.stdout.write(interview.choose_sensitive_recipient() + "\n\n")
         if not owner:

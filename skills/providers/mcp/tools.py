@@ -33,7 +33,7 @@ LONGEST_SHAPE = 400
 class Tool(Action):
     schema: dict[str, Any]
 
-    def validate(self, args: Any) -> dict[str, Any]:
+    def validate(self, args: Any, *, is_typed: bool = False) -> dict[str, Any]:
         """What was left out stays out, for the server to apply its own defaults."""
         if not isinstance(args, Mapping):
             raise WrongArguments(_("The arguments must be names with values."))
