@@ -109,7 +109,7 @@ def _make(attempts: list[Attempt], faces: list[Face]) -> None:
         for attempt, face, result in zip(attempts, faces, results, strict=True):
             message = fresh[attempt.message.pk]
             if isinstance(result, Receipt):
-                _record_receipt(snapshot, message, attempt, face, result)
+                _record_receipt(snapshot, message, attempt.binding, face, result)
             elif isinstance(result, ServiceError):
                 if str(result) != message.error:
                     log.warning("%s did not accept message %s: %s", attempt.binding.channel, message.pk, result)
@@ -135,8 +135,9 @@ def _send_together(attempts: list[Attempt], faces: list[Face]) -> list[Receipt |
         return [each.result() for each in sending]
 
 
-def _record_receipt(snapshot: Snapshot, message: Message, attempt: Attempt, face: Face, receipt: Receipt) -> None:
-    binding, accepted_at = attempt.binding, snapshot.plan.now
+def _record_receipt(
+    snapshot: Snapshot, message: Message, binding: ChannelBinding, face: Face, receipt: Receipt
+) -> None:
     if not message.group:
         snapshot.plan.set(binding, chat_id=receipt.chat_id)
     if message.status == Status.READY:
