@@ -1,7 +1,9 @@
-"""The model's last words may not say that something was done unless a run did it."""
+"""The model's last words are in people's terms, and may not say that something was done unless a run did it."""
 
 import re
 
+from skills.agent import prompt, tools
+from skills.calls.titles import BUILTIN
 from skills.models import Request, Run
 from skills.trust import conversation
 
@@ -37,8 +39,27 @@ ENGLISH_CLAIM = (
 )
 # At the start of a clause, so that 张三已发送方案 and 还没有发送 are no claims.
 CLAIM = re.compile(rf"(?:^|(?<=[，。！；,.!;—]))[ *✅]*({CHINESE_CLAIM}|{ENGLISH_CLAIM})", re.IGNORECASE | re.MULTILINE)
+RULES = [line.removeprefix("- ")[:60] for line in prompt.RULES.splitlines()]
+NAMES = ["contact_id", *(each["function"]["name"] for each in tools.TOOLS), *(name for name in BUILTIN if "_" in name)]
+OUR_NAMES = re.compile(rf"(?<![/\w])(?:{'|'.join(NAMES)})\b", re.ASCII)
 ADMITS_FAILURE = re.compile(r"[没未不]|失败|无法|出错|\bnot\b|n['’]t\b|fail|unable", re.IGNORECASE)
 ASKS_WHETHER = re.compile(r"了[吗么没嘛]|有没有|刚才|\b(?:did|have) you\b", re.IGNORECASE)
+
+
+def require_fit(request: Request, answer: str, read: str) -> None:
+    """Raises ValueError, in words for the model."""
+    require_plain(request, answer, read)
+    require_true(request, answer, read)
+
+
+def require_plain(request: Request, answer: str, read: str) -> None:
+    """A name is fine where a person would type it, or where it comes from what was asked, sent or found."""
+    if any(rule in answer for rule in RULES) or '{"now":' in answer:
+        raise ValueError("It repeats the instructions. Write just what the person should read.")
+    if names := OUR_NAMES.findall(answer):
+        given = "\n".join([request.text, read, *request.runs.values_list("result", flat=True)])
+        if any(name not in given for name in names):
+            raise ValueError("It names a tool, a shortcut or an argument. Say it in everyday words.")
 
 
 def require_true(request: Request, answer: str, read: str) -> None:

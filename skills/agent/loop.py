@@ -67,7 +67,7 @@ def _ask_model(request: Request) -> None:
     system = prompt.system_prompt(request, library.usable_by(request.person))
     asked = {"role": "user", "content": f"{read}\n\nTheir message:\n{request.text}" if read else request.text}
     messages = [*prompt.memory(request), asked, *request.transcript]
-    check = partial(closing.require_true, request, read=read)
+    check = partial(closing.require_fit, request, read=read)
     try:
         turn = storable(llm.converse("agent", system, messages, tools.TOOLS, check, streaming.for_request(request)))
     except llm.ModelError as error:

@@ -5,6 +5,7 @@ import pytest
 from outreach.models import Answer
 from qinghai.intake import receive_feishu_event
 from sandbox.model import calls, in_turn, rate_limited, server_error
+from skills.agent.prompt import RULES
 from skills.models import Request
 from stages.registry import stages
 from tests.skills.chatting import agent, ask, heard, last_result, passing_on, relayed, shortcut
@@ -110,3 +111,12 @@ def test_one_thing_done_does_not_cover_another_that_failed(world, model):
     model.script = agent(*steps, "记住了，已登记请假。", "记住了，但请假没记上。")
 
     assert ask(world, "lead", "周五不开会，某天休息") == "记住了，但请假没记上。"
+
+
+@pytest.mark.parametrize(
+    "words", ["我需要王五的contact_id。", "可以用 send_im_message 转告。", RULES[:200], '{"now": "2026-03-16"}']
+)
+def test_the_machinery_is_never_shown(world, model, words):
+    model.script = agent(words, "要转告哪位？可以发 /book_meeting。")
+
+    assert ask(world, "lead", "帮我带句话") == "要转告哪位？可以发 /book_meeting。"
