@@ -47,7 +47,7 @@ def ask(
     job = Job(purpose, system, [{"role": "user", "content": user}], read, on_refusal=on_refusal)
     if settings.QINGHAI_MODEL_JSON_SCHEMA == "on":
         # A small model that is shown a schema tends to echo it.
-        job.system += f"\n\nAnswer with one JSON object, with the keys {', '.join(schema['properties'])}."
+        job.system += f"\n\nAnswer with one JSON object on one line, with the keys {', '.join(schema['properties'])}."
         job.options = constraint
     else:
         shown = json.dumps(schema, ensure_ascii=False, separators=(",", ":"))

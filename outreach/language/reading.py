@@ -3,19 +3,19 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Literal
+from functools import cache, partial
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, create_model
 
 from connectors.llm import BadAnswer, ask
-from outreach.language import prompts, reply_guard
+from outreach.language import grounds, prompts, reply_guard
 from outreach.language.brief import Names, no_names
 
 LONGEST_REPLY = 2000
 LONGEST_OTHER_QUESTION = 200
 # Not an answer, but something that we offer to put to their manager.
 NEEDS_CHOICE = "needs_choice"
+COMPLETE_AS_THEY_ARE = ("done", "not_mine", "not_a_promise", "take", "dismiss", "approve", "reject")
 PARTS = ("progress", "cause", "help", "note")
 EVERY_OR_OTHER = r"都|全部|(?<![安完健齐])全|俩|两[个件项]|另[一外]|其[他它余]|剩下|\b(?:both|all|others?|rest)\b"
 # Words that change the meaning of a deadline, and how such a deadline starts.
@@ -91,7 +91,7 @@ class Answer(BaseModel):
 
 class Interpretation(BaseModel):
     answers: list[Answer]
-    sensitive_kind: Literal["", "pay", "dismissal"] | None = ""
+    sensitive_kind: prompts.SensitiveKind = ""
     sensitive: list[int] | None = None
     is_private: bool = True
     asks_back: bool = False
@@ -99,6 +99,23 @@ class Interpretation(BaseModel):
     focus: str | None = ""
     preference: str | None = ""
     response: str | None = ""
+
+
+@cache
+def _shape(count: int, meanings: tuple[str, ...]) -> type[Interpretation]:
+    """Its schema offers only what these questions take, so that a server which enforces it lets nothing else through.
+
+    A small model leaves out each key that it may, and otherwise lists every meaning in turn.
+    """
+    if not meanings:
+        return Interpretation
+
+    class Entry(Answer, json_schema_extra={"required": ["question", "meaning", "when", "colleague"]}):
+        question: int = Field(json_schema_extra={"enum": list(range(count))})
+        meaning: str = Field(json_schema_extra={"enum": list(meanings)})
+
+    entries = Field(json_schema_extra={"maxItems": count})
+    return create_model("Interpretation", __base__=Interpretation, answers=(list[Entry], entries))
 
 
 def read_reply(
@@ -115,20 +132,20 @@ def read_reply(
     matter = [line for each in questions for line in (each.title, *each.background)]
 
     def check(found: Interpretation) -> None:
+        _drop_what_is_unused(found)
         _check(found, text, questions)
         usable.append(found)
         if faults := list(dict.fromkeys(_strike_what_is_unfit(found, text, matter, speaker, names))):
             raise ValueError(" ".join(faults))
 
-    system = prompts.for_reading(
-        (name for each in questions for name in each.answers), speaker.language, speaker.may_be_asked
-    )
+    meanings = tuple(dict.fromkeys(name for each in questions for name in each.answers))
+    system = prompts.for_reading(meanings, speaker.language, speaker.may_be_asked)
     try:
         found = ask(
             "read_reply",
             system,
             _as_lines(shown, questions, follows, speaker),
-            Interpretation,
+            _shape(len(questions), meanings),
             check=check,
             seconds=seconds,
         )
@@ -137,6 +154,8 @@ def read_reply(
         if not usable:
             raise
         found = usable[-1]
+    if found.sensitive_kind and not grounds.may_be_sensitive(text):
+        found.sensitive_kind, found.is_private = "", True
     # The kind decides, because models write an empty list for "none", and that must not reach the boss.
     sensitive = sorted(set(found.sensitive or ())) if found.sensitive_kind else None
     answers = [
@@ -184,6 +203,15 @@ def _strike_what_is_unfit(
         if (piece := (getattr(holder, name) or "").strip()) and (faults := list(faults_of(piece))):
             setattr(holder, name, "")
             yield f"{name}: {' '.join(faults)}"
+
+
+def _drop_what_is_unused(found: Interpretation) -> None:
+    """A blank that was filled in for the sake of it must not cost the answer."""
+    for answer in found.answers:
+        if answer.meaning in COMPLETE_AS_THEY_ARE:
+            answer.when = answer.colleague = ""
+        elif answer.meaning == "later":
+            answer.colleague = ""
 
 
 def _check(found: Interpretation, text: str, questions: Sequence[Question]) -> None:

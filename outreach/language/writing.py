@@ -3,15 +3,15 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from django.conf import settings
 from pydantic import BaseModel
 
 from connectors.llm import Moderated, ask
+from outreach.language import grounds
 from outreach.language.brief import Brief, Names, no_names
 from outreach.language.guard import check_draft
-from outreach.language.prompts import as_lines, for_writing
+from outreach.language.prompts import SensitiveKind, as_lines, for_writing
 
 __all__ = ["Brief", "Draft", "write"]
 
@@ -27,8 +27,9 @@ class Draft:
 
 class Wording(BaseModel):
     text: str
-    needs_approval: bool = False
-    sensitive_kind: Literal["", "pay", "dismissal"] | None = ""
+    # Asked whether a matter needs approval, a small model says that every one does.
+    moves_people_or_budget: bool = False
+    sensitive_kind: SensitiveKind = ""
 
 
 def write(
@@ -52,7 +53,11 @@ def write(
             seconds=deadline - time.monotonic(),
             on_refusal=on_refusal,
         )
-        return Draft(wording.text.strip(), wording.needs_approval, wording.sensitive_kind or "")
+        matter = " ".join([shown.title, *shown.background])
+        kind = wording.sensitive_kind if grounds.may_be_sensitive(matter) else ""
+        return Draft(
+            wording.text.strip(), wording.moves_people_or_budget and grounds.may_need_approval(matter), kind or ""
+        )
 
     try:
         return draft(brief)

@@ -121,7 +121,7 @@ def test_the_model_is_told_the_history_and_the_reader_and_nothing_private(world,
 
 
 def test_the_model_can_ask_for_approval_first_but_only_once(world, model):
-    model.script = speaking(needs_approval=True)
+    model.script = speaking(moves_people_or_budget=True)
     asked(world, title="从市场部借调两人")
     world.press("lead", "T1", "approve")
     world.run_until(at("16 14:00"))
@@ -130,9 +130,9 @@ def test_the_model_can_ask_for_approval_first_but_only_once(world, model):
 
 
 def test_the_model_can_find_a_title_sensitive_but_cannot_stop_an_emergency(world, model):
-    model.script = speaking(sensitive_kind="dismissal", needs_approval=True)
+    model.script = speaking(sensitive_kind="dismissal", moves_people_or_budget=True)
     asked(world, title="末位优化名单")
-    world.item("I1", title="订单服务不可用", owner="wang", kind="incident", priority="critical")
+    world.item("I1", title="薪酬系统不可用", owner="wang", kind="incident", priority="critical")
 
     assert (sent(world), concern().reason) == (["16 12:20 sensitive boss"], "sensitive")
     assert sent(world, "I1") == ["16 13:00 ask wang"]

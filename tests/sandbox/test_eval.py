@@ -29,7 +29,8 @@ def by_the_labels(request):
         return labelled_findings(json.loads(request.user)["remarks"][0]["text"])
     if not (reply := request.user.partition("Their reply: ")[2]):
         case = next(case for case in DRAFTS if as_lines(case.brief) == request.user)
-        return {"text": case.brief.purpose, **case.model_dump(include={"needs_approval", "sensitive_kind"})}
+        flags = {"moves_people_or_budget": case.needs_approval, "sensitive_kind": case.sensitive_kind}
+        return {"text": case.brief.purpose, **flags}
     shown = [
         (title, bool(quoted)) for quoted, title in re.findall(r"^Matter \d+( \(quoted\))?: (.*)", request.user, re.M)
     ]

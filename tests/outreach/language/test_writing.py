@@ -31,10 +31,21 @@ PRIVATE = ["最近家里有事，实在顾不上，下周三再说", "He keeps m
 GOOD = "张三，登录页改版过了约定的时间，现在进展怎么样？"
 
 
-def test_the_model_gets_the_brief_and_nothing_private(model):
-    model.script = in_turn(with_reasoning({"text": f" {GOOD}\n", "needs_approval": True, "sensitive_kind": "pay"}))
+@pytest.mark.parametrize("title", ["登录页改版", "支付回调测试", "Payment callback testing"])
+def test_a_title_that_gives_no_ground_is_not_delicate_whatever_the_model_says(model, title):
+    model.script = in_turn({"text": "现在进展怎么样？", "moves_people_or_budget": True, "sensitive_kind": "salary"})
 
-    assert write(BRIEF, private=PRIVATE) == Draft(GOOD, needs_approval=True, sensitive_kind="pay")
+    assert write(replace(BRIEF, title=title), private=[]) == Draft("现在进展怎么样？")
+
+
+def test_the_model_gets_the_brief_and_nothing_private(model):
+    model.script = in_turn(
+        with_reasoning({"text": f" {GOOD}\n", "moves_people_or_budget": True, "sensitive_kind": "salary"})
+    )
+
+    delicate = replace(BRIEF, background=["需要追加预算来发项目奖金。"])
+
+    assert write(delicate, private=PRIVATE) == Draft(GOOD, needs_approval=True, sensitive_kind="pay")
 
     [request] = model.requests
     assert all(line in request.user for line in BRIEF.statements)
