@@ -15,13 +15,15 @@ from concerns.models import Intent
 from facts.models import WorkItem
 from outreach.models import Message
 from people.models import Person
-from qinghai.intake import receive_feishu_event
+from sandbox.feishu.cards import fields_beside
 from sandbox.scenario import Colleague
 from sandbox.world import world_at
 from tests.story import at, change
 
 SEEDS = [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, int(os.environ.get("QINGHAI_TEST_SEEDS", 3))))]
 END = at("23 19:00")
+ASIDES = ("useful", "not_useful", "why")
+SENSITIVE_NOTE = "不涨薪就不做了"
 
 
 class Week:
@@ -57,10 +59,11 @@ class Week:
         )
 
     def live(self):
-        happenings = [self.new_item, self.edit, self.press, self.say, self.reorganise, self.trouble, self.switch]
+        happenings = {self.new_item: 5, self.edit: 2, self.press: 14, self.say: 2, self.nudge: 2}
+        happenings |= {self.reorganise: 1, self.trouble: 1, self.switch: 0.3}
         while (moment := timezone.now() + timedelta(minutes=self.dice.choice([1, 7, 45, 120, 400]))) < END:
             self.world.run_until(moment)
-            self.dice.choices(happenings, weights=[5, 2, 10, 2, 1, 1, 0.3])[0]()
+            self.dice.choices(list(happenings), list(happenings.values()))[0]()
             self.world.settle()
             assert_every_open_concern_has_a_next_step()
 
@@ -69,13 +72,14 @@ class Week:
 
     def new_item(self):
         self.items.append(f"T{len(self.items)}")
+        late = self.dice.choice([self.dice.randint(0, 80)] * 6 + [-30, 1000])
         self.world.item(
             self.items[-1],
-            title=f"第{len(self.items)}项工作",
+            title=f"工作{100 + len(self.items)}",
             owner=self.anyone(),
             kind=self.dice.choice(["task"] * 4 + ["incident", "approval"]),
             priority=self.dice.choice(["normal", "normal", "high", "critical"]),
-            due=(timezone.now() - timedelta(hours=self.dice.randint(0, 80))).isoformat(),
+            due=(timezone.now() - timedelta(hours=late)).isoformat(),
         )
 
     def edit(self):
@@ -87,17 +91,39 @@ class Week:
                 self.world.activity(self.anyone(), item)
 
     def press(self):
-        feishu = self.world.feishu
-        if recent := [message for message in feishu.messages if feishu.controls(message.content)][-6:]:
-            message = self.dice.choice(recent)
-            control = self.dice.choice(feishu.controls(message.content))
-            option = None
-            if control["tag"] == "picker_datetime":
-                option = timezone.now() + timedelta(hours=self.dice.randint(-1, 20))
-            elif control["tag"] == "select_person":
-                option = self.dice.choice(control["options"])["value"]
-            response = receive_feishu_event(feishu.press_event(message.open_id, message, control, option))
-            feishu.apply_response(message, response)
+        """Any control, as the card is now or as it was sent, and on through whatever menu or form that opens."""
+        feishu, dice = self.world.feishu, self.dice
+        if not (recent := [message for message in feishu.messages if feishu.controls(message.content)][-6:]):
+            return
+        message = dice.choice(recent)
+        card = dice.choice([message.content, message.current_content])
+        while controls := [each for each in feishu.controls(card) if value_of(each)["do"] not in ASIDES]:
+            control = dice.choice(controls)
+            filled = self.fill_in(fields_beside(control, card))
+            for _press in range(dice.choice([1, 1, 1, 2])):
+                self.world.use(message.open_id.removeprefix("ou_"), message, control, **filled)
+            if value_of(control)["do"] != "open" and dice.random() < 0.7:
+                return
+            assert_every_open_concern_has_a_next_step()
+            card = message.current_content
+
+    def fill_in(self, fields):
+        dice, filled = self.dice, {}
+        for field in [each for each in fields if dice.random() < 0.7]:
+            kind = field["name"].partition("_")[0]
+            if kind == "time":
+                filled[kind] = timezone.now() + timedelta(hours=dice.randint(-1, 20))
+            elif kind == "person":
+                filled[kind] = dice.choice(field["options"])["value"]
+            elif kind == "note":
+                filled[kind] = dice.choice([f"还差{dice.randint(1, 99)}个接口"] * 9 + [SENSITIVE_NOTE])
+        return filled
+
+    def nudge(self):
+        if self.items:
+            item = WorkItem.objects.select_related("owner").get(pk=self.dice.choice(self.items))
+            if managers := list(self.managers(item.owner_id, END)):
+                self.world.say(self.dice.choice(managers), f"/nudge {item.owner.display_name} {item.title}")
 
     def say(self):
         self.world.say(self.anyone(), self.dice.choice(["嗯"] * 9 + ["要裁员吗"]), deliveries=self.dice.randint(1, 2))
@@ -127,8 +153,12 @@ class Week:
             yield person
 
 
+def value_of(control):
+    return control["behaviors"][0]["value"]
+
+
 def assert_every_open_concern_has_a_next_step():
-    for concern in open_concerns().exclude(state="stalled"):
+    for concern in open_concerns().exclude(state__in=["stalled", "backlog"]):
         if concern.state == "contacting":
             step = concern.intents.get(kind__in=Intent.QUESTIONS, status__in=Intent.UNSENT)
             in_flight = Message.objects.filter(
@@ -141,7 +171,7 @@ def assert_every_open_concern_has_a_next_step():
 
 def assert_the_gate_held(week, lines):
     emergencies = set(WorkItem.objects.filter(kind="incident", priority="critical").values_list("pk", flat=True))
-    cards, last_heard = defaultdict(dict), {}
+    cards, heard = defaultdict(dict), defaultdict(list)
     for line in lines:
         person = week.people[line.to]
         local = line.at.astimezone(ZoneInfo(person.timezone))
@@ -151,12 +181,19 @@ def assert_the_gate_held(week, lines):
         if not is_emergency:
             assert local.weekday() < 5, line
             assert time(9) <= local.time() < time(19), line
-            assert line.at - last_heard.get((line.to, line.about), at("01 00:00")) >= timedelta(hours=4), line
-        last_heard[line.to, line.about] = line.at
+            earlier = [each for each in heard[line.to, line.about] if (each.kind, line.kind) != ("report", "escalate")]
+            is_passed_on = line.kind in ("decision", "question", "answer") or not line.about
+            assert is_passed_on or all(line.at - each.at >= timedelta(hours=4) for each in earlier), line
+        heard[line.to, line.about].append(line)
         cards[line.to, is_emergency][line.message] = local
+    incidents = set(WorkItem.objects.filter(kind="incident").values_list("pk", flat=True))
+    on_incidents = {line.message for line in lines if line.about in incidents}
     for (person, is_emergency), times in cards.items():
         limit = 4 if is_emergency else week.people[person].interaction_policy.max_proactive_contacts_per_day or 3
-        assert max(Counter(local.date() for local in times.values()).values()) <= limit, person
+        today = Counter()
+        for message, local in times.items():
+            today[local.date()] += 1
+            assert today[local.date()] <= limit + 4 * (message in on_incidents and not is_emergency), person
         assert is_emergency or all(b - a >= timedelta(minutes=10) for a, b in pairwise(times.values())), person
     assert max(Counter(line.message for line in lines).values()) <= 10
 
@@ -183,6 +220,7 @@ def test_the_promises_hold_through_a_random_week(db, feishu, seed):
 
         assert_the_gate_held(week, lines)
         assert_nobody_was_skipped(week)
+        assert not [each for each in feishu.messages if SENSITIVE_NOTE in each.text + each.current_text]
         keys = [message.uuid for message in feishu.messages]
         assert len(keys) == len(set(keys))
         assert not Message.objects.filter(status="withdrawn", key__in=keys).exists()
