@@ -13,16 +13,6 @@ from people.models import Person
 State = Concern.State
 Action = Decision.Action
 
-NEXT_STATES = {
-    State.BACKLOG: {State.CONTACTING, State.STALLED, State.CLOSED},
-    State.CONTACTING: set(State),
-    State.WAITING: set(State),
-    State.QUIET: set(State) - {State.BACKLOG},
-    State.STALLED: set(State) - {State.BACKLOG},
-    # Only to take back what closed it.
-    State.CLOSED: set(State) - {State.CLOSED},
-}
-
 
 def open_concerns() -> QuerySet[Concern]:
     return Concern.objects.exclude(state=State.CLOSED)
@@ -69,8 +59,9 @@ def _move(
     case: Case, state: State, reason: str, wait_from: datetime | None = None, due_at: datetime | None = None
 ) -> None:
     concern, closed = case.concern, state == State.CLOSED
-    if state not in NEXT_STATES[State(concern.state)]:
-        raise ValueError(f"Concern {concern.pk} cannot go from {concern.state} to {state}.")
+    # Any other move can happen, as an answer can come late or be taken back.
+    if closed and not concern.is_open:
+        raise ValueError(f"Concern {concern.pk} is closed already.")
     case.plan.set(concern, state=state, reason=reason, wait_from=wait_from, due_at=due_at)
     case.plan.set(
         concern, closed_at=case.now if closed else None, closed_revision=case.item.revision if closed else None

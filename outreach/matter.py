@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import takewhile
 
 from concerns.case import Case
 from concerns.models import Concern, Intent
 from concerns.past import Shelf
+from concerns.reasons import Reason
 from concerns.sources import Sources
 from concerns.titles import sensitive_topic_in
 from facts.models import WorkStatus
 from outreach.models import Answer
 from people.models import Person
+
+Meaning = Answer.Meaning
 
 
 @dataclass(eq=False)
@@ -33,6 +37,11 @@ class Matter(Case):
     def clear_answers(self) -> list[Answer]:
         return [each for each in self.answers if each.is_meaningful]
 
+    def said_by(self, person: Person) -> list[Answer]:
+        """Their clear answers to this concern, with those that they have taken back."""
+        theirs = [each for each in self.all_answers if (each.concern, each.person) == (self.concern, person)]
+        return [each for each in theirs if each.meaning not in Answer.SETTLING_NOTHING]
+
     def last_answer(self, *meanings: str, before: Intent | None = None) -> Answer | None:
         """The newest with one of these meanings, or with none given, the newest that is clear."""
         alike = [each for each in self.answers if each.meaning in meanings] if meanings else self.clear_answers
@@ -44,14 +53,40 @@ class Matter(Case):
         return self.concern.is_open and bool(self.concern.bookmark)
 
     @property
+    def nudges(self) -> list[Answer]:
+        """Work that falls due gets a new concern, and whoever wanted to know of it still does."""
+        earlier = reversed(self.concerns[: self.concerns.index(self.concern)])
+        concerns = [self.concern, *takewhile(lambda each: each.reason == Reason.FELL_DUE, earlier)]
+        return [each for each in self.all_answers if each.meaning == Meaning.NUDGE and each.concern in concerns]
+
+    @property
+    def open_questions(self) -> list[Answer]:
+        """Those of managers that have had no answer (A11). A note from someone who was not asked is none."""
+        found: list[Answer] = []
+        for each in self.clear_answers:
+            if each.meaning == Meaning.QUESTION:
+                found.append(each)
+            elif each.meaning != Meaning.TELL or (found and each.person == found[-1].turn.person):
+                found = []
+        return found
+
+    @property
     def askers(self) -> list[Person]:
-        """Whoever hears each new status (S3), and a manager whose question has had no answer yet (A11)."""
-        found = [each.person for each in self.answers if each.meaning == Answer.Meaning.NUDGE]
-        if (asked_in := self.item.requested_in) and asked_in.person:
-            found.append(asked_in.person)
-        if (last := self.last_answer()) and last.meaning == Answer.Meaning.QUESTION:
-            found.append(last.person)
-        return list(dict.fromkeys(found))
+        """Whoever hears each new status (S3), or waits for the answer to a question (A11)."""
+        asked_in = self.item.requested_in
+        found = [each.person for each in (*self.nudges, *filter(None, [asked_in]), *self.open_questions)]
+        return list(dict.fromkeys(filter(None, found)))
+
+    @property
+    def still_to_hear(self) -> list[Person]:
+        """Those who have asked, and have been told nothing since."""
+        asked = {
+            each.person: each.recorded_at
+            for each in (*self.nudges, *self.open_questions)
+            if each.concern == self.concern
+        }
+        heard = {each.recipient: each.sent_at for each in self.intents_of(None, Intent.Kind.ANSWER) if each.sent_at}
+        return [person for person, at in asked.items() if heard.get(person, at) <= at]
 
     @property
     def last_news_at(self) -> datetime:

@@ -179,6 +179,15 @@ class Answer(models.Model):
         NUDGE = "nudge", _("Asked how it is going")
 
     SETTLING_NOTHING = (Meaning.UNCLEAR, Meaning.NUDGE)
+    # The words that come with these are a note, and no status.
+    FOR_THOSE_BELOW = (
+        Meaning.DECIDE,
+        Meaning.QUESTION,
+        Meaning.DISMISS,
+        Meaning.HAND_TO,
+        Meaning.APPROVE,
+        Meaning.REJECT,
+    )
 
     concern = models.ForeignKey(Concern, models.CASCADE, related_name="answers")
     turn = models.ForeignKey(Turn, models.CASCADE, related_name="answers")

@@ -1,23 +1,22 @@
 """What each button on a card about work does. Each returns its toast, or raises Refused."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from django.utils.translation import gettext as _
 
 from concerns.intents import redraw
 from concerns.models import Intent
 from concerns.titles import sensitive_topic_in
-from facts.models import Fact, WorkStatus
+from facts.models import WorkStatus
 from facts.models.statuses import LONGEST_NOTE
-from outreach.answers import Refused, sensitive, statuses
-from outreach.answers.corrections import retract
+from outreach.answers import Refused, corrections, sensitive
+from outreach.answers.press import Press
 from outreach.answers.questions import answers_for
 from outreach.answers.responses import respond
 from outreach.answers.taking import answer_question
-from outreach.matter import Matter
-from outreach.models import Answer, Message
+from outreach.models import Answer
 from outreach.snapshot import Snapshot
 from outreach.wording.answers import conclusion
 from outreach.wording.controls import MORE, TAKE_A_PERSON, TAKE_A_TIME
@@ -27,58 +26,6 @@ from people.models import Person
 Meaning = Answer.Meaning
 
 MOST_DAYS = 3
-
-
-@dataclass(frozen=True)
-class Press:
-    snapshot: Snapshot
-    message: Message
-    fact: Fact
-    colleague: Person | None
-    note: str
-
-    @property
-    def do(self) -> str:
-        return str(self.fact.content["value"].get("do"))
-
-    @property
-    def matter_id(self) -> int | None:
-        """The intent that the control belongs to. None for one at the foot of the card."""
-        wanted = self.fact.content["value"].get("matter")
-        return wanted if wanted is None or isinstance(wanted, int) else -1
-
-    @property
-    def on_card(self) -> list[Intent]:
-        shown = [each.intent for each in self.snapshot.sections_of(self.message)]
-        return [each for each in shown if self.matter_id in (None, each.pk)]
-
-    def questions(self, meaning: str = "") -> list[Intent]:
-        """Those of the control that can be answered, and for one at the foot of the card, with that answer."""
-        offers = {each: answers_for(self.snapshot.matter_of(each), each) for each in self.on_card}
-        if found := [each for each, offered in offers.items() if offered and (self.matter_id or meaning in offered)]:
-            return found
-        raise Refused(_("This no longer needs an answer from you."))
-
-    def answers(self) -> list[tuple[Matter, Answer]]:
-        """Their last on the control's matter, or all that came of the message which this card answers."""
-        matters = (
-            [self.snapshot.matter_of(each) for each in self.on_card]
-            if self.matter_id
-            else self.snapshot.matters.values()
-        )
-        found = []
-        for matter in filter(None, matters):
-            theirs = [each for each in matter.answers if each.person == self.message.recipient]
-            if self.matter_id:
-                found += [(matter, each) for each in theirs if each.is_meaningful][-1:]
-            else:
-                found += [
-                    (matter, each) for each in theirs if each.fact_id and each.fact_id == self.message.in_reply_to_id
-                ]
-        return found
-
-    def show(self, opened: str) -> None:
-        self.snapshot.plan.set(self.message, opened=opened, opened_for=self.matter_id if opened else None)
 
 
 def act(press: Press) -> str:
@@ -112,11 +59,22 @@ def _answer(press: Press, meaning: Meaning) -> str:
         press.show(meaning)
         return ""
     said = {"until": _until(press) if meaning in TAKE_A_TIME else None, "colleague": _colleague(press, meaning)}
-    for question in questions:
-        answer = Answer(person=person, fact=fact, given_at=fact.occurred_at, meaning=meaning, note=press.note, **said)
-        answer_question(snapshot.matters[question.concern_id or 0], question, answer)
+    answer = partial(Answer, person=person, fact=fact, given_at=fact.occurred_at, meaning=meaning, note=press.note)
+    _answer_each(snapshot, [(question, answer(**said)) for question in questions])
     press.show("")
-    return _("Noted: %(conclusion)s") % {"conclusion": conclusion(answer, person)}
+    return _("Noted: %(conclusion)s") % {"conclusion": conclusion(answer(**said), person)}
+
+
+def _answer_each(snapshot: Snapshot, answers: list[tuple[Intent, Answer]]) -> None:
+    """A matter that has just ended is no reason to leave out the others, nor to say that nothing was done."""
+    refusals = []
+    for question, answer in answers:
+        try:
+            answer_question(snapshot.matters[question.concern_id or 0], question, answer)
+        except Refused as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(answers):
+        raise refusals[0] if refusals else Refused(_("This no longer needs an answer from you."))
 
 
 def _until(press: Press) -> datetime | None:
@@ -171,69 +129,16 @@ def _explain(press: Press) -> str:
     return see_the_chat()
 
 
-def _take_back(press: Press) -> str:
-    questions: list[Intent] = []
-    refusal, is_written = Refused(_("That has been taken back already.")), False
-    for matter, answer in [each for each in press.answers() if each[1].is_meaningful]:
-        try:
-            retract(matter, answer)
-        except Refused as error:
-            refusal = error
-        else:
-            questions += filter(None, [answer.question])
-            is_written = not statuses.cancel_writes(answer) or is_written
-    if not questions:
-        raise refusal
-    lines = [_("It is in the tracker already, so please correct it there too.")] if is_written else []
-    if press.matter_id is None:
-        press.snapshot.plan.set(press.message, buttons=[])
-        lines.insert(0, _("Sorry about that. I have taken it back; please tell me with the buttons."))
-    if lines:
-        respond(press.snapshot, press.fact, lines, [each for each in questions if not each.void_reason])
-    return _("Taken back.")
-
-
-def _withhold(press: Press) -> str:
-    said = [(matter, answer) for matter, answer in press.answers() if answer.status and answer.words]
-    if not said:
-        raise Refused(_("That has been taken back already."))
-    is_written = False in [statuses.withhold(matter, answer) for matter, answer in said]
-    press.show("")
-    lines = [_("I have withheld what you said, and taken it off the cards that showed it. Your answer stands.")]
-    lines += [_("It is in the tracker already, so please correct it there too.")] if is_written else []
-    if press.matter_id is None:
-        kept = [each for each in press.message.buttons if each["do"] not in ("withhold", "correct")]
-        press.snapshot.plan.set(press.message, buttons=kept, preface="\n".join(lines), text="\n".join(lines))
-    return " ".join(lines)
-
-
-def _correct(press: Press) -> str:
-    """The status goes at once, and their own note takes its place."""
-    questions = [
-        answer.question for _matter, answer in press.answers() if answer.question and not answer.question.void_reason
-    ]
-    withheld = _withhold(press)
-    if questions:
-        respond(
-            press.snapshot,
-            press.fact,
-            [_("Please write what I should pass on instead.")],
-            questions,
-            opened=Meaning.TELL,
-        )
-    return withheld
-
-
 def _ask_manager(press: Press) -> str:
     """They agree that a choice be put to their manager, in the words that they were shown."""
-    offers = [(matter, each) for matter, each in press.answers() if each.status and not each.is_meaningful]
     _use_up(press)
-    for matter, offer in offers:
-        if not (offer.status and offer.question):
-            continue
-        answer = Answer(person=offer.person, fact=press.fact, given_at=press.fact.occurred_at, meaning=Meaning.BLOCKED)
-        answer.status = WorkStatus(progress=offer.status.progress, help_wanted=offer.status.help_wanted)
-        answer_question(matter, offer.question, answer)
+    fact, answers = press.fact, []
+    for _matter, offer in press.answers():
+        if offer.status and offer.question and not offer.is_meaningful:
+            answer = Answer(person=offer.person, fact=fact, given_at=fact.occurred_at, meaning=Meaning.BLOCKED)
+            answer.status = WorkStatus(help_wanted=offer.status.help_wanted)
+            answers.append((offer.question, answer))
+    _answer_each(press.snapshot, answers)
     return _("I will put it to your manager.")
 
 
@@ -247,7 +152,7 @@ def _use_up(press: Press) -> None:
     """An offer on a reply is taken up once."""
     if press.do not in [each["do"] for each in press.message.buttons]:
         raise Refused(_("That has been done already."))
-    press.snapshot.plan.set(press.message, buttons=[])
+    press.snapshot.plan.set(press.message, buttons=[each for each in press.message.buttons if each["do"] != press.do])
 
 
 def _put_back(press: Press) -> str:
@@ -261,9 +166,9 @@ ACTIONS: dict[str, Callable[[Press], str]] = {
     "useful": _rate,
     "not_useful": _rate,
     "why": _explain,
-    "misread": _take_back,
-    "withhold": _withhold,
-    "correct": _correct,
+    "misread": corrections.take_back,
+    "withhold": corrections.withhold,
+    "correct": corrections.correct,
     "ask_manager": _ask_manager,
     sensitive.WITHDRAW: lambda press: sensitive.withdraw(press.snapshot, press.message),
     sensitive.PUT_BACK: _put_back,

@@ -14,6 +14,7 @@ from concerns.models import Intent
 from facts import inbox
 from facts.models import Fact
 from outreach.answers import Refused, buttons
+from outreach.answers.press import Press
 from outreach.answers.responses import respond
 from outreach.brief.buttons import prepare_press
 from outreach.channels.face import Face
@@ -70,7 +71,7 @@ def _press(message: Message, fact: Fact, toast: str | None, is_refusal: bool) ->
         snapshot.plan.set(message, shown="", redraw_at=snapshot.plan.now + REDRAW_DELAY)
         redraws = {each.pk: each.redraw_at for each in snapshot.intents}
         try:
-            press = buttons.Press(snapshot, message, fact, colleague and snapshot.company.people[colleague.pk], note)
+            press = Press(snapshot, message, fact, colleague and snapshot.company.people[colleague.pk], note)
             toast = toast or buttons.act(press)
         except Refused as refusal:
             toast, is_refusal = str(refusal), True
@@ -96,7 +97,7 @@ def _colleague(fact: Fact) -> Person | None:
 
 def _behind(reply: Message) -> QuerySet[Intent] | None:
     """A reply's buttons act on what came of the message that it answers."""
-    if not (reply.in_reply_to_id and reply.buttons):
+    if not reply.in_reply_to_id:
         return None
     answered = Intent.objects.filter(answers__fact=reply.in_reply_to_id)
     lately = (reply.created_at - timedelta(minutes=1), reply.created_at)

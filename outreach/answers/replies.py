@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from concerns.models import Intent
 from concerns.reasons import Reason
 from concerns.titles import sensitive_topic_in
+from concerns.work_state import may_be_named
 from connectors import llm
 from facts import inbox
 from facts.models import Fact
@@ -65,14 +66,8 @@ def handle_reply(fact: Fact, reply: Reply, buttons: tuple[Button, ...] = ()) -> 
                 snapshot, fact, [each for each in meant if names_plainly(text, title_of(each))] or meant, topic
             )
         else:
-            _respond(
-                snapshot,
-                fact,
-                meant,
-                reading,
-                _take_all(snapshot, fact, questions, meant, reading, colleagues),
-                buttons,
-            )
+            response = _take_all(snapshot, fact, questions, meant, reading, colleagues)
+            _respond(snapshot, fact, meant, reading, response, buttons)
     return True
 
 
@@ -117,12 +112,11 @@ def _respond(
         lines += _explain(fact, meant)
     if reading.is_cleared:
         snapshot.plan.set(fact, content=fact.content | {"is_cleared": True})
-        snapshot.plan.call(note_reading, fact, reading.focus, reading.preference)
-        lines += (
-            [_("I have put this in your profile: %(wish)s") % {"wish": reading.preference}]
-            if reading.preference
-            else []
-        )
+        # The focus could be any of the matters that they were asked about.
+        is_nameable = all(may_be_named(each.item, each.policy) for each in snapshot.matters.values())
+        snapshot.plan.call(note_reading, fact, reading.focus if is_nameable else "", reading.preference)
+        if reading.preference:
+            lines.append(_("I have put this in your profile: %(wish)s") % {"wish": reading.preference})
     lines = list(filter(None, lines)) or [_why_not_understood(fact, response.unsettled)]
     buttons = [*(Button(label, do, None) for do, label in response.buttons.items()), *more]
     respond(snapshot, fact, lines, response.unsettled, buttons, response.opened)

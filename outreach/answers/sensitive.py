@@ -72,8 +72,10 @@ def withdraw(snapshot: Snapshot, reply: Message) -> str:
     notices = [each for each in notices if not each.void_reason]
     if any(map(_may_have_left, notices)):
         raise Refused(_("It is too late: I have told %(name)s already.") % {"name": notices[-1].recipient})
-    if not (matter or notices):
+    if not reply.buttons:
         raise Refused(_("That has been taken back already."))
+    if not (matter or notices):
+        raise Refused(_("The matter has moved on since, so that cannot be taken back."))
     drop(snapshot.plan, notices, Reason.MISREAD)
     if matter:
         _reopen(matter, Reason.MISREAD)
@@ -97,7 +99,7 @@ def put_back(matter: Matter | None, notice: Intent | None) -> str:
         raise Refused(_("The matter has moved on since, so that cannot be taken back."))
     matter.plan.set(matter.concern, is_put_back=True)
     _reopen(matter, Reason.PUT_BACK)
-    return _("I will follow the work up as before.")
+    return _("I will follow the work up as before.") if matter.concern.is_open else _("This matter is closed.")
 
 
 def _reopen(matter: Matter, why: Reason) -> None:

@@ -1,6 +1,7 @@
 """The status in an answer (S1): keeping it, writing it to the source (S4), and taking it off every card again."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from itertools import takewhile
 
 from django.utils import timezone, translation
 
@@ -8,7 +9,8 @@ from concerns.intents import REDRAW_DELAY, redraw
 from concerns.models import Intent
 from facts.log import storable_text
 from facts.models import Fact, WorkStatus
-from facts.statuses import gist
+from facts.scrubbing import BLANK_STATUS
+from facts.statuses import gist, standing
 from facts.trackers.writing import cancel_write, write_back
 from outreach.answers.questions import TIME_TO_TAKE_BACK, has_taken_it
 from outreach.answers.work_state import forget_answer
@@ -21,14 +23,12 @@ from outreach.wording.plain import plain_statement
 
 Meaning = Answer.Meaning
 
-FOR_THOSE_BELOW = (Meaning.DECIDE, Meaning.QUESTION, Meaning.DISMISS, Meaning.HAND_TO, Meaning.APPROVE, Meaning.REJECT)
-
 
 def draw_from(matter: Matter, answer: Answer) -> None:
     """The answer may bring an unsaved status in the model's words, or a note as it was typed."""
     status, answer.status = answer.status or WorkStatus(), None
     answer.note = storable_text(answer.note)
-    if answer.meaning in FOR_THOSE_BELOW:
+    if answer.meaning in Answer.FOR_THOSE_BELOW:
         return
     status.note, answer.note = answer.note, ""
     # A manager's date says only when to ask them again.
@@ -37,6 +37,7 @@ def draw_from(matter: Matter, answer: Answer) -> None:
     if not (status.words or status.expected_at):
         return
     if answer.meaning == Meaning.TELL:
+        status.expected_at = _date_in_force(matter, answer)
         _take_as_a_correction(matter, answer)
     status.item, status.person, status.fact, status.said_at = matter.item, answer.person, answer.fact, matter.now
     matter.statuses.append(matter.plan.add(status))
@@ -44,9 +45,16 @@ def draw_from(matter: Matter, answer: Answer) -> None:
     redraw(matter.plan, [each for each in matter.questions(to=matter.concern.holder) if each.is_standing][-1:])
 
 
+def _date_in_force(matter: Matter, answer: Answer) -> datetime | None:
+    """A note leaves the date that they gave as it was, so the newest status has to carry it."""
+    theirs = [each.expected_at for each in standing(matter.statuses)[-1:] if each.person == answer.person]
+    return next((each for each in theirs if each and each > matter.now), None)
+
+
 def _take_as_a_correction(matter: Matter, answer: Answer) -> None:
-    """Words that follow on the heels of their last replace them, also on the cards that have gone."""
-    last = next((each for each in reversed(matter.clear_answers) if each.person == answer.person and each.words), None)
+    """Words that follow on the heels of their last replace them, unless a colleague has spoken in between."""
+    in_a_row = takewhile(lambda each: each.person == answer.person, reversed(matter.clear_answers))
+    last = next((each for each in in_a_row if each.words), None)
     if last and last.status and matter.now - last.recorded_at <= TIME_TO_TAKE_BACK:
         withhold(matter, last)
 
@@ -67,7 +75,7 @@ def write_to_source(matter: Matter, answer: Answer) -> None:
     write_back(
         matter.item,
         answer.person,
-        key=f"answer:{answer.pk}:{status.pk if status else ''}",
+        key=f"answer:{answer.pk}:{'words' if answer.words else ''}",
         done=answer.meaning == Meaning.DONE and answer.person == answer.turn.person,
         status=said,
         due=answer.until if answer.meaning == Meaning.DECIDE else None,
@@ -87,8 +95,7 @@ def withhold(matter: Matter, answer: Answer) -> bool:
     assert answer.status
     withdraw(matter, answer)
     if answer.status.expected_at:
-        kept = {name: getattr(answer.status, name) for name in ("item", "person", "fact", "said_at", "expected_at")}
-        matter.statuses.append(matter.plan.add(WorkStatus(**kept)))
+        matter.plan.set(answer.status, is_withdrawn=False, **BLANK_STATUS)
     if is_in_time := cancel_writes(answer):
         matter.plan.call(write_to_source, matter, answer)
     return is_in_time
@@ -97,11 +104,11 @@ def withhold(matter: Matter, answer: Answer) -> bool:
 def withdraw(matter: Matter, answer: Answer) -> None:
     matter.plan.call(forget_answer, answer)
     if answer.status:
+        matter.plan.call(_take_off_the_record, answer, bool(answer.words))
         matter.plan.set(answer.status, is_withdrawn=True)
-        matter.plan.call(_take_off_the_record, answer)
 
 
-def _take_off_the_record(answer: Answer) -> None:
+def _take_off_the_record(answer: Answer, had_words: bool) -> None:
     """The model's wording goes too, as it was written with the status in view."""
     results = answer.concern.item.facts.filter(fact_type=Fact.Type.OUTREACH_RESULT, recorded_at__gte=answer.recorded_at)
     for fact in results:
@@ -111,9 +118,7 @@ def _take_off_the_record(answer: Answer) -> None:
     sections = Section.objects.filter(intent__concern__item=answer.concern.item)
     since = sections.filter(message__created_at__gte=answer.recorded_at).exclude(status="")
     # An older card shows the newest status for as long as it can be answered.
-    showing = (
-        since | sections.filter(intent__kind__in=Intent.QUESTIONS) if answer.status and answer.status.words else since
-    )
+    showing = since | sections.filter(intent__kind__in=Intent.QUESTIONS) if had_words else since
     cards = Message.objects.filter(pk__in=showing.values("message"), left_at__isnull=False)
     snapshot = load(messages=list(cards))
     for message in snapshot.messages:

@@ -8,7 +8,6 @@ from concerns.models import Intent
 from facts.models import Fact, WorkStatus
 from outreach.answers import Refused
 from outreach.answers.questions import answers_for
-from outreach.answers.statuses import FOR_THOSE_BELOW
 from outreach.answers.taking import answer_question
 from outreach.language.reading import NEEDS_CHOICE, Understood
 from outreach.matter import Matter
@@ -51,7 +50,7 @@ def take(
     if meaning == NEEDS_CHOICE:
         _offer_to_ask(matter, question, answer, response)
         return
-    if meaning in FOR_THOSE_BELOW:
+    if meaning in Answer.FOR_THOSE_BELOW:
         answer.status, answer.note = None, understood.note or understood.help
     if missing := _fill_in(matter, question, answer, understood, colleagues):
         if not response.unsettled:
@@ -71,7 +70,7 @@ def take(
     response.buttons["misread"] = _("That is not what I meant")
     if answer.words:
         response.lines.append(_("I will pass this on: %(status)s") % {"status": answer.words})
-        response.lines.append(who_will_read(matter, question))
+        response.lines.append(who_will_read(matter, question, answer.meaning))
         response.buttons |= {"correct": _("Correct it"), "withhold": _("Do not pass it on")} if answer.status else {}
 
 

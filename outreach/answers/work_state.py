@@ -52,3 +52,5 @@ def note_reading(fact: Fact, focus: str, preference: str) -> None:
 def forget_answer(answer: Answer) -> None:
     for person_id in sorted(filter(None, {answer.person_id, answer.turn.blocks_id})):
         withdraw_dialog_signals(person_id, source=f"answer:{answer.pk}")
+    if answer.fact_id:
+        withdraw_dialog_signals(answer.person_id, source=f"fact:{answer.fact_id}")

@@ -57,10 +57,10 @@ def resume(matter: Matter, mark: Bookmark) -> None:
         once.rest(matter)
     elif state == State.CONTACTING and (steps := [each for each in matter.unsent if each.kind in Intent.QUESTIONS]):
         lifecycle.contact(matter, steps[-1])
-    elif state == State.QUIET or (state == State.WAITING and chain.tried(matter, matter.turn, to=holder)):
-        lifecycle.wait(matter, holder, reason, since, chain.wait_ends(matter, holder, reason, since))
     else:
-        lifecycle.wait(matter, holder, Reason.PEACE, since, chain.wait_ends(matter, holder, Reason.PEACE, since))
+        if state != State.QUIET and reason != Reason.AWAITING_APPROVAL:
+            reason = Reason.AWAITING_ANSWER if chain.tried(matter, matter.turn, to=holder) else Reason.PEACE
+        lifecycle.wait(matter, holder, reason, since, chain.wait_ends(matter, holder, reason, since))
 
 
 def rewind(matter: Matter, mark: Bookmark, why: Reason) -> None:

@@ -63,8 +63,13 @@ def tell(matter: Matter, turn: Turn, kind: str, person: Person, reason: str, **m
 def go_on_without(matter: Matter, person: Person, reason: Reason) -> None:
     """They have not answered, or cannot be reached."""
     turn = matter.turn
-    for asker in matter.askers if person == turn.person else ():
-        tell(matter, turn, Kind.ANSWER, asker, reason)
+    if person == turn.person:
+        for asker in matter.askers:
+            tell(matter, turn, Kind.ANSWER, asker, reason)
+    else:
+        told = [person, *(each.recipient for each in matter.unsent if each.kind == Kind.ANSWER)]
+        for asker in [each for each in matter.still_to_hear if each not in told]:
+            tell(matter, turn, Kind.ANSWER, asker, Reason.NO_ANSWER)
     if matter.is_aside:
         bookmarks.resume(matter, matter.concern.bookmark)
     elif reason == Reason.NO_ANSWER and chain.has_climbed_lately(matter):
@@ -145,7 +150,8 @@ def record_delivery(plan: Plan, matter: Matter | None, intent: Intent, at: datet
         # It was dropped while on the wire. All we can do is update the card.
         redraw(plan, [intent])
     elif matter and intent.kind in Intent.QUESTIONS:
-        overtaken = [Kind.UPDATE]
+        # An emergency's card shows the decision, which would otherwise follow it in the morning.
+        overtaken = [Kind.UPDATE, *([Kind.DECISION] if wakes_people(intent, matter.policy) else [])]
         if intent.kind == Kind.ESCALATE:
             overtaken += [Kind.REPORT, Kind.ANSWER]
             plan.set(matter.concern, escalated_at=at)

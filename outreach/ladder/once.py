@@ -10,6 +10,7 @@ from concerns.reasons import Reason
 from facts.models import WorkItem
 from outreach.ladder import chain
 from outreach.matter import Matter
+from outreach.policy import is_emergency
 
 TOPICS = (Reason.GONE_QUIET, Reason.FLAGGED, Reason.NUDGED, Reason.DUE_SOON)
 # How long those that a person opens last with no answer. A brief's button gives its answer at once.
@@ -42,7 +43,8 @@ def verdict_on(matter: Matter) -> Verdict:
     if concern.topic in LIVES and item.state == WorkItem.State.OPEN:
         is_fresh = concern.reason == Reason.ASKED_ONCE and matter.now < concern.opened_at + LIVES[concern.topic]
         is_late = isinstance(verdict, Signal) and verdict.topic not in TOPICS
-        if matter.is_aside or (not is_late and (is_fresh or _is_being_worked_out(matter))):
+        can_wait = matter.is_aside and not is_emergency(item, matter.policy)
+        if can_wait or (not is_late and (is_fresh or _is_being_worked_out(matter))):
             return Signal(Reason(concern.topic), concern.opened_at)
         if not is_late:
             return NoSignal(Reason.NUDGE_OVER if concern.topic == Reason.NUDGED else Reason.NOT_DUE)

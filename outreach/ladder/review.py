@@ -13,13 +13,12 @@ from facts.models.writes import day_of
 from outreach.ladder import chain, moves, once, rerouting
 from outreach.matter import Matter
 from outreach.models import Answer
-from outreach.policy import is_draft_for
+from outreach.policy import is_draft_for, is_emergency
 from people.models import Policy
 
 Kind, Status, State = Intent.Kind, Intent.Status, Concern.State
 
 TIME_TO_COME_BACK = timedelta(days=1)
-ASKING = (Answer.Meaning.NUDGE, Answer.Meaning.QUESTION)
 
 
 def review(matter: Matter) -> None:
@@ -30,6 +29,8 @@ def review(matter: Matter) -> None:
     drafts = [each for each in matter.intents if each.status == Status.DRAFTED]
     if drafts and matter.policy.mode == Policy.Mode.LIVE and not is_draft_for(concern.owner, matter.company):
         _go_live(matter, drafts, signal)
+    if matter.is_aside and is_emergency(matter.item, matter.policy):
+        _stop_asking_aside(matter)
     if concern.state == State.CONTACTING:
         _reconsider_next_step(matter)
     rerouting.reroute(matter)
@@ -51,7 +52,6 @@ def _recheck(matter: Matter) -> Signal | None:
     verdict = once.verdict_on(matter)
     if item.owner_id != concern.owner_id and item.state == WorkItem.State.OPEN:
         _end(matter, Reason.REASSIGNED)
-        matter.plan.call(evaluate, item)
     elif isinstance(verdict, NoSignal) and not _outlasts(matter, verdict.reason):
         _end(matter, verdict.reason)
     elif concern.state != State.BACKLOG and (topic := matter.sensitive_title):
@@ -60,13 +60,27 @@ def _recheck(matter: Matter) -> Signal | None:
 
 
 def _end(matter: Matter, reason: Reason) -> None:
-    """Whoever asked and has heard nothing since is told why they will hear no more."""
-    asked = {each.person: each.recorded_at for each in matter.answers if each.meaning in ASKING}
-    heard = {each.recipient: each.sent_at for each in matter.intents_of(None, Kind.ANSWER) if each.sent_at}
-    owed = [each for each in matter.askers if each in asked and heard.get(each, asked[each]) <= asked[each]]
+    """What a colleague said for another still goes, while the work does. Whoever asked hears why no more will."""
+    goes_on = matter.item.state == WorkItem.State.OPEN and reason != Reason.REASSIGNED
+    unsent = [each for each in matter.unsent if each.kind in (Kind.DECISION, Kind.ANSWER)]
+    owed = dict.fromkeys([*matter.still_to_hear, *(each.recipient for each in unsent if each.kind == Kind.ANSWER)])
     moves.resolve(matter, reason)
-    for person in owed:
+    for news in unsent if goes_on else ():
+        owed.pop(news.recipient, None)
+        moves.tell(matter, matter.turn_of(news), news.kind, news.recipient, news.reason, about=news.about)
+    # Work that has fallen due is asked about afresh, and they hear of that.
+    for person in owed if reason != Reason.FELL_DUE else ():
         moves.tell(matter, matter.turn, Kind.ANSWER, person, Reason.MOVED_ON)
+    if reason == Reason.REASSIGNED or (reason == Reason.FELL_DUE and is_emergency(matter.item, matter.policy)):
+        matter.plan.call(evaluate, matter.item)
+
+
+def _stop_asking_aside(matter: Matter) -> None:
+    """G5: a question aside waits for working hours, and what has become an emergency cannot wait with it."""
+    turn = matter.turn
+    drop(matter.plan, matter.questions(turn), Reason.PRIORITY_RAISED)
+    matter.plan.set(matter.concern, bookmark={})
+    moves.ask(matter, turn, turn.person, turn.reason)
 
 
 def _outlasts(matter: Matter, reason: Reason) -> bool:

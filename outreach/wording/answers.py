@@ -1,6 +1,7 @@
 """What people have answered, as others read it: conclusions, statuses and notes, and never a typed reply (L6)."""
 
 from collections.abc import Iterable
+from itertools import dropwhile, takewhile
 
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,8 @@ from people.models import Person
 from people.times import when
 
 Meaning = Answer.Meaning
+
+MOST_IN_A_ROW = 3
 
 
 def conclusion(answer: Answer, reader: Person) -> str:
@@ -36,10 +39,20 @@ def news_of(matter: Matter, intent: Intent) -> list[str]:
         return []
     reader, statuses = intent.recipient, standing(matter.statuses)
     news = list(zip((each.said_at for each in statuses), status_lines(statuses, reader), strict=True))
-    decision = matter.last_answer(Meaning.DECIDE)
-    lately = [each for each in matter.clear_answers[-2:] if each.note and each.meaning != Meaning.DECIDE]
-    news += [(each.recorded_at, _from_a_manager(each, reader)) for each in filter(None, [decision, *lately[-1:]])]
+    news += [(each.recorded_at, _from_a_manager(each, reader)) for each in _from_managers(matter)]
     return [line for _at, line in sorted(news, key=lambda each: each[0])]
+
+
+def _from_managers(matter: Matter) -> list[Answer]:
+    """A manager may say one thing in several goes, such as what is to be done and then by when. All of it counts."""
+    answers = matter.clear_answers
+    decisions = dropwhile(lambda each: each.meaning != Meaning.DECIDE, reversed(answers))
+    in_force = list(takewhile(lambda each: each.meaning == Meaning.DECIDE, decisions))[:MOST_IN_A_ROW]
+    # A question stays for as long as its answer is the last word.
+    before_the_last = takewhile(lambda each: each.meaning == Meaning.QUESTION, reversed(answers[:-1]))
+    lately = [*matter.open_questions[-MOST_IN_A_ROW:], *list(before_the_last)[: MOST_IN_A_ROW - 1]]
+    lately += [each for each in answers[-2:] if each.note and each.meaning != Meaning.DECIDE]
+    return [each for each in answers if each in (*in_force, *lately)]
 
 
 def _from_a_manager(answer: Answer, reader: Person) -> str:
@@ -52,7 +65,7 @@ def _from_a_manager(answer: Answer, reader: Person) -> str:
     return form % {"name": answer.person, "when": when(answer.recorded_at, reader), "what": what}
 
 
-def who_will_read(matter: Matter, question: Intent) -> str:
+def who_will_read(matter: Matter, question: Intent, meaning: str) -> str:
     """S1: said beside the note field, and with every status that is drawn from a reply."""
     speaker, turn = question.recipient, matter.turn_of(question)
     nearest = [turn.person, turn.blocks, *matter.askers, matter.company.manager_of(turn.person)]
@@ -60,8 +73,12 @@ def who_will_read(matter: Matter, question: Intent) -> str:
     readers = _("%(names)s, managers, HR and colleagues asked about this will read it.") % {"names": named}
     if not named:
         readers = _("Managers, HR and colleagues asked about this will read it.")
-    is_written = turn.blocks is None and can_write_back(matter.item)
-    return " ".join([readers, *([_("It is also written to the tracker.")] if is_written else [])])
+    if turn.blocks or meaning in Answer.FOR_THOSE_BELOW or not can_write_back(matter.item):
+        return readers
+    is_sure = speaker == turn.person
+    return f"{readers} " + (
+        _("It is also written to the tracker.") if is_sure else _("It may also be written to the tracker.")
+    )
 
 
 def names(people: Iterable[Person]) -> str:

@@ -36,16 +36,15 @@ def for_matter(snapshot: Snapshot, message: Message, intent: Intent) -> Form:
         return Form([Control("button", _("Follow the work up as before"), target | {"do": "put_back"})])
     labels = _labels(matter, intent)
     answers = [_answer(meaning, labels[meaning], target) for meaning in offered]
-    note = _("Note (optional). %(readers)s") % {"readers": who_will_read(matter, intent)}
     opened = message.opened if message.opened_for == intent.pk else ""
+    note = _("Note (optional). %(readers)s") % {"readers": who_will_read(matter, intent, opened)}
     if opened in offered:
         return _form(matter, intent, Meaning(opened), target, note)
-    last = next((each for each in reversed(matter.clear_answers) if each.person == intent.recipient), None)
-    undo = []
-    if last and (last.question == intent or intent.is_answered) and can_be_taken_back(matter, last):
+    theirs, undo = matter.said_by(intent.recipient), []
+    if theirs and (theirs[-1].question == intent or intent.is_answered) and can_be_taken_back(matter, theirs[-1]):
         undo.append(Control("button", _("Take it back"), target | {"do": "misread"}))
     if offered and opened == MORE:
-        if last and last.status and last.words:
+        if any(each.status and each.words for each in theirs):
             answers.append(Control("button", _("Withhold what I said"), target | {"do": "withhold"}))
         rest = answers if intent.is_answered else answers[IN_VIEW:]
         return Form([*rest, _opener(_("Back"), "", target)], note, is_open=True)

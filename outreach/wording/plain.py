@@ -30,7 +30,7 @@ SENTENCES = {
     Reason.HANDED_OVER: _("%(by)s has handed this to you. When could you get to it?"),
     Reason.NUDGED: _("%(askers)s asked me how this is going. Where does it stand?"),
     Reason.QUESTIONED: _("%(by)s has a question about this. Could you answer it?"),
-    Reason.DECIDED: _("%(by)s has decided how to go on with this. You need answer only if that will not work."),
+    Reason.DECIDED: _("%(by)s has decided how to go on with this."),
     Reason.BLOCKER_DISMISSED: _("%(by)s has decided that I should stop asking %(name)s, so this is back with you."),
     Reason.DISMISSED: _("%(by)s has decided that I should stop following this up."),
     Reason.MISREAD: _("%(name)s has taken back what I last told you about this, so please disregard it."),
@@ -96,6 +96,9 @@ def plain_statement(matter: Matter, intent: Intent) -> str:
     topic, turn, reason = matter.concern.sensitive_topic, matter.turn_of(intent), Reason(intent.reason)
     unreached = [each for each in matter.intents_of(turn, *Intent.LADDER) if each.status == Intent.Status.UNREACHABLE]
     answer = matter.last_answer(*BEHIND.get(reason, ()), before=intent)
+    if intent.kind == Kind.ANSWER and answer and answer.meaning == Meaning.TELL and not answer.words:
+        # They have withheld it since, and there is nothing else to their answer.
+        reason = Reason.NO_ANSWER if reason == Reason.ANSWERED else reason
     return str(NEWS.get((Kind(intent.kind), reason)) or SENTENCES[reason]) % {
         "name": intent.about,
         "blocked": turn.blocks,
@@ -112,5 +115,7 @@ def plain_statement(matter: Matter, intent: Intent) -> str:
 def has_replied(matter: Matter, reminder: Intent) -> bool:
     """L7: whether they have said anything at all since they were asked."""
     asked = [each for each in matter.questions(to=reminder.recipient) if each.kind != Kind.REMIND and each.sent_at]
-    theirs = [each for each in matter.all_answers if each.person == reminder.recipient]
+    theirs = [
+        each for each in matter.all_answers if each.person == reminder.recipient and each.meaning != Meaning.NUDGE
+    ]
     return any(each.recorded_at >= last.created_at for each in theirs for last in asked[-1:])

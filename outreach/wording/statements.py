@@ -55,7 +55,7 @@ def facts_of(matter: Matter, reader: Person) -> list[str]:
         facts.append(_("Owner: %(name)s") % {"name": matter.concern.owner})
     if item.requested_in:
         facts.append(_("%(name)s asked me to follow this up") % {"name": item.requested_in.person})
-    if nudgers := [each.person for each in matter.answers if each.meaning == Meaning.NUDGE and each.person != reader]:
+    if nudgers := [each.person for each in matter.nudges if each.person != reader]:
         facts.append(_("%(names)s would like to know") % {"names": names(nudgers)})
     if item.said_in:
         facts.append(
@@ -132,6 +132,8 @@ def _notice(matter: Matter, intent: Intent) -> str:
     if intent.kind == Kind.APPROVAL:
         wait = _working_hours(matter.policy.approval_expiry_hours)
         return _("Your approval counts once, and this request lapses after %(wait)s.") % {"wait": wait}
+    if intent.reason == Reason.DECIDED and matter.concern.is_open:
+        return _("You need answer only if that will not work.")
     if intent.kind != Kind.REMIND:
         return ""
     if intent.is_aside:

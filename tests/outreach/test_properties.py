@@ -99,8 +99,8 @@ class Week:
         card = dice.choice([message.content, message.current_content])
         while controls := [each for each in feishu.controls(card) if value_of(each)["do"] not in ASIDES]:
             control = dice.choice(controls)
-            filled = self.fill_in(fields_beside(control, card))
             for _press in range(dice.choice([1, 1, 1, 2])):
+                filled = self.fill_in(fields_beside(control, message.current_content, message.content))
                 self.world.use(message.open_id.removeprefix("ou_"), message, control, **filled)
             if value_of(control)["do"] != "open" and dice.random() < 0.7:
                 return
