@@ -19,7 +19,7 @@ from outreach.answers.taking import answer_question
 from outreach.models import Answer
 from outreach.snapshot import Snapshot
 from outreach.wording.answers import conclusion
-from outreach.wording.controls import MORE, TAKE_A_PERSON, TAKE_A_TIME
+from outreach.wording.controls import MORE, NEED_A_NOTE, TAKE_A_PERSON, TAKE_A_TIME
 from outreach.wording.statements import explanation
 from people.models import Person
 
@@ -55,7 +55,7 @@ def _answer(press: Press, meaning: Meaning) -> str:
         press.show("")
         sensitive.hear(snapshot, fact, questions, topic)
         return see_the_chat()
-    if meaning in (Meaning.TELL, Meaning.QUESTION) and not press.note and press.message.opened != meaning:
+    if meaning in NEED_A_NOTE and not press.note and press.message.opened != meaning:
         press.show(meaning)
         return ""
     said = {"until": _until(press) if meaning in TAKE_A_TIME else None, "colleague": _colleague(press, meaning)}

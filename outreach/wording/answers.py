@@ -70,9 +70,11 @@ def who_will_read(matter: Matter, question: Intent, meaning: str) -> str:
     speaker, turn = question.recipient, matter.turn_of(question)
     nearest = [turn.person, turn.blocks, *matter.askers, matter.company.manager_of(turn.person)]
     named = names(each for each in nearest if each and each != speaker)
-    readers = _("%(names)s, managers, HR and colleagues asked about this will read it.") % {"names": named}
+    readers = _("%(names)s, managers, HR and colleagues who ask or are asked about this will read it.") % {
+        "names": named
+    }
     if not named:
-        readers = _("Managers, HR and colleagues asked about this will read it.")
+        readers = _("Managers, HR and colleagues who ask or are asked about this will read it.")
     if turn.blocks or meaning in Answer.FOR_THOSE_BELOW or not can_write_back(matter.item):
         return readers
     is_sure = speaker == turn.person

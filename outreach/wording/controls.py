@@ -22,6 +22,7 @@ Target = dict[str, Any]
 IN_VIEW = 3
 MORE = "more"
 TAKE_A_TIME = (Meaning.LATER, Meaning.WAITING, Meaning.DECIDE)
+NEED_A_NOTE = (Meaning.TELL, Meaning.QUESTION)
 TAKE_A_PERSON = (Meaning.BLOCKED, Meaning.HAND_TO)
 
 
@@ -37,7 +38,8 @@ def for_matter(snapshot: Snapshot, message: Message, intent: Intent) -> Form:
     labels = _labels(matter, intent)
     answers = [_answer(meaning, labels[meaning], target) for meaning in offered]
     opened = message.opened if message.opened_for == intent.pk else ""
-    note = _("Note (optional). %(readers)s") % {"readers": who_will_read(matter, intent, opened)}
+    note = who_will_read(matter, intent, opened)
+    note = note if opened in NEED_A_NOTE or offered[:1] == (Meaning.TELL,) else _optional(note)
     if opened in offered:
         return _form(matter, intent, Meaning(opened), target, note)
     theirs, undo = matter.said_by(intent.recipient), []
@@ -63,11 +65,14 @@ def _ahead_of_time(message: Message, listing: Intent, target: Target) -> Form:
         return Form([Control("button", label, target | {"do": Meaning.NUDGE})])
     if (message.opened, message.opened_for) != (Meaning.LATER, listing.pk):
         return Form([_answer(Meaning.DONE, _("It is done"), target), _answer(Meaning.LATER, _("New date…"), target)])
-    readers = _("Managers, HR and colleagues asked about this will read it.")
+    readers = _("Managers, HR and colleagues who ask or are asked about this will read it.")
     if listing.item and listing.item.origin_id:
         readers += " " + _("It may also be written to the tracker.")
-    note = _("Note (optional). %(readers)s") % {"readers": readers}
-    return _with_fields(Meaning.LATER, target, _("I will stay quiet until then."), note)
+    return _with_fields(Meaning.LATER, target, _("I will stay quiet until then."), _optional(readers))
+
+
+def _optional(readers: str) -> str:
+    return _("Note (optional). %(readers)s") % {"readers": readers}
 
 
 def _labels(matter: Matter, intent: Intent) -> dict[Meaning, str]:

@@ -96,9 +96,11 @@ def plain_statement(matter: Matter, intent: Intent) -> str:
     topic, turn, reason = matter.concern.sensitive_topic, matter.turn_of(intent), Reason(intent.reason)
     unreached = [each for each in matter.intents_of(turn, *Intent.LADDER) if each.status == Intent.Status.UNREACHABLE]
     answer = matter.last_answer(*BEHIND.get(reason, ()), before=intent)
-    if intent.kind == Kind.ANSWER and answer and answer.meaning == Meaning.TELL and not answer.words:
+    if (intent.kind, reason) == (Kind.ANSWER, Reason.ANSWERED) and answer and answer.meaning == Meaning.TELL:
+        if answer.words:
+            return gettext("You wanted to know about this, and %(name)s has answered.") % {"name": answer.person}
         # They have withheld it since, and there is nothing else to their answer.
-        reason = Reason.NO_ANSWER if reason == Reason.ANSWERED else reason
+        reason = Reason.NO_ANSWER
     return str(NEWS.get((Kind(intent.kind), reason)) or SENTENCES[reason]) % {
         "name": intent.about,
         "blocked": turn.blocks,

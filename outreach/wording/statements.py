@@ -169,10 +169,10 @@ def introduction(company: Company) -> str:
     return _(
         "Hello, I am Qinghai. I help keep work moving. I see the work items, group chats and meeting notes that the "
         "company has connected, and not your private chats. From your replies I pass on only where the work stands, "
-        "to managers and to colleagues who are asked about it; you see that first, and can correct or withhold it. "
-        "A note on a card is passed on as you typed it. HR can read your replies, unless they touch on something "
-        "private. If pay or someone's continued employment comes up, I stop, and tell %(name)s who raised which kind "
-        "of topic, unless you take it back in time."
+        "to managers and to colleagues who ask or are asked about it; you see that first, and can correct or "
+        "withhold it. A note on a card is passed on as you typed it. HR can read your replies, unless they touch on "
+        "something private. If pay or someone's continued employment comes up, I stop, and tell %(name)s who raised "
+        "which kind of topic, unless you take it back in time."
     ) % {"name": company.sensitive_recipient or _("the boss")}
 
 
