@@ -221,7 +221,7 @@ def test_a_manager_has_the_owner_of_a_task_in_danger_asked(world):
     world.policy(notice_danger=True)
     world.run_until(at("16 14:00"))
     for _twice in range(2):
-        assert "张三" in world.press("lead", "T1", "nudge")
+        assert "有消息就告诉你" in world.press("lead", "T1", "nudge")
     world.run_until(at("16 15:00"))
     assert since(world, "16 14:00") == ["ask zhang"]
 

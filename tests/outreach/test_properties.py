@@ -20,7 +20,7 @@ from sandbox.scenario import Colleague
 from sandbox.world import world_at
 from tests.story import at, change
 
-SEEDS = [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, int(os.environ.get("QINGHAI_TEST_SEEDS", 3))))]
+SEEDS = range(int(os.environ.get("QINGHAI_TEST_SEEDS", 3)))
 END = at("23 19:00")
 ASIDES = ("useful", "not_useful", "why")
 SENSITIVE_NOTE = "不涨薪就不做了"
@@ -211,6 +211,7 @@ def assert_nobody_was_skipped(week):
         assert seat < 2 or escalation.concern.item.is_important, escalation
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_promises_hold_through_a_random_week(db, feishu, seed):
     with world_at(at("16 08:00"), feishu) as world:
