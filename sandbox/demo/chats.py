@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils import timezone
@@ -24,15 +25,22 @@ class Chats:
     def __init__(self) -> None:
         self.standin = FeishuStandIn()
         self.opened_at = timezone.now()
-        self._read: set[str] = set()
+        self._seen: set[str] = set()
 
     def read(self, open_id: str) -> list[Message]:
         chat = self.standin.chat(open_id)
-        self._read.update(message.message_id for message in chat)
+        self.see(message.message_id for message in chat)
         return chat
 
+    def see(self, names: Iterable[str]) -> None:
+        """Messages by their id, and writes to the tracker by their key."""
+        self._seen.update(names)
+
+    def has_seen(self, name: str) -> bool:
+        return name in self._seen
+
     def unread(self) -> Counter[str]:
-        return Counter(message.open_id for message in self._recent() if message.message_id not in self._read)
+        return Counter(message.open_id for message in self._recent() if message.message_id not in self._seen)
 
     def has_news_for(self, open_id: str) -> bool:
         return any(message.open_id == open_id for message in self._recent())

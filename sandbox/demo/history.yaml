@@ -17,6 +17,10 @@ people:
   - {id: lin, name: 林小雨, title: 设计师, report_to: sun, department: 市场部}
   - {id: zheng, name: 郑华, title: 财务经理, org_level: department_head, report_to: zhou, department: 财务部}
   - {id: huang, name: 黄婷, title: 会计, report_to: zheng, department: 财务部}
+  # Namesakes, so that a message for 王芳 needs a question first.
+  - {id: fang, name: 王芳, title: 品牌经理, report_to: sun, department: 市场部}
+  - {id: wang, name: 王芳, title: 出纳, report_to: zheng, department: 财务部}
+  - {id: xu, name: 徐丽, title: 人事经理, report_to: zhou}
 
 events:
   # Old work that nobody chases until a manager says so.
@@ -94,6 +98,14 @@ events:
   - {at: $d10 10:00, item: {id: MK-072, title: 公众号年度认证续费, owner: lin, due: $d12 10:00}}
   - {at: $d12 12:30, press: {person: lin, item: MK-072, button: not_mine}}
   - {at: $d12 15:10, press: {person: sun, item: MK-072, button: dismiss}}
+
+  # A manager asks before she decides.
+  - {at: $d10 10:00, item: {id: MK-075, title: 品牌宣传片终审, owner: fang, due: $d13 10:00}}
+  - {at: $d13 12:30, press: {person: fang, item: MK-075, button: blocked, note: 配乐的授权还没谈下来}}
+  - {at: $d13 13:10, press: {person: sun, item: MK-075, button: question, note: 换一首曲库里的要多久？}}
+  - {at: $d13 13:40, press: {person: fang, item: MK-075, button: tell, note: 重新剪辑要一天}}
+  - {at: $d13 14:20, press: {person: sun, item: MK-075, button: decide, note: 那就换曲子, until: $d14 18:00}}
+  - {at: $d14 16:00, item: {id: MK-075, state: done}}
 
   # Nobody answers, and it stalls.
   - {at: $d10 10:00, item: {id: RD-230, title: 备份恢复演练, owner: he, due: $d12 10:00}}

@@ -7,11 +7,14 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from console import navigation
+from sandbox.demo.seats import IN_SESSION, SEATS
 
 
 def frame(request: HttpRequest) -> dict[str, Any]:
     theirs = navigation.frame(request)["frame"]
-    return {"frame": theirs | {"links": lambda: [_chat(request), *theirs["links"]()]}}
+    is_visitor = hasattr(request, "user") and (request.user.is_superuser or IN_SESSION in request.session)
+    ours = {"links": lambda: [_chat(request), *theirs["links"]()], "seats": SEATS, "is_visitor": is_visitor}
+    return {"frame": theirs | ours}
 
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:

@@ -13,11 +13,13 @@ from skills.models.machines import Machine
 REQUESTS = (
     "查一下 B 机服务为什么挂了，把最后 50 行 Error Log 发给我",
     "生成本周销售报表",
-    "告诉何俊：下午三点开会",
+    "告诉王芳：下午三点开会",
     "帮我跟进一下刘洋的接口文档，下周五前",
     "我有什么待办",
     "/help",
 )
+# The one person who may run commands, and a command that asks for confirmation.
+OPERATOR, COMMAND = "he", "/run df -h"
 
 
 def furnish(folder: Path) -> None:
@@ -31,6 +33,7 @@ def furnish(folder: Path) -> None:
     machine.name, machine.allowed_folders = "B", [str(logs)]
     machine.save()
     Person.objects.update(skill_role="user")
+    Person.objects.filter(pk=OPERATOR).update(skill_role="admin")
 
 
 def _log_lines() -> Iterator[str]:

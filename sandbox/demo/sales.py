@@ -24,9 +24,9 @@ ORDER BY day, 销售额 DESC"""
 
 
 def add_sales_report(folder: Path) -> None:
-    """Calling it again moves the orders up to date. They run to Sunday, so that a Monday's demo has a trend too."""
+    """Calling it again moves the orders up to date."""
     path, today = folder.resolve() / "sales.sqlite3", timezone.localdate()
-    days = [today + timedelta(days=n) for n in range(-DAYS_BACK, 7 - today.weekday())]
+    days = [today + timedelta(days=n) for n in range(-DAYS_BACK, 1)]
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("DROP TABLE IF EXISTS orders")
         database.execute("CREATE TABLE orders (day TEXT, region TEXT, product TEXT, quantity INTEGER, price REAL)")

@@ -6,6 +6,8 @@ from django import forms
 from django.db.models import Case, F, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -13,7 +15,7 @@ from django.views.decorators.http import require_POST
 from console import roles
 from people.models import Person
 from sandbox.cast import open_id
-from sandbox.demo import drawing, office, work
+from sandbox.demo import drawing, guide, launch, office, seats, tracker, work
 from sandbox.demo.chats import Trouble, chats
 
 LONGEST_REPLY = 2000
@@ -54,8 +56,54 @@ def as_employee(view: roles.View) -> Callable[..., HttpResponse]:
 
 @as_employee
 def page(request: HttpRequest, person: Person | None) -> HttpResponse:
-    context = {"person": person, "people": _cast(), "longest_reply": LONGEST_REPLY}
-    return render(request, "demo/chat.html", context | {"requests": office.REQUESTS})
+    requests = [office.COMMAND, *office.REQUESTS] if person and person.pk == office.OPERATOR else office.REQUESTS
+    return _messenger(request, person=person, requests=requests, longest_reply=LONGEST_REPLY)
+
+
+@roles.only(roles.is_admin)
+def tracker_page(request: HttpRequest) -> HttpResponse:
+    return _messenger(request, project=launch.PROJECT)
+
+
+def _messenger(request: HttpRequest, **context: Any) -> HttpResponse:
+    # Its links to timelines are for an admin.
+    request.session.pop(seats.IN_SESSION, None)
+    return render(request, "demo/chat.html", context | {"people": _cast()} | _guide(request, request.path))
+
+
+def _guide(request: HttpRequest, address: str) -> dict[str, Any]:
+    """Two steps can share a chat. There, the visitor is at the one that they asked for, or else the story's next."""
+    steps = guide.steps()
+    coming = next((each for each in steps if not each.is_done), None)
+    asked = [each for each in steps if each.name == request.GET.get("step")]
+    here = next((each for each in [*asked, coming] if each and each.address == address), None)
+    return {"steps": steps, "next": coming, "here": here}
+
+
+@require_POST
+@roles.only(roles.is_admin)
+def go_to_step(request: HttpRequest) -> HttpResponse:
+    if not (step := next((each for each in guide.steps() if each.name == request.POST.get("step")), None)):
+        raise Http404
+    if step.name == "brief":
+        launch.bring_the_brief_forward()
+    return redirect(f"{step.address}?step={step.name}")
+
+
+@require_POST
+@roles.only(roles.is_admin)
+def begin_again(request: HttpRequest) -> HttpResponse:
+    launch.begin_again(chats.standin)
+    return redirect("chat")
+
+
+@require_POST
+@roles.only(roles.is_admin)
+def take_seat(request: HttpRequest) -> HttpResponse:
+    if (name := request.POST.get("seat", "")) not in seats.SEATS:
+        raise Http404
+    request.session[seats.IN_SESSION] = name
+    return redirect(seats.SEATS[name].home)
 
 
 @require_POST
@@ -76,8 +124,25 @@ def give_task(request: HttpRequest, person: Person) -> HttpResponse:
 
 @as_employee
 def news(request: HttpRequest, person: Person) -> HttpResponse:
-    messages, unread = drawing.draw(chats.read(open_id(person.pk))), chats.unread()
-    return JsonResponse({"messages": messages, "unread": {each.pk: unread[open_id(each.pk)] for each in _cast()}})
+    return _news(request, reverse("chat", args=[person.pk]), drawing.draw(chats.read(open_id(person.pk))))
+
+
+@roles.only(roles.is_admin)
+def tracker_news(request: HttpRequest) -> HttpResponse:
+    return _news(request, reverse("tracker"), [{"id": "table", "html": tracker.read()}])
+
+
+def _news(request: HttpRequest, address: str, messages: list[dict[str, str]]) -> HttpResponse:
+    unread, story = chats.unread(), _guide(request, address)
+    here = story["here"]
+    return JsonResponse(
+        {
+            "messages": messages,
+            "unread": {each.pk: unread[open_id(each.pk)] for each in _cast()},
+            "steps": render_to_string("demo/steps.html", story),
+            "suggested": here.answer if here and not here.is_done else {},
+        }
+    )
 
 
 @require_POST

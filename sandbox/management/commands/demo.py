@@ -8,23 +8,20 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand
 from django.test import override_settings
-from django.utils.crypto import get_random_string
 
-from people.models import Person
 from qinghai import celery_app, server
 from qinghai.database import prepare_database
+from sandbox.demo import launch
 from sandbox.demo.chats import chats
 from sandbox.demo.findings import gitlab_in_use
 from sandbox.demo.history import play_history
 from sandbox.demo.office import furnish
+from sandbox.demo.seats import USERNAME, make_users
+from sandbox.world import world_at
 
 DEMO_SETTINGS = "sandbox.demo.settings"
-USERNAME = "demo"
-# A department head, so that the team page has something to show.
-VISITOR = "wu"
 
 
 class Command(BaseCommand):
@@ -53,10 +50,12 @@ def _run(listening: socket.socket) -> int:
     prepare_database()
     with chats.standin as standin, gitlab_in_use() as gitlab, TemporaryDirectory(prefix="qinghai-demo-") as folder:
         play_history(standin, gitlab, chats.opened_at)
+        with override_settings(QINGHAI_MODEL=""), world_at(chats.opened_at, standin) as world:
+            launch.begin(world)
         furnish(Path(folder))
         # The past left a nudge for each of its facts, all dealt with by now.
         celery_app.control.purge()
-        password = _make_login()
+        password = make_users()
 
         def announce() -> None:
             standin.wait_until_connected()
@@ -66,9 +65,3 @@ def _run(listening: socket.socket) -> int:
         credentials = {"FEISHU_APP_ID": standin.app_id, "FEISHU_APP_SECRET": standin.app_secret}
         with override_settings(FEISHU_BASE_URL=standin.base_url, **credentials):
             return server.serve(("web", "worker", "scheduler", "listener"), listening, announce)
-
-
-def _make_login() -> str:
-    password = get_random_string(12)
-    Person.objects.filter(pk=VISITOR).update(user=User.objects.create_superuser(USERNAME, password=password))
-    return password
