@@ -71,9 +71,12 @@ def _words(entry: Entry, listing: Intent) -> Words:
     causes = at_most(cause_lines(entry.danger, reader)) if entry.danger else []
     reasons = [Reason.IN_DANGER] if entry.danger else []
     if concern:
-        reasons.append(Reason(concern.topic))
+        # Why we first asked, such as "no recent progress", is untrue once there is a status or a new date.
+        reasons += [] if entry.statuses or concern.state == Concern.State.QUIET else [Reason(concern.topic)]
         reasons += [each for each in [Reason.REPEATED_DELAY] if each in listing.content["reports"]]
         # The reason for a step that has yet to be taken says nothing of how things stand.
         reasons += [] if concern.state == Concern.State.CONTACTING else [Reason(concern.reason)]
-    statement = "\n".join(str(each.label) for each in reasons) or _("This falls due soon.")
+    statement = "\n".join(str(each.label) for each in reasons) or (
+        _("I am following this up.") if concern else _("This falls due soon.")
+    )
     return Words(headline(item.title), statement, facts, causes, news=status_lines(entry.statuses, reader))

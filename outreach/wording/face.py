@@ -47,7 +47,6 @@ def _panel(snapshot: Snapshot, section: Section) -> Panel:
     is_confidant = item and item.owner_id == intent.recipient_id and not item.handed_over_at
     if item and item.private_title and is_confidant and not section.message.is_bare:
         title = headline(item.private_title)
-    words = "\n".join(filter(None, [wording, _outcome(snapshot, intent) or notice]))
     # A card that can still be answered follows the status. Any other keeps what it said.
     if (
         (matter := snapshot.matter_of(intent))
@@ -55,6 +54,10 @@ def _panel(snapshot: Snapshot, section: Section) -> Panel:
         and (intent.is_standing or _is_theirs(matter, intent))
     ):
         status = "\n".join(news_of(matter, intent))
+        if _is_theirs(matter, intent):
+            # What they answered comes after the question.
+            status, wording = "", "\n".join(filter(None, [wording, status]))
+    words = "\n".join(filter(None, [wording, _outcome(snapshot, intent) or notice]))
     form = controls.for_matter(snapshot, section.message, intent)
     return Panel(title, item.url if item else "", details, status, words, form)
 

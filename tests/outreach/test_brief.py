@@ -49,6 +49,7 @@ def test_a_matter_is_listed_again_only_when_it_has_changed(world):
 
     assert briefs(world, "lead") == ["17 09:40 T1", "19 09:40 T1"]
     assert "等安全评审" in cards(world, "lead")[-1].text
+    assert "没有进展" not in cards(world, "lead")[-1].text
 
 
 def test_danger_comes_first_and_what_is_beyond_ten_is_counted_and_comes_next(world, settings):

@@ -35,6 +35,16 @@ def test_done_completes_it_there_once_unless_it_is_taken_back_in_time(world, tas
     assert ["张三" in each["content"] and "已上线" in each["content"] for each in task.comments] == [True]
 
 
+def test_a_decisions_note_is_not_said_to_be_written_there(world, task):
+    world.press("zhang", task.item, "blocked", note="等商户号")
+    world.run_until(at("16 14:00"))
+    world.tap("lead", "作决定")
+
+    assert "也会写入任务系统" not in str(cards(world, "lead")[-1].current_content)
+    own = str(cards(world, "zhang")[0].current_content)
+    assert own.index("现在情况怎么样") < own.index("等商户号") < own.index("✔")
+
+
 def test_a_managers_date_moves_the_due_date_and_the_decision_still_arrives(world, task):
     world.press("zhang", task.item, "blocked")
     world.run_until(at("16 18:55"))
