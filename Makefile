@@ -8,7 +8,7 @@ READY := .venv/.ready
 NOT_IN_DEMO := kreuzberg|soundfile|psycopg|huggingface-hub
 DEPENDENCIES := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")
 
-.PHONY: demo test test-all lint messages
+.PHONY: demo test test-all lint messages pictures
 
 demo: $(FOR_DEMO)
 	@$(BIN)/qinghai demo --port $(PORT)
@@ -34,6 +34,10 @@ lint: $(READY)
 messages: $(READY)
 	$(BIN)/qinghai makemessages --locale zh_Hans --no-location --no-obsolete --no-wrap --ignore tests
 	$(BIN)/qinghai compilemessages --locale zh_Hans --ignore .venv
+
+# The manual's screenshots. Needs Chromium.
+pictures: $(READY)
+	$(BIN)/python docs/images/make.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Qinghai needs Python 3.11 or newer. Try: make PYTHON=python3.12")'

@@ -5,13 +5,16 @@ import re
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from concerns.models import Concern
 from outreach.models import Section
+from sandbox.demo import launch
 from sandbox.demo.chats import chats, control_key
 from sandbox.feishu import Message
+from sandbox.feishu.bitable import SITE
 
 # All the Markdown that cards use. Whatever else looks like markup is shown as it is.
 MARKUP = re.compile(
@@ -39,7 +42,9 @@ def markdown(content: str) -> SafeString:
 def _piece(match: re.Match[str]) -> str:
     if match["url"]:
         link = '<a href="{}" target="_blank" rel="noreferrer">{}</a>'
-        return format_html(link, match["url"], html.unescape(match["label"]))
+        # The stand-in's own addresses lead nowhere.
+        address = reverse("tracker") if match["url"].startswith(f"{SITE}/base/{launch.BASE}") else match["url"]
+        return format_html(link, address, html.unescape(match["label"]))
     if match["bold"]:
         return format_html("<strong>{}</strong>", html.unescape(match["bold"]))
     if match["text"]:

@@ -7,6 +7,7 @@ from django.contrib.auth.models import Group, User
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from people.models import Person
 
@@ -28,7 +29,7 @@ SEATS = {
     "employee": Seat(_("Employee"), "zhang", "me"),
     "manager": Seat(_("Manager"), "wu", "team"),
     "hr": Seat(_("HR"), "xu", "history"),
-    USERNAME: Seat(_("Admin"), "he", "health"),
+    USERNAME: Seat(pgettext_lazy("role", "Admin"), "he", "health"),
 }
 
 

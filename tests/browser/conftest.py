@@ -12,12 +12,20 @@ CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", 
 
 
 @pytest.fixture
-def browse(live_server, monkeypatch):
-    """Logs a user in, and returns their page. A script error or a request to another host fails the test."""
+def chromium(monkeypatch):
     if CHROMIUM is None and not os.environ.get("CI"):
         pytest.skip("Chromium is not installed")
     # Playwright keeps an event loop on this thread, which Django takes for async code.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def browse(live_server, chromium):
+    """Logs a user in, and returns their page. A script error or a request to another host fails the test."""
     faults = []
 
     def note_outside(request):
@@ -35,8 +43,5 @@ def browse(live_server, monkeypatch):
             page.press("[name=password]", "Enter")
         return page
 
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=CHROMIUM)
-        yield log_in
-        chromium.close()
+    yield log_in
     assert faults == []

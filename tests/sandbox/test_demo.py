@@ -1,11 +1,9 @@
 import html
-import os
 import re
 import signal
-import subprocess
-import sys
+import sqlite3
+from contextlib import closing
 from datetime import datetime, timedelta
-from pathlib import Path
 
 import pytest
 import requests
@@ -17,29 +15,22 @@ from facts.models import Source
 from sandbox.demo.drawing import markdown
 from sandbox.demo.findings import gitlab_in_use
 from sandbox.demo.history import play_history
-from sandbox.demo.office import REQUESTS
+from sandbox.demo.office import COMMAND, REQUESTS
+from sandbox.demo.sales import add_sales_report
 from sandbox.scenario import BEIJING
 from sandbox.world import world_at
+from tests.demo import running_demo
 from tests.waiting import PATIENCE, eventually
 
 
 @pytest.fixture
 def demo(tmp_path):
-    """Started by someone whose own settings point elsewhere."""
-    theirs = {"QINGHAI_HOME": str(tmp_path / "theirs"), "DATABASE_URL": "postgres://127.0.0.1:9/theirs"}
-    theirs |= {"REDIS_URL": "redis://127.0.0.1:9", "FEISHU_EVENTS": "off", "DJANGO_SETTINGS_MODULE": "qinghai.settings"}
-    command = [Path(sys.executable).with_name("qinghai"), "demo", "--port", "0"]
-    environment = os.environ | theirs | {"TMPDIR": str(tmp_path)}
-    with subprocess.Popen(command, env=environment, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
-        yield process
-        process.kill()
+    with running_demo(tmp_path) as started:
+        yield started
 
 
 def test_a_visitor_logs_in_becomes_an_employee_and_presses_a_card(demo, tmp_path):
-    printed = ""
-    while "Ctrl-C" not in printed and (line := demo.stdout.readline()):
-        printed += line
-    [address] = re.findall(r"http\S+", printed)
+    process, address, password = demo
     browser = requests.Session()
 
     def post(path, **fields):
@@ -47,27 +38,27 @@ def test_a_visitor_logs_in_becomes_an_employee_and_presses_a_card(demo, tmp_path
         return browser.post(address + path, fields, headers=token, timeout=PATIENCE)
 
     def card_about(item_id):
-        messages = browser.get(f"{address}chat/zhang/news/", timeout=PATIENCE).json()["messages"]
+        messages = browser.get(f"{address}chat/liu/news/", timeout=PATIENCE).json()["messages"]
         return next((message for message in messages if item_id in message["html"]), None)
 
-    assert "/login/" in browser.get(f"{address}chat/zhang/news/", timeout=PATIENCE).url
-    assert "张伟" in post("login/", username="demo", password=re.search(r"Password: (\S+)", printed)[1]).text
+    assert "/login/" in browser.get(f"{address}chat/liu/news/", timeout=PATIENCE).url
+    assert "张伟" in post("login/", username="demo", password=password).text
     team = browser.get(f"{address}team/", timeout=PATIENCE).text
     assert "备份恢复演练" in team
     assert 'href="/chat/"' in team
 
-    post("chat/zhang/choose/")
+    post("chat/liu/choose/")
     card = eventually(lambda: card_about("TASK-1"))
     done = html.unescape(re.search(r'data-control="([^"]+)"', card["html"])[1])
-    assert post("chat/zhang/press/", message=card["id"], control=done).json()["toast"]["type"] == "success"
+    assert post("chat/liu/press/", message=card["id"], control=done).json()["toast"]["type"] == "success"
     assert "✔" in card_about("TASK-1")["html"]
-    assert post("chat/zhang/press/", message=card["id"], control=done).status_code == 400
+    assert post("chat/liu/press/", message=card["id"], control=done).status_code == 400
 
     def answer_to(text, *expected):
-        post("chat/huang/say/", text=text)
+        post("chat/he/say/", text=text)
 
         def whole_answer():
-            shown = "".join(each["html"] for each in browser.get(f"{address}chat/huang/news/").json()["messages"])
+            shown = "".join(each["html"] for each in browser.get(f"{address}chat/he/news/").json()["messages"])
             return all(each in shown for each in expected) and shown
 
         return eventually(whole_answer)
@@ -76,8 +67,11 @@ def test_a_visitor_logs_in_becomes_an_employee_and_presses_a_card(demo, tmp_path
     chart = re.search(r'<img src="/(chat-files/[^"]+)"', answer_to(REQUESTS[1], ".xlsx <", 'class="picture"'))[1]
     assert browser.get(address + chart, timeout=PATIENCE).content.startswith(b"\x89PNG")
 
-    demo.send_signal(signal.SIGTERM)
-    assert demo.wait(PATIENCE) == 0
+    answer_to(REQUESTS[2], "王芳", "市场部", "财务部")
+    answer_to(COMMAND, "df -h", "确认")
+
+    process.send_signal(signal.SIGTERM)
+    assert process.wait(PATIENCE) == 0
     assert not [*tmp_path.glob("qinghai-demo-*"), *tmp_path.rglob("*.sqlite3")]
 
 
@@ -94,7 +88,9 @@ def test_the_history_holds_across_the_spring_festival_and_stays_quiet_afterwards
 
     assert "Skipped" not in caplog.text
     assert not model.requests
-    assert set(Intent.objects.filter(status="sent").values_list("kind", flat=True)) == set(Intent.Kind)
+    # The first two belong to the present, and the audit has nothing to warn of.
+    kinds = set(Intent.Kind) - {Intent.Kind.HEADS_UP, Intent.Kind.BRIEF, Intent.Kind.WARNING}
+    assert set(Intent.objects.filter(status="sent").values_list("kind", flat=True)) == kinds
     assert set(Concern.objects.values_list("state", flat=True)) == {"closed", "stalled", "backlog", "quiet"}
     reasons = {Reason.UNREACHABLE, Reason.REPEATED_DELAY, Reason.NAMED_BLOCKER, Reason.HANDED_OVER, Reason.INCIDENT}
     assert reasons <= set(Intent.objects.values_list("reason", flat=True))
@@ -111,6 +107,12 @@ def test_the_history_holds_across_the_spring_festival_and_stays_quiet_afterwards
     with world_at(now, feishu) as world:
         world.run_until(now + timedelta(days=1))
     assert len(feishu.messages) == sent
+
+
+def test_nothing_was_sold_in_the_future(world, tmp_path):
+    add_sales_report(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "sales.sqlite3")) as database:
+        assert database.execute("SELECT MAX(day) FROM orders").fetchone() == ("2026-03-16",)
 
 
 def test_peoples_words_stay_text_on_the_chat_page():
