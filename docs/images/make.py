@@ -23,6 +23,13 @@ HIDDEN = """
 .seats, .toast, .top nav a[href="/chat/"] { display: none !important; }
 .suggested { outline: none !important; }
 """
+# So that the pictures are the same each time, and show a working hour.
+ON_A_TUESDAY_MORNING = """
+import datetime, time_machine
+from django.core.management import execute_from_command_line
+time_machine.travel(datetime.datetime.fromisoformat("2026-11-17T10:00+08:00").timestamp()).start()
+execute_from_command_line()
+"""
 CAPTIONS = [
     ("1 负责人说明原因", "The owner says why"),
     ("2 主管看到原因，作出决定", "The manager has the reason, and decides"),
@@ -41,7 +48,7 @@ COLUMN = """
 @contextmanager
 def demo() -> Iterator[tuple[str, str]]:
     """Its address and password."""
-    command = [sys.executable, "-m", "django", "demo", "--settings=sandbox.demo.settings", "--port=0"]
+    command = [sys.executable, "-c", ON_A_TUESDAY_MORNING, "demo", "--settings=sandbox.demo.settings", "--port=0"]
     with subprocess.Popen(command, env=os.environ | {"QINGHAI_MODEL": ""}, stdout=subprocess.PIPE, text=True) as run:
         try:
             printed = ""

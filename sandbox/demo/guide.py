@@ -15,7 +15,7 @@ from sandbox.demo.launch import HEAD, LAUNCHER, MANAGER, OWNER
 
 Kind, Meaning = Intent.Kind, Answer.Meaning
 
-REASON = "微信商户号还在审核，真实支付测不了，需要有人去催一下"
+REASON = "微信商户号还在审核，真实支付测不了，要请人去催"
 DECISION = "先用沙箱环境测完，商户号我今天去催"
 
 

@@ -43,7 +43,7 @@ def test_a_visitor_logs_in_becomes_an_employee_and_presses_a_card(demo, tmp_path
 
     assert "/login/" in browser.get(f"{address}chat/liu/news/", timeout=PATIENCE).url
     assert "张伟" in post("login/", username="demo", password=password).text
-    team = browser.get(f"{address}team/", timeout=PATIENCE).text
+    team = post("chat-guide/seat/", seat="manager").text
     assert "备份恢复演练" in team
     assert 'href="/chat/"' in team
 
@@ -93,12 +93,11 @@ def test_the_history_holds_across_the_spring_festival_and_stays_quiet_afterwards
     assert set(Intent.objects.filter(status="sent").values_list("kind", flat=True)) == kinds
     assert set(Concern.objects.values_list("state", flat=True)) == {"closed", "stalled", "backlog", "quiet"}
     reasons = {Reason.UNREACHABLE, Reason.REPEATED_DELAY, Reason.NAMED_BLOCKER, Reason.HANDED_OVER, Reason.INCIDENT}
-    assert reasons <= set(Intent.objects.values_list("reason", flat=True))
+    assert reasons | {Reason.SILENCE} <= set(Intent.objects.values_list("reason", flat=True))
     found = Concern.objects.filter(intents__status="sent").exclude(item__origin=None, topic=Reason.OVERDUE)
     assert set(found.values_list("item__origin__kind", "topic")) >= {
         *(("gitlab", "overdue"), ("gitlab", "review_waiting"), ("gitlab", "pipeline_red"), ("task_list", "overdue")),
         *(("bitable", "overdue"), ("approval", "approval_waiting"), ("chat", "promise_due"), (None, "promise_due")),
-        (None, "silence"),
     }
     assert all(source.working_since for source in Source.objects.all())
     assert Intent.objects.filter(seat="chen", recipient="li", status="sent").exists()
