@@ -11,6 +11,7 @@ from functools import partial
 from django.db.models import Q
 from django.utils import timezone
 
+from connectors.clock import on_our_clock
 from connectors.errors import ServiceError
 from connectors.feishu.usage import counted_together
 from outreach import channels
@@ -109,7 +110,7 @@ def _make(attempts: list[Attempt], faces: list[Face]) -> None:
         for attempt, face, result in zip(attempts, faces, results, strict=True):
             message = fresh[attempt.message.pk]
             if isinstance(result, Receipt):
-                _record_receipt(snapshot, message, attempt.binding, face, result)
+                _record_receipt(snapshot, message, attempt.binding, face, _as_first_taken(attempt, result))
             elif isinstance(result, ServiceError):
                 if str(result) != message.error:
                     log.warning("%s did not accept message %s: %s", attempt.binding.channel, message.pk, result)
@@ -126,13 +127,20 @@ def _send_together(attempts: list[Attempt], faces: list[Face]) -> list[Receipt |
         except Exception as error:
             return error
         # The channel's own time is on another clock than the wait that starts here.
-        return replace(sent, created_at=timezone.now())
+        return sent if attempt.earlier_doubt else replace(sent, created_at=timezone.now())
 
     if len(attempts) == 1:
         return [send(attempts[0], faces[0])]
     with counted_together(), ThreadPoolExecutor(len(attempts)) as pool:
         sending = [pool.submit(copy_context().run, partial(send, *pair)) for pair in zip(attempts, faces, strict=True)]
         return [each.result() for each in sending]
+
+
+def _as_first_taken(attempt: Attempt, receipt: Receipt) -> Receipt:
+    """If an earlier attempt may have got through, only the channel can say since when the person has had it."""
+    if attempt.earlier_doubt is None:
+        return receipt
+    return replace(receipt, created_at=max(on_our_clock(receipt.created_at), attempt.earlier_doubt))
 
 
 def _record_receipt(
