@@ -73,8 +73,9 @@ class Matter(Case):
     @property
     def askers(self) -> list[Person]:
         """Whoever hears each new status (S3), or waits for the answer to a question (A11)."""
-        asked_in = self.item.requested_in
-        found = [each.person for each in (*self.nudges, *filter(None, [asked_in]), *self.open_questions)]
+        found: list[Person | None] = [each.person for each in (*self.nudges, *self.open_questions)]
+        if asked_in := self.item.requested_in:
+            found.append(asked_in.person)
         return list(dict.fromkeys(filter(None, found)))
 
     @property
