@@ -8,7 +8,7 @@ READY := .venv/.ready
 NOT_IN_DEMO := kreuzberg|soundfile|psycopg|huggingface-hub
 DEPENDENCIES := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")
 
-.PHONY: demo test test-all lint messages pictures
+.PHONY: demo test test-all lint messages pictures docs
 
 demo: $(FOR_DEMO)
 	@$(BIN)/qinghai demo --port $(PORT)
@@ -20,8 +20,8 @@ test-all: $(READY)
 	$(BIN)/pytest -n 3 --dist worksteal
 
 # The settings make a data folder as they load, and these targets should leave none in the user's home.
-demo lint messages: export QINGHAI_HOME := $(CURDIR)/.venv/qinghai-home
-demo lint messages: export DATABASE_URL :=
+demo lint messages docs: export QINGHAI_HOME := $(CURDIR)/.venv/qinghai-home
+demo lint messages docs: export DATABASE_URL :=
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -29,6 +29,9 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/qinghai makemigrations --check --dry-run
+
+docs: $(READY)
+	$(BIN)/python -m tests.docs.reference
 
 # Needs GNU gettext.
 messages: $(READY)

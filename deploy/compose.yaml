@@ -1,4 +1,4 @@
-# See docs/production.md. POSTGRES_PASSWORD, and any setting of Qinghai's, go in a .env beside this file.
+# See docs/operating.md. POSTGRES_PASSWORD, and any setting of Qinghai's, go in a .env beside this file.
 name: qinghai
 
 x-part: &part

@@ -1,1 +1,1 @@
-"""GitLab's webhooks and REST API, read into the same typed values. See docs/sources/gitlab.md."""
+"""GitLab's webhooks and REST API, read into the same typed values. See docs/sources.md."""

@@ -1,1 +1,1 @@
-"""The pages behind login. See docs/console.md."""
+"""The pages behind login. See docs/managers.md and docs/admins.md."""

@@ -1,4 +1,9 @@
-"""The one router for typed messages. docs/skills.md gives its order."""
+"""The one router for typed messages.
+
+Fixed forms come first: a command, a quoted card, a stop, a choice (see skills.chat.forms). Other words are an answer,
+a request or both, as the model reads them. With no model and a question open, they are an answer unless a skill reads
+them and they are not worded as a statement. A request never counts as an answer, so it delays no reminder.
+"""
 
 import re
 from dataclasses import replace

@@ -1,1 +1,1 @@
-"""Requests that are made again at set times. See docs/schedules.md."""
+"""Requests that are made again at set times. See docs/skills.md."""

@@ -1,4 +1,4 @@
-"""The short form of the fault trial. `qinghai faults` runs the long one; see docs/reliability.md."""
+"""The short form of the fault trial. `qinghai faults` runs the long one; see docs/benchmarks.md."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor

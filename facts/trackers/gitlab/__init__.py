@@ -1,4 +1,4 @@
-"""GitLab projects as a tracker. See docs/sources/gitlab.md."""
+"""GitLab projects as a tracker. See docs/sources.md."""
 
 from facts.trackers.gitlab.hooks import accept, interpret
 

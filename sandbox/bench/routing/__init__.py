@@ -1,4 +1,9 @@
-"""How often the shortlist holds the right skill, on model-labelled requests worded unlike the descriptions."""
+"""How often the shortlist holds the right skill, on model-labelled requests worded unlike the descriptions.
+
+Tune nothing on the held-out set. The weights and the word list were fitted to the other two, and the word list was
+written with these 60 skills in view, so it helps less on other subjects. The agent can search again in its own words;
+how much that recovers is not measured.
+"""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Each MCP server is one skill, and its tools are that skill's shortcuts. See docs/mcp.md."""
+"""Each MCP server is one skill, and its tools are that skill's shortcuts. See docs/skills-admin.md."""
 
 import hashlib
 import json
