@@ -14,7 +14,7 @@ from concerns.assessment import MIN_CONFIDENCE
 from concerns.detectors import Signal, overdue
 from concerns.models import Concern
 from concerns.reasons import Reason
-from concerns.titles import headline, sensitive_topic_in
+from concerns.titles import headline, is_discreet
 from facts.models import WorkItem, WorkStatus
 from facts.statuses import standing_statuses
 from people.company import grouped
@@ -149,7 +149,7 @@ def load_work(policy: Policy, hours_of: HoursOf, among: Collection[str] | None =
     items = {each.pk: each for each in believed.filter(~Q(depends_on=[]) | has_a_date)}
     ends = {pk for each in items.values() for pk in each.depends_on} - items.keys()
     items |= {each.pk: each for each in believed.filter(pk__in=ends)}
-    items = {pk: each for pk, each in items.items() if not sensitive_topic_in(each.title, policy)}
+    items = {pk: each for pk, each in items.items() if is_discreet(policy, each.title, each.project)}
     statuses = standing_statuses(believed.filter(has_a_date)) if items else {}
     expected = {pk: status for pk, shown in statuses.items() for status in shown if status.expected_at}
     return Work(items, expected, hours_of)
@@ -200,15 +200,21 @@ def load_outlook(
 
 def cause_lines(danger: Danger, reader: Person, causes: Iterable[Cause] | None = None) -> list[str]:
     """A sentence for each cause, or for those given."""
-    return [_line(danger, cause, reader) for cause in (danger.causes if causes is None else causes)]
+    return [_line(danger.item.pk, cause, reader) for cause in (danger.causes if causes is None else causes)]
 
 
-def _line(danger: Danger, cause: Cause, reader: Person) -> str:
+def line_resting_on(status: WorkStatus, in_danger: str | None, reader: Person) -> str:
+    """What `cause_lines` says of its date, on a card about the item with that id."""
+    assert status.expected_at
+    return _line(in_danger, Cause(status.item, Why.EXPECTED_LATER, status.expected_at, status), reader)
+
+
+def _line(in_danger: str | None, cause: Cause, reader: Person) -> str:
     item = cause.item
     moment = cause.at if cause.status else item.due or cause.at
     title = _("“%(title)s” (%(name)s)") if item.owner else _("“%(title)s”")
     values = {"item": title % {"title": headline(item.title), "name": item.owner}, "when": when(moment, reader)}
-    if item.pk == danger.item.pk:
+    if item.pk == in_danger:
         return _("It is now expected by %(when)s, which is after its due date.") % values
     return {
         Why.OVERDUE: _("It depends on %(item)s, which was due %(when)s and is still open."),

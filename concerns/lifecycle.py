@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from concerns.case import Case
 from concerns.intents import retire
-from concerns.models import Concern, Decision, Intent
+from concerns.models import Concern, Decision, Intent, Turn
 from concerns.reasons import Reason
 from people.models import Person
 
@@ -16,6 +16,12 @@ Action = Decision.Action
 
 def open_concerns() -> QuerySet[Concern]:
     return Concern.objects.exclude(state=State.CLOSED)
+
+
+def permitted_turns() -> QuerySet[Turn]:
+    """Z3: until a manager approves, neither a named blocker nor those above them may hear of the matter."""
+    needs_approval = Exists(Intent.objects.filter(turn=OuterRef("pk"), kind=Intent.Kind.APPROVAL))
+    return Turn.objects.filter(Q(blocks=None) | Q(is_approved=True) | ~needs_approval)
 
 
 def shelve(case: Case) -> None:

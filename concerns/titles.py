@@ -38,6 +38,11 @@ def sensitive_topic_in(text: str, policy: Policy) -> SensitiveTopic | None:
     return SensitiveTopic.PAY if phrase in PHRASES_OF_PAY or "薪" in phrase else SensitiveTopic.PERSONNEL
 
 
+def is_discreet(policy: Policy, *names: str) -> bool:
+    """Of a title and its project. They count by themselves: work that is not late has had no concern to mark it."""
+    return sensitive_topic_in("\n".join(names), policy) is None
+
+
 @cache
 def _pattern(phrase: str) -> re.Pattern[str]:
     """An English phrase starts a word, or a presigned link would be a resignation."""

@@ -56,9 +56,9 @@ class PersonChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
             self.widget.attrs |= {"data-search": reverse("colleagues"), "data-hint": _("Find someone else by name")}
 
 
-def colleague_field(form: forms.Form, near: Person) -> forms.BoundField:
+def colleague_field(form: forms.Form, near: Person, chosen: str | None = None) -> forms.BoundField:
     choice: Any = form.fields["colleague"]
-    choice.list_nearest(near)
+    choice.list_nearest(near, chosen)
     return form["colleague"]
 
 

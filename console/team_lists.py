@@ -10,13 +10,14 @@ from django.http import HttpRequest
 
 from concerns.lifecycle import open_concerns
 from concerns.models import Concern, Intent
+from concerns.titles import is_discreet
 from console import roles
 from console.paging import page_of
 from console.work_rows import rows_by_item
 from outreach import managing
 from outreach.models import Answer
 from outreach.overview.holding import holding_turns, reported_done
-from outreach.overview.sight import OPEN, is_discreet, only_overheard, seen_by, with_nobody_to_ask
+from outreach.overview.sight import OPEN, only_overheard, seen_by, with_nobody_to_ask
 from outreach.overview.standings import Survey
 from outreach.overview.words import MOST_NAMED
 from people.models import Person

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from django.utils import timezone
 
+from concerns.titles import is_discreet
 from facts.models import WorkItem
 from facts.statuses import status_lines
 from outreach.overview import words
-from outreach.overview.sight import is_discreet
 from outreach.overview.standings import Standing, Survey
 from people.models import Person, Policy
 

@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from facts.models import WorkItem, WorkStatus
 from people.company import grouped
 from people.models import Person
 from people.times import when
+
+# Sent with a `status` that is withdrawn because its remark was recalled. The cards that showed it are in a layer above.
+recalled = Signal()
 
 
 def standing(statuses: Iterable[WorkStatus]) -> list[WorkStatus]:

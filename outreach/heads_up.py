@@ -11,6 +11,7 @@ from concerns.sources import Sources
 from concerns.titles import headline
 from facts.models import WorkItem
 from outreach.notices import notice
+from outreach.policy import why_unreachable
 from outreach.wording.words import Words
 from people.company import Company
 from people.models import Person
@@ -39,13 +40,18 @@ def _read(warning: Intent, outlook: Outlook, company: Company, sources: Sources)
     if not is_as_decided or reader not in (readers := list(readers_of(danger, outlook, company))):
         return Reason.MOVED_ON
     others = [each for each in readers if each != reader and causes_for(each, danger, sources)]
+    others = [each for each in others if not why_unreachable(each, company, in_emergency=False)]
     return Words(
         headline(item.title),
-        _("As things stand, this may miss its due date. I am telling you early, and no answer is needed."),
+        warning_statement(),
         facts_of(item, reader),
         at_most(cause_lines(danger, reader, causes)),
         _("I am telling %(name)s too.") % {"name": others[0]} if others and reader == item.owner else "",
     )
+
+
+def warning_statement() -> str:
+    return _("As things stand, this may miss its due date. I am telling you early, and no answer is needed.")
 
 
 def facts_of(item: WorkItem, reader: Person) -> list[str]:

@@ -38,11 +38,11 @@ def team_concerns(manager: Person | None) -> QuerySet[Concern]:
     if manager is None:
         return concerns
     team = people_under(manager)
-    in_their_team = Q(turns__is_over=False, turns__person__in=team)
+    in_their_team = lifecycle.permitted_turns().filter(is_over=False, person__in=team)
     brought_to_them = Q(intents__recipient=manager, intents__kind=Intent.Kind.ESCALATE, intents__void_reason="")
     return concerns.filter(
         Q(owner__in=team)
-        | Q(pk__in=concerns.filter(in_their_team))
+        | Q(pk__in=in_their_team.values("concern"))
         | Q(pk__in=concerns.filter(brought_to_them, intents__status=Intent.Status.SENT))
     )
 

@@ -6,7 +6,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.fields.json import KT
 from django.http import HttpRequest
 
-from concerns.models import Concern, Intent, Turn
+from concerns.lifecycle import permitted_turns
+from concerns.models import Concern, Intent
 from concerns.titles import WORD_BREAKS, sensitive_topic_in
 from console.roles.who import is_admin, is_hr, person_of, self_and_team, team
 from facts.models import Fact, WorkItem
@@ -39,7 +40,7 @@ def visible_concerns(request: HttpRequest) -> QuerySet[Concern]:
         return concerns.filter(told | is_ordinary)
     circle = self_and_team(request)
     written_to = Intent.objects.filter(recipient=person, status=Intent.Status.SENT, concern__isnull=False)
-    with_their_team = Turn.objects.filter(Q(person__in=team(request)) | Q(person=person, blocks=None))
+    with_their_team = permitted_turns().filter(Q(person__in=team(request)) | Q(person=person, blocks=None))
     in_their_circle = Q(owner__in=circle) | Q(pk__in=with_their_team.values("concern"))
     theirs = (in_their_circle & ~Q(item__in=only_overheard(person))) | Q(pk__in=written_to.values("concern"))
     return concerns.filter(told | (theirs & is_ordinary))

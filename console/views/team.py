@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -25,6 +26,8 @@ from people.models import Person
 from people.reviewing import awaiting_review
 
 PAGE_SIZE = 50
+# In the session: the ticks and the colleague of a refused decision, for the page that says why.
+REFUSED = "refused_decision"
 
 Id = TypeVar("Id")
 
@@ -45,11 +48,13 @@ def _page(request: HttpRequest, typed: QueryDict | None = None) -> HttpResponse:
         "reviews": page_of(request, "reviews", _reviews(request, manager), PAGE_SIZE),
     }
     if manager:
+        ticked, colleague = request.session.pop(REFUSED, ([], None))
         context |= {
+            "ticked": ticked,
             "manager": manager,
             "has_team": manager.direct_reports.exists(),
             "approvals": approvals_waiting(manager),
-            "colleague_field": colleague_field(DecisionForm(), manager),
+            "colleague_field": colleague_field(DecisionForm(initial={"colleague": colleague}), manager, colleague),
             "seen": str(seen),
             "holds": manager.holds.all()[:10],
             "holds_in_force": [hold_line(each, page_reader()) for each in Holds().around(manager)],
@@ -68,10 +73,14 @@ def _reviews(request: HttpRequest, manager: Person | None) -> QuerySet[Person]:
 @roles.only(roles.manages)
 def decide(request: HttpRequest) -> HttpResponse:
     manager, form = roles.require_person(request), DecisionForm(request.POST)
-    if is_valid(request, form):
+    is_complete, left = is_valid(request, form), form.cleaned_data.get("concern", [])
+    if is_complete:
         decision = {name: form.cleaned_data[name] for name in ("meaning", "colleague", "seen")}
-        for_each(request, form.cleaned_data["concern"], lambda pk: managing.decide(manager, pk, **decision))
-    return redirect("team")
+        left = for_each(request, left, lambda pk: managing.decide(manager, pk, **decision))
+    if left:
+        colleague = form.cleaned_data.get("colleague")
+        request.session[REFUSED] = left, colleague and colleague.pk
+    return redirect(reverse("team", query=request.GET))
 
 
 @require_POST
@@ -120,16 +129,17 @@ def keeper(request: HttpRequest) -> Person | None:
     return None if roles.is_admin(request) else roles.require_person(request)
 
 
-def for_each(request: HttpRequest, ids: Iterable[Id], act: Callable[[Id], object]) -> None:
-    """One matter that has moved on since the page was drawn does not stop the others."""
-    done, refusals = 0, set()
+def for_each(request: HttpRequest, ids: Iterable[Id], act: Callable[[Id], object]) -> list[Id]:
+    """One matter that has moved on since the page was drawn does not stop the others. Returns those refused."""
+    done, refusals = 0, {}
     for pk in ids:
         try:
             act(pk)
             done += 1
         except Refused as refusal:
-            refusals.add(str(refusal))
+            refusals[pk] = str(refusal)
     if done:
         messages.success(request, ngettext("Done for %(n)d matter.", "Done for %(n)d matters.", done) % {"n": done})
-    for sentence in sorted(refusals):
+    for sentence in sorted(set(refusals.values())):
         messages.error(request, sentence)
+    return list(refusals)

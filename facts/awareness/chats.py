@@ -65,6 +65,7 @@ def _hear_listed(chat: Source, item: Any) -> None:
         return
     if message and item.get("deleted"):
         with tiers.counting():
+            risks.withdraw(on_our_clock(message.sent_at), chat)
             commitments.withdraw(_key(message), on_our_clock(message.sent_at), chat)
             errands.withdraw(chat, message.message_id)
     elif message:

@@ -15,6 +15,7 @@ from facts.items import put_item
 from facts.matching import holds, name_of, open_item_named
 from facts.models import Fact, Source, WorkItem, WorkStatus
 from facts.models.awareness import Remark
+from facts.statuses import recalled
 from people.models import Person
 
 # Both are enough to ask the promiser. Neither is a measured probability.
@@ -37,10 +38,13 @@ def record(remark: Remark, meaning: Meaning, tier: Tier) -> None:
 def withdraw(key: str, said_at: datetime, chat: Source) -> None:
     """The remark was recalled. A promise that has been repeated or confirmed since then stands."""
     Remark.objects.filter(key=key).delete()
-    WorkStatus.objects.filter(fact__key=key).update(is_withdrawn=True)
     made = WorkItem.objects.filter(pk__startswith=_id_prefix(key), as_of=said_at, state=OPEN, is_confirmed=False)
     for item in made.select_for_update(no_key=True):
         put_item(item.pk, {"state": WorkItem.State.CANCELLED}, source=chat.label)
+    for status in WorkStatus.objects.filter(fact__key=key, is_withdrawn=False):
+        status.is_withdrawn = True
+        status.save(update_fields=["is_withdrawn"])
+        recalled.send(WorkStatus, status=status)
 
 
 def _close(remark: Remark, what: str) -> None:

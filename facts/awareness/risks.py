@@ -1,6 +1,6 @@
 """A remark that plainly puts a known item at risk becomes a flag on it. Who said it, and how, is not kept."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -13,7 +13,7 @@ from facts.models import Fact, Source, WorkItem
 from facts.models.awareness import Remark
 from facts.models.writes import day_of
 from people.deadlines import resolve_deadline
-from people.models import Policy
+from people.models import Person, Policy
 from people.worktime import working_time
 from people.writing import lock_work_state, update_work_state
 
@@ -63,8 +63,22 @@ def _flag(item: WorkItem, remark: Remark, chat: Source) -> None:
     if not item.owner or (item.flagged_at and remark.said_at - item.flagged_at < SAME_TALK):
         return
     put_item(item.pk, {"flagged_at": remark.said_at, "flagged_in": chat.name}, source=chat.label)
-    names = {"title": item.title, "group": chat.name, "day": day_of(remark.said_at).isoformat()}
-    with translation.override(item.owner.language):
-        line = _("“%(title)s” was said to be at risk in %(group)s on %(day)s") % names
+    line = _line(item, item.owner, chat, remark.said_at)
     earlier = lock_work_state(item.owner.pk).recent_risk_flags
     update_work_state(item.owner.pk, source=chat.label, recent_risk_flags=[*earlier, line][-MOST_FLAGS:])
+
+
+def withdraw(said_at: datetime, chat: Source) -> None:
+    """The remark was recalled. A flag keeps no speaker, so it is known by its moment and its group."""
+    for item in WorkItem.objects.filter(flagged_at=said_at, flagged_in=chat.name):
+        put_item(item.pk, {"flagged_at": None, "flagged_in": ""}, source=chat.label)
+        if item.owner:
+            line, lines = _line(item, item.owner, chat, said_at), lock_work_state(item.owner.pk).recent_risk_flags
+            left = [each for each in lines if each != line]
+            update_work_state(item.owner.pk, source=chat.label, recent_risk_flags=left)
+
+
+def _line(item: WorkItem, owner: Person, chat: Source, said_at: datetime) -> str:
+    names = {"title": item.title, "group": chat.name, "day": day_of(said_at).isoformat()}
+    with translation.override(owner.language):
+        return _("“%(title)s” was said to be at risk in %(group)s on %(day)s") % names

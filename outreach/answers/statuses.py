@@ -1,12 +1,11 @@
-"""The status in an answer (S1): keeping it, writing it to the source (S4), and taking it off every card again."""
+"""The status in an answer (S1): keeping it, writing it to the source (S4), and withdrawing it."""
 
 from datetime import datetime, timedelta
 from itertools import takewhile
 
-from django.utils import timezone, translation
+from django.utils import translation
 
-from concerns.intents import REDRAW_DELAY, redraw
-from concerns.models import Intent
+from concerns.intents import redraw
 from facts.log import storable_text
 from facts.models import Fact, WorkStatus
 from facts.scrubbing import BLANK_STATUS
@@ -14,12 +13,10 @@ from facts.statuses import gist, standing
 from facts.trackers.writing import cancel_write, write_back
 from outreach.answers.questions import TIME_TO_TAKE_BACK, has_taken_it
 from outreach.answers.work_state import forget_answer
+from outreach.delivery.unsaying import take_off_cards
 from outreach.matter import Matter
-from outreach.models import Answer, Message, Section
-from outreach.snapshot import load
-from outreach.wording.answers import conclusion, news_of
-from outreach.wording.face import as_text
-from outreach.wording.plain import plain_statement
+from outreach.models import Answer
+from outreach.wording.answers import conclusion
 
 Meaning = Answer.Meaning
 
@@ -109,32 +106,10 @@ def withdraw(matter: Matter, answer: Answer) -> None:
 
 
 def _take_off_the_record(answer: Answer, had_words: bool) -> None:
-    """The model's wording goes too, as it was written with the status in view."""
-    results = answer.concern.item.facts.filter(fact_type=Fact.Type.OUTREACH_RESULT, recorded_at__gte=answer.recorded_at)
-    for fact in results:
+    assert answer.status
+    for fact in answer.concern.item.facts.filter(
+        fact_type=Fact.Type.OUTREACH_RESULT, recorded_at__gte=answer.recorded_at
+    ):
         if fact.content["outreach_id"] == answer.question_id and fact.content["status"] == "replied":
-            fact.content["reply_summary"] = summary(answer)
-        Fact.objects.filter(pk=fact.pk).update(content=fact.content | {"message_sent": None})
-    sections = Section.objects.filter(intent__concern__item=answer.concern.item)
-    since = sections.filter(message__created_at__gte=answer.recorded_at).exclude(status="")
-    # An older card shows the newest status for as long as it can be answered.
-    showing = since | sections.filter(intent__kind__in=Intent.QUESTIONS) if had_words else since
-    cards = Message.objects.filter(pk__in=showing.values("message"), left_at__isnull=False)
-    snapshot = load(messages=list(cards))
-    for message in snapshot.messages:
-        for section in snapshot.sections_of(message):
-            matter = snapshot.matter_of(section.intent)
-            if matter and matter.item == answer.concern.item and message.created_at >= answer.recorded_at:
-                _restate(matter, section)
-        redraw_at = timezone.now() + REDRAW_DELAY
-        Message.objects.filter(pk=message.pk).update(text=as_text(snapshot, message), redraw_at=redraw_at)
-
-
-def _restate(matter: Matter, section: Section) -> None:
-    with translation.override(section.message.recipient.language):
-        section.status = (
-            "" if section.intent.void_reason or not section.status else "\n".join(news_of(matter, section.intent))
-        )
-        if section.author == Section.Author.MODEL:
-            section.wording, section.author = plain_statement(matter, section.intent), Section.Author.PLAIN
-    section.save(update_fields=["status", "wording", "author"])
+            Fact.objects.filter(pk=fact.pk).update(content=fact.content | {"reply_summary": summary(answer)})
+    take_off_cards(answer.status, had_words)

@@ -12,10 +12,10 @@ from concerns.detectors.due_soon import is_due_soon
 from concerns.detectors.overdue import due_moment
 from concerns.lifecycle import open_concerns
 from concerns.models import Concern, Turn
-from concerns.titles import sensitive_topic_in
+from concerns.titles import is_discreet
 from facts.models import WorkItem, WorkStatus
 from facts.statuses import standing_statuses
-from outreach.models import Answer
+from outreach.overview.sight import only_overheard
 from people.company import Company, grouped, link, load_company
 from people.models import Person
 from people.worktime import DAY
@@ -68,7 +68,7 @@ def load_entries(
     # A day's margin, because the owner's date can be ahead of ours or behind.
     soon = Q(due_at__range=(now, horizon)) | Q(due_on__range=(now.date() - DAY, horizon.date() + DAY))
     wanted = work.filter((soon & Q(owner__in=readers)) | Q(pk__in=[*concerns, *outlook.dangers]))
-    items = [each for each in wanted if each.owner_id and not sensitive_topic_in(each.title, policy)]
+    items = [each for each in wanted if each.owner_id and is_discreet(policy, each.title, each.project)]
     turns = Turn.objects.filter(concern__in=_followed(work), is_over=False)
     by_concern, statuses = grouped((each.concern_id, each) for each in turns), standing_statuses(wanted)
     holders = (each.holder_id for each in concerns.values())
@@ -99,8 +99,7 @@ def load_entries(
 
 def _followed(work: QuerySet[WorkItem]) -> QuerySet[Concern]:
     """Not the backlog, which nobody is chasing, nor an overheard promise that its maker has yet to stand by."""
-    stood_by = Answer.objects.meaningful().filter(concern__item=OuterRef("item"))
-    concerns = open_concerns().filter(Q(item__is_confirmed=True) | Exists(stood_by), item__in=work)
+    concerns = open_concerns().filter(~Exists(only_overheard(None).filter(pk=OuterRef("item"))), item__in=work)
     return concerns.exclude(state=Concern.State.BACKLOG)
 
 

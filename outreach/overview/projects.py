@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
+from concerns.titles import is_discreet
 from facts.matching import holds, name_of
 from facts.models import ItemEvent, WorkItem
-from outreach.overview.sight import OPEN, is_discreet, mentionable, seen_by
+from outreach.overview.sight import OPEN, mentionable, seen_by
 from outreach.overview.standings import Standing, Survey
 from people.models import Person
 

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from concerns.danger import live_work
 from concerns.detectors import overdue
-from concerns.lifecycle import open_concerns
-from concerns.models import Concern, Intent, Turn
-from concerns.titles import sensitive_topic_in
+from concerns.lifecycle import open_concerns, permitted_turns
+from concerns.models import Concern, Intent
+from concerns.titles import is_discreet
 from facts.models import WorkItem
 from outreach.models import Answer
 from people.models import ChannelBinding, Person, Policy
@@ -23,8 +23,7 @@ def seen_by(reader: Person | None) -> QuerySet[WorkItem]:
     if reader is None:
         return mentionable(None)
     team, current = people_under(reader), open_concerns()
-    # Someone who is named as a blocker may not hear of the matter until a manager approves (Z3).
-    turns = Turn.objects.filter(Q(person__in=team) | Q(person=reader, blocks=None), is_over=False)
+    turns = permitted_turns().filter(Q(person__in=team) | Q(person=reader, blocks=None), is_over=False)
     escalations = reader.intents.filter(kind=Intent.Kind.ESCALATE, status=Intent.Status.SENT, void_reason="")
     brought = current.filter(Q(pk__in=turns.values("concern")) | Q(pk__in=escalations.values("concern")))
     theirs = Q(owner=reader) | Q(owner__in=team) | Q(pk__in=brought.values("item"))
@@ -36,11 +35,6 @@ def mentionable(reader: Person | None) -> QuerySet[WorkItem]:
     sensitive = Concern.objects.filter(item=OuterRef("pk")).exclude(sensitive_topic="")
     items = WorkItem.objects.filter(~Exists(sensitive), ~_is_only_overheard(reader), missing_since=None)
     return items.exclude(origin__is_enabled=False).order_by()
-
-
-def is_discreet(policy: Policy, *names: str) -> bool:
-    """Of a title and its project. They count by themselves: work that is not late has had no concern to mark it."""
-    return sensitive_topic_in("\n".join(names), policy) is None
 
 
 def only_overheard(reader: Person | None) -> QuerySet[WorkItem]:

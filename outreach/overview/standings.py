@@ -11,12 +11,12 @@ from django.utils import timezone
 from concerns.danger import RANK, Danger, Outlook, load_outlook
 from concerns.detectors.overdue import due_moment
 from concerns.models import Concern, Intent, Turn
+from concerns.titles import is_discreet
 from facts.models import WorkItem, WorkStatus
 from facts.statuses import standing_statuses
 from outreach.models import TeamHold
 from outreach.overview.holding import current_concerns
 from outreach.overview.holds import Holds
-from outreach.overview.sight import is_discreet
 from people.company import grouped
 from people.models import Person, Policy
 from people.worktime import Timetable

@@ -108,6 +108,9 @@ def _of_follow_up(standing: Standing) -> list[str]:
     if standing.is_reported_done:
         return [_("The source still says open.")]
     codes = [standing.escalation.reason if standing.escalation else concern.topic, concern.reason]
+    if standing.statuses:
+        # These say that nothing has been heard of it.
+        codes = [code for code in codes if code not in (Reason.OVERDUE, Reason.GONE_QUIET)]
     # `reasons` has a fuller sentence for a flag.
     unsaid = (Reason.AWAITING_ANSWER, Reason.FLAGGED) if standing.is_flagged else (Reason.AWAITING_ANSWER,)
     return [str(Reason(code).label) for code in dict.fromkeys(codes) if code not in unsaid]

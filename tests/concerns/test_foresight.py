@@ -6,7 +6,8 @@ from concerns.scan import scan
 from facts.items import put_item
 from facts.models import WorkItem, WorkStatus
 from operations.stuck import without_a_next_step
-from tests.story import at, change, concern, overdue, sent
+from people.models import Person
+from tests.story import at, cards, change, concern, overdue, sent
 
 LAUNCH = "星河正式上线"
 
@@ -159,3 +160,12 @@ def test_the_scan_takes_the_same_queries_however_much_is_in_danger(world):
 
     world.policy(notice_danger=True, notice_quiet=True)
     assert queries(0, 2) == queries(2, 20)
+
+
+@pytest.mark.parametrize("is_reachable", [True, False])
+def test_an_owner_hears_that_their_manager_is_told_only_if_that_can_be_done(world, is_reachable):
+    Person.objects.filter(pk="lead").update(allow_proactive_ping=is_reachable)
+    overdue(world, due="2026-04-17")
+    launch(world, priority="high")
+    world.run_until(at("16 10:00"))
+    assert ("李雷" in cards(world, "wang")[-1].text) == is_reachable

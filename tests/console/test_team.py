@@ -2,11 +2,12 @@ import re
 from datetime import date
 
 import pytest
+from django.urls import reverse
 
 from concerns.models import Concern
 from facts.items import put_item
 from facts.models import WorkItem
-from outreach.models import TeamHold
+from outreach.models import Answer, TeamHold
 from people.models import ChannelBinding, ManagerNotes, Person
 from tests.console.growing import assert_fixed_queries, open_concern
 from tests.console.helpers import asked, overdue, story, text_of
@@ -308,3 +309,37 @@ def test_work_that_holds_up_another_teams_launch_says_so_but_the_launch_is_not_l
 
     page = text_of(lead.get("/team/"))
     assert ("It holds up “展会”" in page, "In danger 0" in page) == (True, True)
+
+
+@pytest.mark.parametrize(("colleague", "ticked"), [("chen", [1]), ("", [0, 1])])
+def test_a_refused_decision_keeps_its_ticks_and_its_colleague_once(world, login, colleague, ticked):
+    concerns, head = escalated(world, "T1", "T2"), login("head")
+    stale = {"seen": Answer.objects.get(concern=concerns[0]).pk, "meaning": "hand_to", "colleague": colleague}
+
+    page = head.post("/team/decide/?matters=1", {"concern": concerns, **stale}, follow=True)
+
+    html = page.content.decode()
+    assert sorted(map(int, re.findall(r'value="(\d+)" checked', html))) == [concerns[n] for n in ticked]
+    assert (f'value="{colleague}" selected' in html, page.redirect_chain) == (True, [("/team/?matters=1", 302)])
+    assert " checked" not in head.get("/team/").content.decode()
+
+
+@pytest.mark.parametrize("meaning", ["approve", "reject"])
+def test_a_blockers_manager_sees_the_matter_only_once_asking_is_approved(world, lead, login, meaning):
+    concern, sun = asked(world), login("sun")
+    world.press("zhang", "T1", "blocked", by="zhao")
+
+    def sees():
+        on_lists = ["任务T1" in text for text in (text_of(sun.get("/team/")), ask(world, "sun", "/risks"))]
+        return {*on_lists, sun.get(reverse("concern", args=[concern.pk])).status_code == 200}
+
+    assert sees() == {False}
+    post(lead, "decide", concern=concern.pk, meaning=meaning)
+    assert sees() == {meaning == "approve"}
+
+
+def test_work_with_a_status_is_not_said_to_have_no_recent_activity(world, lead):
+    asked(world)
+    assert "no recent activity" in text_of(lead.get("/team/"))
+    WorkItem.objects.get().statuses.create(person_id="zhang", note="做了八成")
+    assert "no recent activity" not in text_of(lead.get("/team/"))

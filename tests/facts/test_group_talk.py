@@ -4,9 +4,10 @@ import pytest
 
 from facts.models import Fact, Source, WorkItem, WorkStatus
 from facts.models.awareness import Errand
+from outreach.models import Message
 from people.models import PersonEvent, WorkState
 from qinghai.intake import receive_feishu_event
-from tests.story import at
+from tests.story import at, cards, concern
 
 ASK = "@张三 周五前把方案发我"
 REJECTED = "安卓审核被拒了，周五上线悬了"
@@ -158,3 +159,30 @@ def test_recalling_the_promise_withdraws_the_status(world, say, work):
     world.feishu.groups.recall_last("oc_dev")
     world.run_until(at("16 14:00"))
     assert WorkStatus.objects.get().is_withdrawn
+
+
+def test_a_recalled_promise_leaves_the_warning_and_the_briefs_that_rested_on_it(world, say, work):
+    world.item("launch", due="2026-03-19", depends_on=["pay"])
+    world.item("pay", due="2026-03-17")
+    say("wang", "我周五前完成支付联调")
+    world.policy(notice_danger=True, brief_at="09:30")
+    world.run_until(at("16 12:00"))
+
+    def shown(person):
+        return "\n".join(each.current_text for each in cards(world, person))
+
+    assert ("3月20日" in shown("zhang"), "作出承诺" in shown("lead")) == (True, True)
+    world.feishu.groups.recall_last("oc_dev")
+    world.run_until(at("16 14:00"))
+
+    for text in (shown("zhang"), shown("lead"), *Message.objects.values_list("text", flat=True)):
+        assert [each for each in ("3月20日", "作出承诺", "可能赶不上") if each in text] == []
+    assert "已被撤回" in shown("zhang")
+
+
+def test_recalling_the_remark_takes_its_flag_off(world, say, work):
+    say("wang", REJECTED)
+    world.feishu.groups.recall_last("oc_dev")
+    world.run_until(at("16 14:00"))
+    assert (flagged(), WorkState.objects.get(person="zhang").recent_risk_flags) == ([], [])
+    assert not concern("launch").is_open

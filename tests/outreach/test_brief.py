@@ -3,7 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from facts.models import WorkItem, WorkStatus
+from outreach.answers.statuses import withhold
 from outreach.brief.entries import load_entries
+from outreach.snapshot import deciding
 from people.company import load_company
 from people.models import Person
 from tests.story import TITLE, at, buttons, cards, change, concern, overdue, sent
@@ -232,3 +234,39 @@ def test_ten_matters_with_their_buttons_fit_on_one_card(world):
         WorkItem.objects.create(pk=f"T{n}", title=TITLE * 3, owner_id="zhang", due_at=at("13 10:00"))
     world.run_until(at("16 10:00"))
     assert len(briefs(world, "lead")) == 10
+
+
+def test_a_withheld_status_leaves_the_brief_that_showed_it(world):
+    overdue(world, due="2026-03-17 15:00")
+    world.run_until(at("16 10:00"))
+    world.press("zhang", "T1", "later", until=at("19 10:00"), note="源库字段改了")
+    world.run_until(at("17 10:00"))
+    assert "源库字段改了" in cards(world, "lead")[-1].current_text
+
+    with deciding(concerns=[concern().pk]) as snapshot:
+        (matter,) = snapshot.matters.values()
+        withhold(matter, matter.answers[-1])
+    world.run_until(at("17 10:05"))
+
+    shown = cards(world, "lead")[-1].current_text
+    assert ("源库字段改了" in shown, "3月19日" in shown) == (False, True)
+
+
+def test_work_in_a_sensitive_project_is_in_no_brief_and_no_warning(world):
+    world.item("B", title="名单确认", owner="zhao", due="2026-04-17", project="二季度裁员")
+    overdue(world, due="2026-03-17", depends_on=["B"])
+    overdue(world, "T2", due="2026-03-10", project="二季度裁员")
+    world.policy(notice_danger=True)
+    world.run_until(at("16 10:00"))
+    assert [(line.kind, line.to, line.about) for line in world.transcript() if line.kind != "ask"] == [
+        ("brief", "zhang", "T1")
+    ]
+
+
+def test_a_promise_made_anew_is_in_no_managers_brief_until_they_stand_by_it(world):
+    overdue(world, due="2026-03-13 10:00")
+    world.run_until(at("16 09:15"))
+    world.press("zhang", "T1", "on_it")
+    WorkItem.objects.update(is_confirmed=False, waiting_since=at("16 09:20"))
+    world.run_until(at("16 10:00"))
+    assert briefs(world, "lead") == []
