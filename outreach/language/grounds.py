@@ -1,6 +1,6 @@
-"""Whether a text gives the model any ground for calling it delicate.
+"""Whether a text gives the model any ground for calling it delicate, or the work done.
 
-That word sends a notice to the boss, or holds a matter for a manager's approval, and a weak model gives it at random.
+Such a word sends a notice to the boss, holds a matter for approval or closes it, and a weak model gives it at random.
 These lists are far too wide to judge by. They only rule out a text that touches on nothing of the kind.
 """
 
@@ -24,6 +24,30 @@ PEOPLE_OR_BUDGET = re.compile(
     r"|hir(?:e|ing)|reassign|realloc|borrow|lend|second|promot|reorg)",
     re.IGNORECASE,
 )
+WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+TO_COME = (
+    r"(?<![说证声表注写])明[天日早晚儿]|后天|(?<![一等])下个?(?:周|星期|礼拜|月)"
+    r"|(?:[天日时钟周节年][以之]?[后内]|班前|底前)(?![^，。,]*[了的])"
+    r"|(?:(?<!上)(?:周|星期|礼拜)[一二三四五六日天末]|今[天晚]|月底|[0-9]+[号点])(?![^，。,]*[了过已的])"
+    r"|马上|[待等过]一?会|稍后|晚一?点|回头|再给我|还[得要需]|预计|争取|尽快|打算|即将|我会|就[能要]"
+    r"|(?<![很真挺])快要?(?=.?[完好])|过[两几]天"
+    r"|['’]ll\b|\b(?:will|shall|going to|gonna|about to|should (?:be|have)|(?:plan|hope|aim)(?:n?ing)? to|expect|eta"
+    r"|almost|nearly|in (?:an?|\d+|two|three|a few) (?:minute|hour|day|week)s?"
+    r"|(?:(?:done|finished|ready) )?"
+    rf"(?:soon|shortly|tomorrow|tonight|next \w+|by (?:{WEEKDAY}|the end|end of|eod|noon)))\b"
+)
+FUTURE = re.compile(TO_COME, re.IGNORECASE)
+# What follows one of these, to the end of its clause, has not happened.
+NOT_YET = re.compile(rf"(?:{TO_COME}|没|未|\bnot\b|n['’]t\b)[^，。！？；,.!?;\n]*", re.IGNORECASE)
+PAST = re.compile(
+    r"[了已啦咗]|完[成毕]|搞定|\b(?:(?!need)[a-z]{2,}ed|done|did|sent|went|gave|made|wrote|built|live|complete|already)\b",
+    re.IGNORECASE,
+)
+
+
+def may_be_done(text: str) -> bool:
+    """Not if it speaks of what is to come, and of nothing that has happened."""
+    return not FUTURE.search(text) or bool(PAST.search(NOT_YET.sub("", text)))
 
 
 def may_be_sensitive(text: str) -> bool:

@@ -226,6 +226,8 @@ def _check(found: Interpretation, text: str, questions: Sequence[Question]) -> N
         allowed = questions[answer.question].answers
         if answer.meaning not in allowed:
             raise ValueError(f"Question {answer.question} takes only {', '.join(allowed)}; else leave it out.")
+        if answer.meaning == "done" and not grounds.may_be_done(text):
+            raise ValueError("The reply speaks only of what is still to come, so it is not done.")
         if (answer.when or "") not in text or (answer.colleague or "") not in text:
             raise ValueError("when and colleague must be copied exactly from the reply, or be empty.")
         if answer.when and _is_clipped(answer.when, text):

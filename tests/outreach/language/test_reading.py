@@ -41,6 +41,43 @@ def test_a_blank_that_the_meaning_has_no_use_for_is_dropped(model):
     assert read_reply("做完了", [LOGIN]).answers == [Understood(0, "done")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I'll have it by Friday",
+        "It should be finished tomorrow",
+        "Done by Friday",
+        "Not done yet, expect it tomorrow",
+        "周五给你",
+        "明天就做完了",
+        "还没完成，下周交",
+        "快好了",
+    ],
+)
+def test_words_about_the_future_are_never_done(model, text):
+    model.script = lambda _request: {"answers": [answer("done")]}
+
+    with pytest.raises(BadAnswer, match="still to come"):
+        read_reply(text, [LOGIN])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Shipped, I'll close the task tomorrow",
+        "Sent it on Friday",
+        "做完了明天补文档",
+        "周一就交了",
+        "今天搞定了",
+        "妥",
+    ],
+)
+def test_what_has_happened_is_done_whatever_else_is_to_come(model, text):
+    model.script = in_turn({"answers": [answer("done")]})
+
+    assert read_reply(text, [LOGIN]).answers == [Understood(0, "done")]
+
+
 def test_a_reply_that_gives_no_ground_is_not_sensitive_but_stays_private(model):
     model.script = in_turn({"answers": [answer("done")], "sensitive_kind": "dismissal", "is_private": False})
 
