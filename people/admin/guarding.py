@@ -5,17 +5,18 @@ from copy import copy
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.utils import unquote
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 from django.forms import BaseForm, ModelForm, PasswordInput
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.crypto import salted_hmac
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from people.forms import stale
@@ -85,6 +86,27 @@ class ModelAdmin(Themed):
     def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
         changes = super().construct_change_message(request, form, formsets, add)
         return [*changes, {"press": _press(request)}] if stale.SEEN in request.POST else changes
+
+    def get_deleted_objects(self, objs: Any, request: Any) -> Any:
+        """Django asks this to draw a confirmation, of one row or of many, and again before it acts on the yes."""
+        moved = [line for row in objs for line in self._moved_since_asked(request, row)]
+        if moved and request.POST.get("post"):
+            again = _("This changed while your page was open, so nothing is deleted yet. Check it, and confirm again.")
+            self.message_user(request, " ".join([*moved, again]), messages.WARNING)
+            # Without its yes, Django asks again.
+            request.POST = QueryDict()
+        return super().get_deleted_objects(objs, request)
+
+    def _moved_since_asked(self, request: HttpRequest, row: Any) -> list[str]:
+        """What was shown is kept in the session, as the theme's confirmations have no room for an input of ours."""
+        form, key = self.get_form(request, row, change=True)(instance=row), f"deleting:{self.opts.label}:{row.pk}"
+        size = sum(super().get_deleted_objects([row], request)[1].values())
+        seen, size_then = request.session.get(key, ("", size))
+        request.session[key] = stale.seen(form), size
+        lines = told(stale.moved(QueryDict(urlencode({stale.SEEN: seen})), form), self.author_of)
+        if size > size_then:
+            lines.append(_("More would be deleted with “%(name)s” now.") % {"name": row})
+        return lines
 
     def _earlier_press(self, request: HttpRequest) -> LogEntry | None:
         mine = LogEntry.objects.filter(user=request.user.pk)

@@ -119,6 +119,31 @@ def test_the_author_is_known_for_rows_that_keep_no_versions(admin, other):
     assert (WorkItem.objects.get().state, Source.objects.get().is_enabled) == ("done", False)
 
 
+def test_an_old_yes_deletes_nobody_who_has_changed_since(admin, other):
+    url = "/admin/people/person/zhang/delete/"
+    admin.get(url)
+    submit(other, ZHANG, title="架构师", **leave(0, "2026-03-20", "2026-03-21"))
+
+    page = text_of(admin.post(url, {"post": "yes"}))
+
+    assert "to “架构师”. More would be deleted with “张三” now." in page
+    assert ("ops changed" in page, Leave.objects.count()) == (True, 1)
+    admin.post(url, {"post": "yes"})
+    assert not Person.objects.filter(pk="zhang").exists()
+
+
+def test_nor_does_it_delete_in_bulk(admin, other):
+    source = DataSource.objects.create(name="ERP", host="erp", database="erp")
+    url, chosen = "/admin/skills/datasource/", {"action": "delete_selected", "_selected_action": source.pk}
+    admin.post(url, chosen)
+    submit(other, f"{url}{source.pk}/change/", host="erp2")
+
+    assert "to “erp2”. This changed while your page was open" in text_of(admin.post(url, chosen | {"post": "yes"}))
+    assert DataSource.objects.exists()
+    admin.post(url, chosen | {"post": "yes"})
+    assert not DataSource.objects.exists()
+
+
 def test_a_second_press_adds_nothing(admin):
     add = "/admin/people/person/add/"
     for url, changes in ((add, {"display_name": "王五"}), (ZHANG, leave(0, "2026-03-20", "2026-03-21"))):
