@@ -8,17 +8,9 @@ from skills.models import Request, Run
 from skills.trust import conversation
 
 # These change nothing and send nothing but files, so they bear out no other claim.
-ONLY_READ = [
-    "contact_resolver",
-    "my_work",
-    "work_overview",
-    "read_document",
-    "read_file",
-    "find_files",
-    "tail_log",
-    "system_status",
-    "recall",
-]
+ONLY_READ = [name for name in BUILTIN if re.match("(?:find|list|my|read|resolve|search|show)_", name)]
+ONLY_READ += ["system_status", "tail_log", "team_stuck"]
+GIVE_FILES = ["get_file", "run_report", "screen_capture"]
 DEED = (
     "发送|发出|发给|发到|发过去|发了|转告|转达|转发|告诉|通知|提醒|催|创建|新建|建好|安排|预约|预[订定]|[约订]好|取消|删除|删掉"
     "|重启|执行|上传|保存|添加|更新|修改|改好|设置|设好|提交|登记|记住|记下|忘掉"
@@ -39,6 +31,11 @@ ENGLISH_CLAIM = (
 )
 # At the start of a clause, so that 张三已发送方案 and 还没有发送 are no claims.
 CLAIM = re.compile(rf"(?:^|(?<=[，。！；,.!;—]))[ *✅]*({CHINESE_CLAIM}|{ENGLISH_CLAIM})", re.IGNORECASE | re.MULTILINE)
+TO_ANOTHER = re.compile(
+    r"[^，。！；,.!;\n]*?(?:(?:给|转告|告诉|通知)(?![你您])"
+    r"|\b(?:sent|e-?mailed|forwarded|passed)\b[^,.!;\n]* to (?!you))",
+    re.IGNORECASE,
+)
 RULES = [line.removeprefix("- ")[:60] for line in prompt.RULES.splitlines()]
 NAMES = ["contact_id", *(each["function"]["name"] for each in tools.TOOLS), *(name for name in BUILTIN if "_" in name)]
 OUR_NAMES = re.compile(rf"(?<![/\w])(?:{'|'.join(NAMES)})\b", re.ASCII)
@@ -66,13 +63,18 @@ def require_true(request: Request, answer: str, read: str) -> None:
     """Raises ValueError, in words for the model. It may repeat what stands in `read` or in a result."""
     if not (claims := CLAIM.findall(answer)):
         return
-    last_tries = dict(request.runs.exclude(skill__in=ONLY_READ).order_by("pk").values_list("shortcut", "status"))
+    deeds = request.runs.exclude(shortcut__in=ONLY_READ)
+    last_tries = dict(deeds.order_by("pk").values_list("shortcut", "status"))
     if Run.Status.FAILED in last_tries.values() and not ADMITS_FAILURE.search(answer):
         raise ValueError("It said that something was done, and left out that a shortcut failed. Say what failed.")
     asked = conversation(request) if ASKS_WHETHER.search(request.text) else [request]
     done = list(Run.objects.filter(request__in=asked, status=Run.Status.DONE))
     quotable = "\n".join([read, *(run.result for run in done)])
-    if any(run.file_names or run.skill not in ONLY_READ for run in done) or all(each in quotable for each in claims):
+    if any(run.shortcut not in ONLY_READ + GIVE_FILES for run in done) or all(each in quotable for each in claims):
+        return
+    # A file goes to the person who asked, and to nobody else.
+    is_for_another = any(TO_ANOTHER.match(answer, claim.start(1)) for claim in CLAIM.finditer(answer))
+    if any(run.file_names for run in done) and not is_for_another:
         return
     raise ValueError(
         "It said that something was done, but no shortcut has done it. "

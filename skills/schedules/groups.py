@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from people.models import Person
 from people.worktime import WorkingTime
+from skills import library
 from skills.commands import reading
 from skills.kit import SkillError
 from skills.schedules import reminders
@@ -15,6 +16,8 @@ from skills.schedules.words import folded, pattern
 HERE = r"(?:这个|本)?群里?"
 TO_THE_GROUP = pattern(rf"^(?:在|往){HERE}|[,]? (?:发|发送|贴)?[到在]{HERE}[。.]?$| (?:in|to) (?:this|the) group\.?$")
 FOR_THEMSELVES, FOR_EVERYONE = pattern(reminders.REMIND_ME), pattern(reminders.REMIND_ALL)
+# What these give changes with all that the person says to us, so no yes given today can cover it.
+THEIRS_ALONE = ("memory", "recall")
 
 
 def is_asked_for(request: str) -> bool:
@@ -36,4 +39,14 @@ def fit(rhythm: Rhythm, request: str, person: Person, hours: WorkingTime) -> tup
     is_fixed = reading.SLASH.fullmatch(request) or reading.understood(request, person)
     if not is_fixed and reminders.subject_of(request) is None:
         raise SkillError(_("To a group I can post a reminder, or the result of a command from /help."))
+    if _skill_for(request, person) in THEIRS_ALONE:
+        raise SkillError(_("What I remember for you, and our own chat, I never post to a group."))
     return replace(rhythm, skips_days_off=not rhythm.only_on), request
+
+
+def _skill_for(request: str, person: Person) -> str:
+    if slash := reading.SLASH.fullmatch(request):
+        found = reading.find(slash["name"], library.everything().skills)
+        return found[0].name if found else ""
+    command = reading.understood(request, person)
+    return command["skill"] if command else ""

@@ -206,6 +206,9 @@ def test_what_a_group_should_not_get_is_refused(world):
     for person, text, cause in [
         ("lead", "每天凌晨3点提醒大家写日报", "工作时间"),
         ("lead", "/groupschedule 每天10点 写一首诗", "命令的结果"),
+        ("lead", "/groupschedule 每天10点 /memories", "不会发到群里"),
+        ("lead", "/groupschedule 每天10点 /search_chat 报价", "不会发到群里"),
+        ("lead", "/groupschedule 每天10点 你记得我什么", "不会发到群里"),
         ("zhang", "每天17点提醒大家写日报", "管理员"),
     ]:
         world.run_until(at("16 09:00") + timedelta(minutes=Request.objects.count()))

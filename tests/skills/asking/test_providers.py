@@ -7,8 +7,9 @@ from qinghai.intake import receive_feishu_event
 from sandbox.model import calls, in_turn, rate_limited, server_error
 from skills.agent.prompt import RULES
 from skills.models import Request
+from skills.models.machines import Machine
 from stages.registry import stages
-from tests.skills.chatting import agent, ask, heard, last_result, passing_on, relayed, shortcut
+from tests.skills.chatting import agent, allow, ask, heard, last_result, passing_on, relayed, shortcut
 from tests.story import asked, concern, speaking
 from tests.waiting import wait
 
@@ -87,6 +88,24 @@ def test_a_claim_that_no_run_bears_out_is_never_sent(world, model, claim):
 
     assert ask(world, "lead", "把那件事办了") == "语言模型没有给出可信的回答，所以我没有再做任何事。"
     assert "no shortcut has done it" in model.requests[-1].system
+
+
+@pytest.mark.parametrize("look", ["list_memories", "list_schedules", "list_reports"])
+def test_looking_something_up_bears_out_no_claim(world, model, look):
+    model.script = agent(shortcut(look), "已取消。", "还没有取消。")
+
+    assert ask(world, "lead", "把那件事办了") == "还没有取消。"
+    assert Request.objects.get().runs.get().status == "done"
+
+
+@pytest.mark.parametrize("claim", ["已把文件发给王五。", "I've sent the file to Wang."])
+def test_a_file_for_the_asker_is_not_said_to_have_gone_to_another(world, model, tmp_path, claim):
+    (tmp_path / "plan.txt").write_text("plan")
+    allow(world, "lead", "admin")
+    Machine.objects.filter(pk=Machine.server().pk).update(allowed_folders=[str(tmp_path)])
+    model.script = agent(shortcut("get_file", path=str(tmp_path / "plan.txt")), claim, "已把文件发给你。")
+
+    assert ask(world, "lead", "把计划发给王五").endswith("已把文件发给你。")
 
 
 @pytest.mark.parametrize(
