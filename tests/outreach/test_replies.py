@@ -166,7 +166,7 @@ def test_a_quoted_card_says_which_matter_and_a_settled_one_lands_on_no_other(tal
 )
 def test_a_misunderstanding_can_be_taken_back(talking, model, answer):
     understood_as(model, answer)
-    talking.say("zhang", "赵六说周五")
+    talking.say("zhang", "问了赵六，他说周五")
     talking.press("zhang", None, "misread")
     assert "done" in buttons(talking, reply(talking))
 
