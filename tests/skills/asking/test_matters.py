@@ -26,7 +26,7 @@ def test_the_requester_hears_of_a_misreading_and_of_a_managers_dismissal(world, 
     ask(world, "sun", "/follow 王五 明天 接口文档")
     item = WorkItem.objects.get().pk
     world.run_until(at("18 12:00"))
-    ask(world, "wang", "快好了")
+    ask(world, "wang", "差不多了")
 
     assert "还没完成" in heard(world, "sun", lambda: world.press("wang", None, "misread"))
     world.run_until(at("19 12:00"))
