@@ -16,7 +16,8 @@ def test_a_requested_follow_up_goes_through_the_core_and_the_gate_like_any_other
     assert sent(world, item.pk) == ["23 11:10 ask wang"]
     assert "李雷请我跟进" in cards(world, "wang")[0].text
 
-    assert "王五说已经完成" in heard(world, "lead", lambda: world.press("wang", item.pk, "done"))
+    world.press("wang", item.pk, "done")
+    assert "王五：已完成" in heard(world, "lead", lambda: world.run_until(at("23 12:30")))
     assert "没有你的待办" in ask(world, "wang", "我有什么待办")
 
 
@@ -27,10 +28,13 @@ def test_the_requester_hears_of_a_misreading_and_of_a_managers_dismissal(world, 
     item = WorkItem.objects.get().pk
     world.run_until(at("18 12:00"))
     ask(world, "wang", "差不多了")
+    world.run_until(at("18 12:30"))
 
-    assert "还没完成" in heard(world, "sun", lambda: world.press("wang", None, "misread"))
+    world.press("wang", None, "misread")
+    assert "王五撤回了" in heard(world, "sun", lambda: world.run_until(at("18 13:00")))
     world.run_until(at("19 12:00"))
-    assert "李雷让我不再跟进" in heard(world, "sun", lambda: world.press("lead", item, "dismiss"))
+    world.press("lead", item, "dismiss")
+    assert "李雷：不再跟进" in heard(world, "sun", lambda: world.run_until(at("19 12:30")))
 
 
 def test_a_deadline_that_the_model_clipped_is_shown_first(world, model):
