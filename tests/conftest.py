@@ -8,7 +8,7 @@ from uuid import uuid4
 import pytest
 from simple_history.utils import bulk_create_with_history
 
-from people.models import ChannelBinding, Department, Person
+from people.models import Change, ChannelBinding, Department, Person, Policy
 from sandbox.cast import open_id
 from sandbox.feishu import FeishuStandIn
 from sandbox.model import ScriptedModel
@@ -83,5 +83,6 @@ def world(db, feishu):
     """A live company at 09:00 on Monday 16 March 2026, with no work yet."""
     with world_at(datetime(2026, 3, 16, 9, tzinfo=BEIJING), feishu) as world:
         add_company()
-        world.policy(mode="live")
+        Policy.objects.update_or_create(pk=1, defaults={"mode": "live"})
+        Change.objects.all().delete()
         yield world
