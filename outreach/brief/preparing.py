@@ -30,16 +30,16 @@ def reset_timers(people: QuerySet[Person] | None) -> None:
     if Policy.current().brief_at is None:
         timers.exclude(due_at=None).update(due_at=None)
         return
-    timers = timers if people is None else timers.filter(pk__in=people.values("pk"))
+    timers = timers if people is None else timers.filter(person_id__in=people.values("pk"))
     timers.filter(Q(due_at=None) | Q(due_at__gt=now)).update(due_at=now, since=now)
-    new = Person.objects.exclude(pk__in=BriefTimer.objects.values("pk")).filter(status=Person.Status.ACTIVE)
+    new = Person.objects.exclude(pk__in=BriefTimer.objects.values("person_id")).filter(status=Person.Status.ACTIVE)
     added = [BriefTimer(person_id=pk, due_at=now, since=now) for pk in new.values_list("pk", flat=True)]
     BriefTimer.objects.bulk_create(added, ignore_conflicts=True)
 
 
 def prepare_briefs(claimed: list[BriefTimer]) -> None:
-    company = load_company(each.pk for each in claimed)
-    coming = {each.pk: _next_round(each, company) for each in claimed}
+    company = load_company(each.person_id for each in claimed)
+    coming = {each.person_id: _next_round(each, company) for each in claimed}
     due = {pk: each for pk, each in coming.items() if each and each.at <= company.now}
     reports = Intent.objects.filter(kind=Intent.Kind.REPORT, status=Intent.Status.WAITING, recipient__in=due)
     reported = grouped(reports.values_list("recipient", "concern__item"))
@@ -48,21 +48,20 @@ def prepare_briefs(claimed: list[BriefTimer]) -> None:
     entries = load_entries(readers, company, {pk: set(each) for pk, each in reported.items()}) if due else {}
     news = _news(entries, reported, company)
     with transaction.atomic():
-        timers = list(BriefTimer.objects.select_for_update().filter(pk__in=coming).order_by("pk"))
+        timers = list(BriefTimer.objects.select_for_update().filter(person_id__in=coming).order_by("pk"))
         with deciding(intents=reports) as snapshot:
             waiting = [each for each in snapshot.intents if each.kind == Intent.Kind.REPORT]
             theirs = grouped((each.recipient_id, each) for each in waiting if each.status == Intent.Status.WAITING)
             for timer in timers:
-                if (today := due.get(timer.pk)) and timer.last_day != today.day:
-                    timer.last_day, reader = today.day, company.people[timer.pk]
-                    _list(
-                        snapshot.plan, reader, today, news[timer.pk], len(entries[timer.pk]), theirs.get(timer.pk, [])
-                    )
+                if (today := due.get(timer.person_id)) and timer.last_day != today.day:
+                    timer.last_day, reader = today.day, company.people[timer.person_id]
+                    pk = reader.pk
+                    _list(snapshot.plan, reader, today, news[pk], len(entries[pk]), theirs.get(pk, []))
         _wind(timers, claimed[0].due_at, company)
 
 
 def _next_round(timer: BriefTimer, company: Company) -> Round | None:
-    person = company.people.get(timer.pk)
+    person = company.people.get(timer.person_id)
     if not (clock := person and brief_clock(person, company.policy)):
         return None
     ahead = rounds(clock, company.hours(person), max(timer.since, company.now - DAY))
@@ -77,7 +76,7 @@ def _wind(timers: list[BriefTimer], claimed_until: datetime | None, company: Com
         if timer.due_at == claimed_until:
             timer.due_at = (coming := _next_round(timer, company)) and coming.at
     BriefTimer.objects.bulk_create(
-        timers, update_conflicts=True, update_fields=["due_at", "last_day"], unique_fields=["person_id"]
+        timers, update_conflicts=True, update_fields=["due_at", "last_day"], unique_fields=["id"]
     )
 
 

@@ -12,7 +12,8 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="BriefTimer",
             fields=[
-                ("person_id", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("person_id", models.CharField(max_length=64, unique=True)),
                 ("due_at", models.DateTimeField(db_index=True, null=True)),
                 ("since", models.DateTimeField()),
                 ("last_day", models.DateField(null=True)),

@@ -5,7 +5,7 @@ class BriefTimer(models.Model):
     """When to look next at whether someone's brief is due. There is one for each person while briefs are on."""
 
     # Not a key, so that it stands in the way of no merge or deletion.
-    person_id = models.CharField(primary_key=True, max_length=64)
+    person_id = models.CharField(max_length=64, unique=True)
     due_at = models.DateTimeField(null=True, db_index=True)
     # When their times last changed. A brief that these put earlier is not made up for.
     since = models.DateTimeField()

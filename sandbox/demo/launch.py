@@ -69,7 +69,7 @@ def bring_the_brief_forward() -> None:
     """As if the head had chosen this minute for it. Like any brief, it comes once a day."""
     now = timezone.localtime(timezone=BEIJING).replace(second=0, microsecond=0)
     Person.objects.filter(pk=HEAD).update(brief_at=now.time())
-    BriefTimer.objects.filter(pk=HEAD).update(due_at=now, since=now)
+    BriefTimer.objects.filter(person_id=HEAD).update(due_at=now, since=now)
     nudge()
 
 

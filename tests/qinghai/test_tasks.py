@@ -60,3 +60,7 @@ def test_a_run_of_changes_lets_every_concern_have_its_turn(world, time_machine):
         replace(stages()["timers"], handle=looked_at.extend, batch=1).step()
 
     assert looked_at == [concern(), concern("T2")]
+
+
+def test_every_stages_rows_are_numbered_as_a_lease_needs():
+    assert {each.rows().model._meta.pk.get_internal_type() for each in stages().values()} == {"BigAutoField"}
