@@ -11,6 +11,7 @@ from functools import partial
 from django.db.models import Q
 from django.utils import timezone
 
+from concerns.intents import REDRAW_DELAY
 from connectors.clock import on_our_clock
 from connectors.errors import ServiceError
 from connectors.feishu.usage import counted_together
@@ -111,6 +112,9 @@ def _make(attempts: list[Attempt], faces: list[Face]) -> None:
             message = fresh[attempt.message.pk]
             if isinstance(result, Receipt):
                 _record_receipt(snapshot, message, attempt.binding, face, _as_first_taken(attempt, result))
+                if attempt.earlier_doubt and message.lane == REPLY and face.panels:
+                    # Its questions may have been answered since the first attempt, which may be the one on show.
+                    snapshot.plan.set(message, shown="", redraw_at=snapshot.plan.now + REDRAW_DELAY)
             elif isinstance(result, ServiceError):
                 if str(result) != message.error:
                     log.warning("%s did not accept message %s: %s", attempt.binding.channel, message.pk, result)

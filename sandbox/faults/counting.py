@@ -84,7 +84,10 @@ class Tally:
                 yield f"{person} got {replies} replies"
         for taken, again in self.resent():
             has_crashed = any(start <= again.at and taken.at - WIRE_SECONDS <= end for start, end in crashes)
-            if taken.content != again.content or (taken.is_answered and not has_crashed):
+            # A reply repeats open questions with their buttons, and is drawn as they stand at each attempt.
+            if cards.is_unprompted(taken.content) and taken.content != again.content:
+                yield f"message {again.key} was sent again with other content, and only its key hid that"
+            elif taken.is_answered and not has_crashed:
                 yield f"message {again.key} was sent again after {again.at - taken.at:.1f} s, and only its key hid that"
 
     def over_a_limit(self) -> Iterator[str]:
