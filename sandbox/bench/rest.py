@@ -1,6 +1,5 @@
 """`qinghai run` with nothing to do, beside a process that has only loaded the same libraries."""
 
-import json
 import subprocess
 import sys
 import time
@@ -50,7 +49,7 @@ def rest(people: int) -> Iterator[str]:
 
 
 def _say_it_plainly(request: Any) -> dict[str, str]:
-    return {"text": json.loads(request.user)["purpose"]}
+    return {"text": request.user.rpartition("\nSay: ")[2]}
 
 
 def _cpu(processes: list[psutil.Process]) -> float:

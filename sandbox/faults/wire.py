@@ -109,16 +109,16 @@ class UnreliableModel(model.ScriptedModel):
         self._chance = chance
 
     def _answer(self, request: model.Request) -> model.Reply:
-        brief = json.loads(request.user)
-        if "purpose" not in brief:
+        _facts, is_a_brief, purpose = request.user.rpartition("\nSay: ")
+        if not is_a_brief:
             return {"answers": []}
         mishap = self._chance.choices(["", "slow", "throttled", "failed"], [1000, 2, 5, 5])[0]
-        if mishap and not brief["title"].startswith(PROBER):
+        if mishap and f"Matter: {PROBER}" not in request.user:
             self.befallen[mishap] += 1
             if mishap != "slow":
                 return model.rate_limited(1) if mishap == "throttled" else model.server_error()
             self.stopping.wait(SLOW_MODEL_SECONDS)
-        return {"text": brief["purpose"]}
+        return {"text": purpose}
 
 
 def _take(queue: deque[Any]) -> Any:
