@@ -78,9 +78,12 @@ def who_will_read(matter: Matter, question: Intent, meaning: str) -> str:
     if turn.blocks or meaning in Answer.FOR_THOSE_BELOW or not can_write_back(matter.item):
         return readers
     is_sure = speaker == turn.person
-    return f"{readers} " + (
-        _("It is also written to the tracker.") if is_sure else _("It may also be written to the tracker.")
+    more = (
+        _("%(readers)s It is also written to the tracker.")
+        if is_sure
+        else _("%(readers)s It may also be written to the tracker.")
     )
+    return more % {"readers": readers}
 
 
 def names(people: Iterable[Person]) -> str:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from concerns.danger import holds_up_lines
 from concerns.models import Intent
 from concerns.reasons import Reason
-from concerns.titles import headline
+from concerns.titles import headline, sensitive_topic_in
 from facts.models import WorkItem
 from outreach.ladder import chain
 from outreach.matter import Matter
@@ -50,7 +50,7 @@ def title_of(intent: Intent) -> str:
 
 def facts_of(matter: Matter, reader: Person) -> list[str]:
     item = matter.item
-    facts = [headline(item.project)] if item.project else []
+    facts = [headline(item.project)] if item.project and not sensitive_topic_in(item.project, matter.policy) else []
     if matter.concern.owner != reader:
         facts.append(_("Owner: %(name)s") % {"name": matter.concern.owner})
     if item.requested_in:
