@@ -39,7 +39,7 @@ def test_a_concern_is_told_from_its_first_fact_to_its_end(world, hr):
         *("took note of it", "Impact", "Medium", "Urgency", "Low", "Needs a person", "100%", "Whom to ask"),
         *("Question for 张三", "Level 1", "Held back: Waiting a little", "季度报告", "Sent 16 Mar 12:10", "Plain"),
         "Waiting for an answer. It is with 张三 until 16 Mar 16:10.",
-        *("Reminder for 张三", "No answer came in time.", "found it useful"),
+        *("Reminder for 张三", "It was not settled in time.", "found it useful"),
         "Escalation for 李雷",
         *("李雷 answered: Taken on", "Quiet while a manager handles it."),
         *("The item changed", "Done", "The follow-up ended", "The source says it is done."),

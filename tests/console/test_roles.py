@@ -97,7 +97,7 @@ def test_words_that_end_one_matter_as_sensitive_are_not_shown_on_another(world, 
     model.script = lambda request: reading
     world.say("zhang", "任务T1做完了，任务T2得先谈谈奖金")
 
-    assert "张三 answered: Done" in story(hr, finished)
+    assert "They typed a reply" in story(hr, finished)
     assert "奖金" not in story(hr, finished)
     assert "奖金" in story(admin, finished)
 

@@ -26,6 +26,7 @@ from sandbox.servers import Install
 from skills.models import Request, Run
 from skills.schedules import keeping
 from stages.heartbeats import beat
+from stages.models import Heartbeat
 from tests.story import asked, at, cards, concern, overdue
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -60,7 +61,10 @@ def company(world):
 
 
 def everything():
-    models = [each for each in apps.get_models(include_auto_created=True) if not each._meta.proxy]
+    """But for heartbeats, which say that a process is running."""
+    models = [
+        each for each in apps.get_models(include_auto_created=True) if not each._meta.proxy and each is not Heartbeat
+    ]
     return {each._meta.label: list(each._base_manager.order_by("pk").values()) for each in models}
 
 

@@ -24,6 +24,7 @@ def test_a_whole_ladder_is_decided_with_no_database():
     company = Company(at("16 12:00"), Policy(mode="live"), people, bindings=bindings)
     item = WorkItem(pk="T1", title="对账", owner=zhang, due_at=at("16 10:00"), waiting_since=at("16 09:00"))
     matter = Matter(**vars(begin_concern(item, Reason.OVERDUE, company, Plan(company.now))))
+    matter.concerns = [matter.concern]
     moves.ask(matter, matter.turn, zhang, Reason.OVERDUE)
 
     while matter.concern.state != "stalled":

@@ -124,4 +124,4 @@ def test_an_answer_to_a_relay_lands_on_no_matter(world):
     ask(world, "lead", "/send 王五 做完了吗")
     quoting = cards(world, "wang")[-1].message_id
 
-    assert "请直接联系李雷" in heard(world, "wang", lambda: world.say("wang", "做完了", quoting=quoting))
+    assert "原样转告李雷吗" in heard(world, "wang", lambda: world.say("wang", "做完了", quoting=quoting))
