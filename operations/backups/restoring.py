@@ -73,15 +73,14 @@ def load_database(archive: ZipFile, manifest: Manifest, *, is_latest: bool) -> N
     try:
         with connection.constraint_checks_disabled(), transaction.atomic():
             schema.make_empty(manifest.migrations, old_tables)
-            _check_keys("DEFERRED")
             for table in old_tables:
                 _load_table(archive, manifest, table)
             connection.check_constraints()
             ContentType.objects.clear_cache()
             if is_older:
-                _check_keys("IMMEDIATE")
+                schema.check_keys("IMMEDIATE")
                 call_command("migrate", interactive=False, verbosity=0)
-                _check_keys("DEFERRED")
+                schema.check_keys("DEFERRED")
             # They speak of processes that are gone.
             Heartbeat.objects.all().delete()
             Lease.objects.all().delete()
@@ -91,13 +90,6 @@ def load_database(archive: ZipFile, manifest: Manifest, *, is_latest: bool) -> N
         raise CommandError(f"The data does not fit together, so nothing was changed: {error}") from error
     finally:
         ContentType.objects.clear_cache()
-
-
-def _check_keys(when: str) -> None:
-    """Migrations expect a transaction each. Sharing one, they leave some checks immediate, and fail on any pending."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(f"SET CONSTRAINTS ALL {when}")
 
 
 def _load_table(archive: ZipFile, manifest: Manifest, table: tables.Table) -> None:

@@ -42,5 +42,13 @@ def make_empty(migrations: Migrations, tables: list[Table]) -> None:
             executor = MigrationExecutor(connection)
             in_order = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
             executor.migrate(None, [step for step in in_order if (step[0].app_label, step[0].name) in migrations])
+        check_keys("DEFERRED")
         for table in tables:
             cursor.execute(f"DELETE FROM {quote(table._meta.db_table)}")
+
+
+def check_keys(when: str) -> None:
+    """Migrations expect a transaction each. Sharing one, they leave some checks immediate, and fail on any pending."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SET CONSTRAINTS ALL {when}")

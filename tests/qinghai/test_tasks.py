@@ -63,4 +63,6 @@ def test_a_run_of_changes_lets_every_concern_have_its_turn(world, time_machine):
 
 
 def test_every_stages_rows_are_numbered_as_a_lease_needs():
-    assert {each.rows().model._meta.pk.get_internal_type() for each in stages().values()} == {"BigAutoField"}
+    keys = [each.rows().model._meta.pk for each in stages().values()]
+
+    assert {getattr(key, "target_field", key).get_internal_type() for key in keys} == {"BigAutoField"}
