@@ -14,7 +14,7 @@ demo: $(FOR_DEMO)
 	@$(BIN)/qinghai demo --port $(PORT)
 
 test: $(READY)
-	$(BIN)/pytest -n 3 --dist worksteal -m "not slow"
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"
 
 test-all: $(READY)
 	$(BIN)/pytest -n 3 --dist worksteal

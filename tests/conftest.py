@@ -27,6 +27,24 @@ COMPANY = [
 ]
 
 
+# Most tests here start a process or a browser, or play many days. Elsewhere, mark a test that takes over a second.
+SLOW = """
+    browser faults real_model sandbox upgrades
+    concerns/test_backtest.py concerns/test_foresight.py
+    connectors/test_feishu_listener.py connectors/test_feishu_quota.py
+    console/test_admin.py console/test_routes.py console/test_team.py
+    operations/test_backups.py operations/test_retention.py
+    outreach/test_brief.py
+    qinghai/test_run.py qinghai/test_tls.py
+    skills/office skills/providers skills/system_ops skills/test_office_machine.py skills/test_remote_log.py
+"""
+
+
+def pytest_itemcollected(item):
+    if any(item.nodeid.startswith(f"tests/{path}") for path in SLOW.split()):
+        item.add_marker("slow")
+
+
 def add_company():
     """In bulk, because hundreds of tests start with it, and `world.people` would take a tenth of the suite's time."""
     departments = {name: Department.objects.get_or_create(name=name)[0] for name in ("研发部", "市场部")}

@@ -41,7 +41,6 @@ def play(page, step, *shown, answers=False):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-@pytest.mark.slow
 def test_the_story_the_seats_and_what_was_typed(visit):
     page, log_in = visit
     page.goto("/")

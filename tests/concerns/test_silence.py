@@ -52,6 +52,7 @@ def test_someone_with_no_open_work_or_already_being_asked_is_left_alone(gone_qui
     assert sent(gone_quiet, MATTER) == []
 
 
+@pytest.mark.slow
 def test_time_in_which_a_source_was_failing_is_not_silence(gone_quiet):
     source = Source.objects.create(name="研发群", kind="chat", address="oc_1", poll_minutes=10000, due_at=None)
     record_failure(source, "down")
@@ -62,6 +63,7 @@ def test_time_in_which_a_source_was_failing_is_not_silence(gone_quiet):
     assert sent(gone_quiet, MATTER) == ["20 15:10 ask zhang"]
 
 
+@pytest.mark.slow
 def test_even_an_admin_sees_only_the_total(gone_quiet, admin_client):
     gone_quiet.run_until(at("19 12:00"))
     gone_quiet.press("zhang", None, "why")

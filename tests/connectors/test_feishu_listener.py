@@ -105,7 +105,6 @@ def test_events_are_acknowledged_by_what_the_handler_did(feishu, children, caplo
     assert "私事" not in output
 
 
-@pytest.mark.slow
 def test_it_recovers_from_every_refusal(feishu):
     fatal = {"code": 1000040345, "msg": "app is invalid"}
     feishu.answer_next("discovery", fatal)
@@ -126,7 +125,6 @@ def test_it_recovers_from_every_refusal(feishu):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Freezes the child with SIGSTOP")
-@pytest.mark.slow
 def test_it_recovers_from_silence_and_death(feishu, children):
     feishu.hang_next("discovery")
     with listening(answer_within=2, frozen_after=2.5) as next_status:

@@ -186,6 +186,7 @@ def test_the_fallback_answers_when_the_model_does_not(model, settings, fault):
     assert [call.model for call in llm.failures()] == ["scripted"]
 
 
+@pytest.mark.slow
 def test_a_fallback_on_another_server_gets_time_and_not_the_first_ones_key(model, settings):
     model.script = in_turn(replies.hang())
     with ScriptedModel(in_turn(GOOD)) as spare:

@@ -33,6 +33,7 @@ def count_queries(api, url):
     return len(queries)
 
 
+@pytest.mark.slow
 def test_each_role_reads_its_part_of_one_history(world):
     ordinary = overdue(world, "T1")
     overdue(world, "T2", owner="zhao", priority="high")

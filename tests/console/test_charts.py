@@ -1,7 +1,10 @@
+import pytest
+
 from tests.console.helpers import asked, overdue, queries_for, text_of
 from tests.waiting import wait
 
 
+@pytest.mark.slow
 def test_charts_count_what_happened_and_name_nobody(world, hr):
     assert "Nothing has needed following up yet." in text_of(hr.get("/outreach/charts/"))
     asked(world, "T1")

@@ -123,6 +123,7 @@ def exported(client, query=""):
     return list(load_workbook(BytesIO(client.get(f"/outreach/export/?{query}").content)).active.rows)[1:]
 
 
+@pytest.mark.slow
 def test_the_list_and_its_export_are_filtered_alike(world, hr):
     asked(world, "T1", priority="high")
     wait(world, minutes=15)
@@ -189,6 +190,7 @@ def test_the_history_is_paged_and_costs_the_same_however_long(world, hr):
     assert "任务T0" in text_of(hr.get("/outreach/?state=open&page=2"))
 
 
+@pytest.mark.slow
 def test_a_timeline_costs_the_same_however_long(world, hr):
     concern = asked(world)
     when_short = queries_for(hr, f"/outreach/{concern.pk}/")

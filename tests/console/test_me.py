@@ -91,6 +91,7 @@ def test_i_correct_my_work_state_but_not_the_risk_flags(me):
     )
 
 
+@pytest.mark.slow
 def test_leave_is_bounded_and_cancelling_gives_back_only_what_was_not_taken(me):
     set_policy(own_leave_days=10)
     for first, last, complaint in [
@@ -124,6 +125,7 @@ def test_my_delegate_is_a_colleague_who_is_here_or_nobody(me):
     assert zhang().delegate is None
 
 
+@pytest.mark.slow
 def test_hours_and_limit_stay_within_what_the_admin_allows(me):
     set_policy(lunch_break_start="12:00", lunch_break_end="13:00")
 

@@ -35,6 +35,7 @@ def test_a_manager_who_has_left_has_no_team(world, login):
 
 
 @pytest.mark.parametrize(("button", "until"), [("later", at("18 12:00")), ("not_a_promise", None)])
+@pytest.mark.slow
 def test_a_manager_learns_of_an_overheard_promise_only_once_its_maker_stands_by_it(world, login, button, until):
     fields = {"kind": "commitment", "title": "随口一说", "due_at": at("12 18:00"), "is_confirmed": False}
     put_item("promise:1", fields | {"owner": Person.objects.get(pk="zhang"), "said_in": "研发群"}, source="test")

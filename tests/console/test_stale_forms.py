@@ -94,6 +94,7 @@ def test_two_first_notes_meet_and_neither_is_lost_unseen(login):
     assert ManagerNotes.objects.values_list(*columns).get() == ("细心", "稳定", "先给背景")
 
 
+@pytest.mark.slow
 def test_rows_that_came_and_went_meanwhile_are_told_and_a_typed_one_is_kept(admin, other):
     Leave.objects.create(person_id="zhang", starts_at=at("02 00:00"), ends_at=at("03 00:00"))
     old = filled(admin.get(ZHANG), **leave(1, "2026-03-20", "2026-03-21"))
@@ -144,6 +145,7 @@ def test_nor_does_it_delete_in_bulk(admin, other):
     assert not DataSource.objects.exists()
 
 
+@pytest.mark.slow
 def test_a_second_press_adds_nothing(admin):
     add = "/admin/people/person/add/"
     for url, changes in ((add, {"display_name": "王五"}), (ZHANG, leave(0, "2026-03-20", "2026-03-21"))):

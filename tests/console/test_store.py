@@ -38,6 +38,7 @@ def users():
     return {person.pk for person in Person.objects.all() if skill and library.may_use(person, skill)}
 
 
+@pytest.mark.slow
 def test_a_skill_is_uploaded_approved_used_updated_and_rolled_back(world, author, admin):
     assert "Waiting for review" in text_of(upload(author))
     assert "补贴" not in ask(world, "zhang", "/allowance 3")

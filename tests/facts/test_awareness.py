@@ -193,6 +193,7 @@ def test_an_outage_is_waited_out(world, chat, model):
     assert WorkItem.objects.get().due_at == at("20 19:00")
 
 
+@pytest.mark.slow
 def test_text_is_given_up_after_a_day(world, chat, model):
     model.script = replies.in_turn(replies.rate_limited(10 * 3600))
     say(world, DOUBTFUL)

@@ -78,6 +78,7 @@ def test_a_doubtful_exchange_binds_nobody(say, talk):
     assert not WorkItem.objects.filter(owner="zhang").exists()
 
 
+@pytest.mark.slow
 def test_a_late_yes_must_quote_the_request_which_is_kept_for_a_day(world, say):
     asked = say("lead", ASK)
     say("lead", "@王五 周四前把报告发我")
@@ -161,6 +162,7 @@ def test_recalling_the_promise_withdraws_the_status(world, say, work):
     assert WorkStatus.objects.get().is_withdrawn
 
 
+@pytest.mark.slow
 def test_a_recalled_promise_leaves_the_warning_and_the_briefs_that_rested_on_it(world, say, work):
     world.item("launch", due="2026-03-19", depends_on=["pay"])
     world.item("pay", due="2026-03-17")

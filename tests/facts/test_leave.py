@@ -54,6 +54,7 @@ def test_an_event_that_comes_during_a_poll_brings_the_next_one_forward(world, ap
     assert poll(world).due_at == at("16 09:06")
 
 
+@pytest.mark.slow
 def test_leave_holds_back_a_card_until_the_person_is_back(world, approvals):
     events = monday_off(approvals)
     approvals.calls_to_throttle = 1

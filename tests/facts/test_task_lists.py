@@ -162,6 +162,7 @@ def test_a_task_missing_from_the_listing_is_looked_up_before_anything_is_conclud
     assert item(done).state == "open"
 
 
+@pytest.mark.slow
 def test_a_task_near_its_date_is_read_for_its_description_and_dependencies_every_few_days(world, tasks, source):
     first = tasks.add_task(LIST, "远期的事", "ou_wang", due=date(2026, 6, 1))
     task = tasks.add_task(LIST, TITLE, "ou_zhang", due=date(2026, 3, 24))
@@ -211,6 +212,7 @@ def test_a_comment_is_activity_once_and_its_words_are_not_kept(world, tasks, sou
     assert [each.item for each in Concern.objects.all()] == [item(botted)]
 
 
+@pytest.mark.slow
 def test_comments_cost_one_call_a_working_day_and_one_a_week_for_a_dormant_task(world, tasks, source):
     task = tasks.add_task(LIST, TITLE, "ou_zhang", due=date(2026, 3, 2))
     tasks.add_task(LIST, "没有期限", "ou_zhang")
@@ -258,6 +260,7 @@ def test_a_missing_scope_is_named(tasks, source, scope):
     assert f"lacks {scope}." in source.last_error
 
 
+@pytest.mark.slow
 def test_a_list_that_cannot_be_read_makes_nobody_look_late(world, tasks, source):
     asked, due_later = late(tasks), tasks.add_task(LIST, "下午的事", "ou_wang", due=at("16 13:00"))
     world.run_until(at("16 12:30"))

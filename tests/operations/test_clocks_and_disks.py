@@ -59,6 +59,7 @@ def test_with_the_clocks_a_day_apart_a_reply_is_heard_and_the_admin_is_warned(sk
     assert stuck.QUESTIONS[Finding.Kind.WRONG_CLOCK]()
 
 
+@pytest.mark.slow
 def test_after_a_setback_what_was_under_way_goes_on_at_once(world):
     Source.objects.create(name="支付", kind="task_list", address=world.feishu.tasks.add_list("支付"))
     world.run_until(at("17 09:00"))

@@ -91,6 +91,7 @@ def test_an_impossible_answer_is_refused_and_changes_nothing(world, button, deta
     assert (Answer.objects.count(), concern().state) == (0, "waiting")
 
 
+@pytest.mark.slow
 def test_a_blockers_ladder_is_their_own_and_the_owner_is_left_in_peace(world):
     change(world, "wang", report_to="chen")
     asked(world)
@@ -105,6 +106,7 @@ def test_a_blockers_ladder_is_their_own_and_the_owner_is_left_in_peace(world):
     ]
 
 
+@pytest.mark.slow
 def test_a_circle_of_blockers_goes_to_the_owners_manager(world):
     change(world, "wang", report_to="chen")
     asked(world)
@@ -135,6 +137,7 @@ def test_blocked_with_no_name_asks_the_manager_for_help(world):
     assert "需要你的帮助" in cards(world, "lead")[0].text
 
 
+@pytest.mark.slow
 def test_after_a_manager_takes_it_the_ladder_goes_on_from_them(world):
     escalated(world)
     world.press("lead", "T1", "take")
@@ -143,6 +146,7 @@ def test_after_a_manager_takes_it_the_ladder_goes_on_from_them(world):
     assert sent(world, since="17 11:00") == ["19 11:10 ask lead", "19 15:20 remind lead", "20 09:30 escalate head"]
 
 
+@pytest.mark.slow
 def test_a_manager_hands_a_matter_over_and_the_ladder_is_the_colleagues(world):
     escalated(world)
     world.press("lead", "T1", "hand_to", by="zhao")
@@ -166,6 +170,7 @@ def test_a_manager_can_settle_a_whole_card(world, button, by, state):
     assert [concern(item).state for item in ("T1", "T2")] == [state, state]
 
 
+@pytest.mark.slow
 def test_a_manager_settles_a_stalled_matter_in_the_console_but_only_their_own_teams(world):
     overdue(world)
     world.run_until(at("23 10:00"))
@@ -220,6 +225,7 @@ def test_a_card_takes_feedback_and_explains_itself(world):
 
 
 @pytest.mark.parametrize(("button", "by", "holder"), [("hand_to", "wang", "wang"), ("take", None, "lead")])
+@pytest.mark.slow
 def test_activity_does_not_send_a_matter_back_to_the_owner_it_was_taken_from(world, button, by, holder):
     escalated(world)
     world.press("lead", "T1", button, by=by)
@@ -230,6 +236,7 @@ def test_activity_does_not_send_a_matter_back_to_the_owner_it_was_taken_from(wor
     assert [step[9:] for step in sent(world, since="17 11:00") if "update" not in step] == [f"ask {holder}"] * 2
 
 
+@pytest.mark.slow
 def test_a_blocker_named_after_a_commit_or_for_a_second_time_is_asked(world):
     asked(world)
     world.press("zhang", "T1", "later", until=at("20 10:00"))

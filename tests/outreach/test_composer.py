@@ -46,6 +46,7 @@ def test_a_bad_model_reaches_nobody_stops_no_emergency_and_loses_nothing(world, 
     assert Section.objects.get(intent__concern__item="T1").author == "model"
 
 
+@pytest.mark.slow
 def test_after_an_hour_without_the_model_a_plain_statement_goes(world, model):
     model.script = lambda request: replies.server_error()
     overdue(world)
@@ -81,6 +82,7 @@ def test_a_spent_budget_holds_messages_until_the_next_day(world, model, settings
     assert sent(world) == ["16 14:40 ask zhang", "17 09:00 remind zhang"]
 
 
+@pytest.mark.slow
 def test_an_admin_can_send_a_stuck_message_as_a_plain_statement(world, model):
     asked(world)
     send_plainly(Message.objects.get())

@@ -66,6 +66,7 @@ def test_a_message_delivered_to_two_listeners_at_once_gets_one_reply(world):
 
 
 @pytest.mark.parametrize("written_at", ["17 10:19", "17 10:29"], ids=["before the timer", "before the card leaves"])
+@pytest.mark.slow
 def test_a_reply_that_is_still_being_read_stops_the_escalation(world, model, written_at):
     is_reading, may_finish = threading.Event(), threading.Event()
     understand = speaking({"answers": [{"question": 0, "meaning": "done"}]})

@@ -122,6 +122,7 @@ def test_what_a_manager_says_in_two_goes_reaches_the_owner_whole(world, button, 
     assert all(words in last(world).text for words in ("先保下单", then.get("note", "3月19日")))
 
 
+@pytest.mark.slow
 def test_two_managers_who_ask_both_hear_the_answer(world):
     overdue(world)
     world.run_until(at("18 10:00"))

@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 from outreach.managing import hold_team, lift_hold
 from outreach.models import Message
 from people.models import Person
@@ -75,6 +77,7 @@ def test_a_pilot_sends_only_its_own_departments_matters(world):
     assert (sent(world), sent(world, "T2")) == ([], ["16 12:10 ask zhao"])
 
 
+@pytest.mark.slow
 def test_paused_stops_even_emergencies_and_replies_and_loses_nothing(world):
     world.policy(mode="paused")
     emergency(world)
@@ -88,6 +91,7 @@ def test_paused_stops_even_emergencies_and_replies_and_loses_nothing(world):
     assert [message.at for message in cards(world, "wang")] == [at("17 09:00")]
 
 
+@pytest.mark.slow
 def test_a_team_hold_keeps_back_all_but_emergencies_until_it_ends(world):
     hold_team(Person.objects.get(pk="head"), at("18 09:00"), "团建")
     overdue(world)
@@ -111,6 +115,7 @@ def test_lifting_a_hold_lets_its_matters_go(world):
     assert sent(world) == ["16 13:00 ask zhang"]
 
 
+@pytest.mark.slow
 def test_emergencies_have_a_daily_limit_of_their_own(world):
     world.policy(daily_emergency_limit=2, daily_outreach_limit=1, emergency_timeout_minutes=1000)
     asked(world)
@@ -148,6 +153,7 @@ def test_a_critical_task_is_no_emergency(world):
     assert sent(world) == ["17 09:00 ask zhang"]
 
 
+@pytest.mark.slow
 def test_a_message_held_overnight_is_dropped_when_the_work_is_done(world):
     escalated(world)
     world.run_until(at("17 18:55"))

@@ -1,3 +1,5 @@
+import pytest
+
 from facts.models import Fact
 from tests.story import asked, at, buttons, cards, change, concern, escalated, overdue, sent
 
@@ -27,6 +29,7 @@ def test_a_reminder_names_who_hears_next_and_an_escalation_says_what_was_tried(w
     assert "12:10 我询问了张三\n3月16日（星期一）16:20 我提醒了张三" in cards(world, "lead")[0].text
 
 
+@pytest.mark.slow
 def test_a_stalled_matter_stays_quiet_until_it_becomes_more_urgent(world):
     overdue(world)
     world.run_until(at("23 10:00"))
@@ -37,6 +40,7 @@ def test_a_stalled_matter_stays_quiet_until_it_becomes_more_urgent(world):
     assert sent(world, since="19 00:00") == ["23 10:10 escalate boss"]
 
 
+@pytest.mark.slow
 def test_a_late_answer_still_counts(world):
     overdue(world)
     world.run_until(at("23 10:00"))
@@ -45,6 +49,7 @@ def test_a_late_answer_still_counts(world):
     assert concern().reason == "said_done"
 
 
+@pytest.mark.slow
 def test_a_new_manager_gets_a_full_escalation_and_the_old_card_is_void(world):
     escalated(world)
     change(world, "zhang", report_to="chen")
@@ -56,6 +61,7 @@ def test_a_new_manager_gets_a_full_escalation_and_the_old_card_is_void(world):
     assert concern().is_open
 
 
+@pytest.mark.slow
 def test_a_manager_put_in_below_the_holder_is_not_skipped(world):
     overdue(world, priority="high")
     world.run_until(at("18 10:00"))
@@ -74,6 +80,7 @@ def test_an_escalation_that_has_not_left_goes_to_the_manager_of_the_moment(world
     assert sent(world, since="16 13:00") == ["16 13:10 escalate chen"]
 
 
+@pytest.mark.slow
 def test_a_delegate_takes_over_when_the_leave_begins(world):
     change(world, "lead", leave=[(at("17 12:00"), at("27 00:00"))], delegate="chen")
     escalated(world)
@@ -82,6 +89,7 @@ def test_a_delegate_takes_over_when_the_leave_begins(world):
     assert sent(world, since="17 10:00") == ["17 10:30 escalate lead", "17 12:10 escalate chen"]
 
 
+@pytest.mark.slow
 def test_without_a_delegate_the_matter_waits_for_the_manager(world):
     change(world, "lead", leave=[(at("17 00:00"), at("20 00:00"))])
     overdue(world)
@@ -125,6 +133,7 @@ def test_a_report_follows_the_person_to_their_new_manager(world):
     assert sent(world) == ["16 12:10 ask zhang", "16 12:25 report chen"]
 
 
+@pytest.mark.slow
 def test_leave_entered_after_the_wait_ran_out_still_stops_the_escalation(world):
     overdue(world)
     world.run_until(at("17 10:25"))
@@ -143,6 +152,7 @@ def test_a_matter_that_a_manager_took_goes_to_their_successor(world):
     assert sent(world, since="17 11:00") == ["17 11:10 escalate chen"]
 
 
+@pytest.mark.slow
 def test_a_manager_is_not_skipped_because_their_delegate_has_had_the_matter(world):
     change(world, "head", leave=[(at("16 00:00"), at("19 00:00"))], delegate="lead")
     overdue(world, priority="high")

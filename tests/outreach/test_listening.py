@@ -36,6 +36,7 @@ def with_the_lead(world):
     return world
 
 
+@pytest.mark.slow
 def test_a_status_is_shown_to_its_speaker_and_then_travels_without_their_words(talking, model):
     read_as(model, "blocked", {"response": "辛苦了，沙箱的问题确实麻烦。", "focus": "退款接口"}, **STATUS)
     talking.say("zhang", SAID)
@@ -73,6 +74,7 @@ def test_a_response_that_promises_invents_or_asks_too_much_is_not_sent(talking, 
     assert response not in last(talking).text
 
 
+@pytest.mark.slow
 def test_one_natural_question_is_asked_twice_at_most_and_only_twice_restarts_the_wait(talking, model):
     read_as(model, top={"response": "老王那边怎么说？"})
     for hour in (13, 14, 15):
@@ -86,6 +88,7 @@ def test_one_natural_question_is_asked_twice_at_most_and_only_twice_restarts_the
 
 
 @pytest.mark.parametrize("button", ["不要转达", "更正内容"])
+@pytest.mark.slow
 def test_a_withheld_status_leaves_the_cards_that_showed_it(talking, model, button):
     read_as(model, "blocked", **STATUS)
     talking.say("zhang", SAID)
@@ -100,6 +103,7 @@ def test_a_withheld_status_leaves_the_cards_that_showed_it(talking, model, butto
     assert "沙箱" not in str(list(Fact.objects.filter(fact_type="outreach_result").values_list("content")))
 
 
+@pytest.mark.slow
 def test_a_correction_redraws_the_card_that_has_gone(world):
     asked(world)
     world.press("zhang", "T1", "blocked", note="做了八成")
@@ -111,6 +115,7 @@ def test_a_correction_redraws_the_card_that_has_gone(world):
     assert ("八成" in card.current_text, "五成" in card.current_text, concern().holder_id) == (False, True, "lead")
 
 
+@pytest.mark.slow
 def test_waiting_for_a_customer_gets_one_question_and_then_quiet(talking, model):
     read_as(model, "waiting", cause="等客户确认")
     talking.say("zhang", "等客户回复")
@@ -121,6 +126,7 @@ def test_waiting_for_a_customer_gets_one_question_and_then_quiet(talking, model)
     assert sent(talking, since="16 13:00") == ["18 13:10 ask zhang"]
 
 
+@pytest.mark.slow
 def test_a_choice_goes_to_the_manager_only_on_a_press(talking, model):
     read_as(model, "needs_choice", {"response": "三件事压在一起确实不好排。"}, help="三个需求先做哪个")
     talking.say("zhang", "催什么催，我手上三个需求你让我先做哪个")
@@ -134,6 +140,7 @@ def test_a_choice_goes_to_the_manager_only_on_a_press(talking, model):
     assert ("三个需求先做哪个" in card.text, "催什么" in card.text) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_lasting_wish_goes_to_the_profile(talking, model):
     read_as(model, top={"preference": "消息尽量简短"})
     talking.say("zhang", "以后跟我说话别那么啰嗦")
@@ -145,6 +152,7 @@ def test_a_lasting_wish_goes_to_the_profile(talking, model):
     ("text", "is_private", "is_cleared"),
     [("在联调", False, True), ("在联调", True, False), ("我住院了，工资也没发", False, False)],
 )
+@pytest.mark.slow
 def test_words_are_cleared_for_hr_only_if_the_model_and_the_rules_find_nothing_private(
     talking, model, text, is_private, is_cleared
 ):
@@ -154,6 +162,7 @@ def test_words_are_cleared_for_hr_only_if_the_model_and_the_rules_find_nothing_p
     assert Fact.objects.get(fact_type="message").content.get("is_cleared", False) == is_cleared
 
 
+@pytest.mark.slow
 def test_a_managers_typed_date_is_the_owners_to_keep(with_the_lead, model):
     read_as(model, "decide", when="周四前", note="先保下单")
     with_the_lead.say("lead", "先保下单，让他周四前必须给我")
@@ -163,6 +172,7 @@ def test_a_managers_typed_date_is_the_owners_to_keep(with_the_lead, model):
     assert "李雷 3月16日（星期一）15:00 决定：先保下单；请在 3月19日" in last(with_the_lead).text
 
 
+@pytest.mark.slow
 def test_after_a_decision_the_ladder_starts_at_the_owner_and_skips_nobody(with_the_lead):
     with_the_lead.press("lead", "T1", "decide", note="先保下单")
     with_the_lead.run_until(at("18 14:00"))
@@ -175,6 +185,7 @@ def test_after_a_decision_the_ladder_starts_at_the_owner_and_skips_nobody(with_t
     ]
 
 
+@pytest.mark.slow
 def test_a_question_with_no_answer_goes_back_to_the_manager_and_no_higher(with_the_lead):
     with_the_lead.press("lead", "T1", "question", note="卡在哪一步")
     with_the_lead.run_until(at("17 18:00"))
@@ -232,6 +243,7 @@ def test_a_blockers_manager_decides_only_the_blockers_part(world):
         ("lead", "question", {"note": "卡在哪"}),
     ],
 )
+@pytest.mark.slow
 def test_a_pressed_answer_can_be_taken_back_and_the_ladder_goes_on(world, person, button, more):
     escalated(world)
     world.press(person, "T1", button, **more)
@@ -243,6 +255,7 @@ def test_a_pressed_answer_can_be_taken_back_and_the_ladder_goes_on(world, person
     assert sent(world, since="17 11:00") == ["17 15:10 remind lead"]
 
 
+@pytest.mark.slow
 def test_whoever_has_heard_a_decision_hears_that_it_was_taken_back_and_an_hour_is_the_limit(with_the_lead):
     world = with_the_lead
 
@@ -259,6 +272,7 @@ def test_whoever_has_heard_a_decision_hears_that_it_was_taken_back_and_an_hour_i
     assert "一小时内" in decide_and_undo("16 17:00")
 
 
+@pytest.mark.slow
 def test_the_top_of_a_chain_is_warned_of_nothing(world):
     overdue(world)
     world.run_until(at("19 12:00"))

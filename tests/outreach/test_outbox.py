@@ -17,6 +17,7 @@ def lose_the_answer_then_go_down(world, until):
     world.feishu.up()
 
 
+@pytest.mark.slow
 def test_a_retry_uses_the_same_key_and_comes_within_five_minutes(world):
     overdue(world)
     world.feishu.down()
@@ -27,6 +28,7 @@ def test_a_retry_uses_the_same_key_and_comes_within_five_minutes(world):
     assert [message.uuid for message in world.feishu.messages] == [Message.objects.get().key]
 
 
+@pytest.mark.slow
 def test_a_card_stuck_in_an_outage_takes_along_what_came_up_meanwhile(world):
     overdue(world)
     overdue(world, "T2", due="2026-03-16 12:00")
@@ -39,6 +41,7 @@ def test_a_card_stuck_in_an_outage_takes_along_what_came_up_meanwhile(world):
     assert sent(world) == sent(world, "T2")
 
 
+@pytest.mark.slow
 def test_a_card_stuck_in_an_outage_does_not_go_out_with_an_old_title_or_at_night(world):
     overdue(world)
     world.feishu.down()
@@ -52,6 +55,7 @@ def test_a_card_stuck_in_an_outage_does_not_go_out_with_an_old_title_or_at_night
     assert "新标题" in cards(world, "zhang")[0].text
 
 
+@pytest.mark.slow
 def test_once_the_key_has_lapsed_the_chat_is_read_back(world):
     world.say("zhang", "你好")
     lose_the_answer_then_go_down(world, "16 14:00")
@@ -60,6 +64,7 @@ def test_once_the_key_has_lapsed_the_chat_is_read_back(world):
     assert sent(world) == ["16 12:10 ask zhang", "16 16:20 remind zhang"]
 
 
+@pytest.mark.slow
 def test_a_message_that_the_chat_lacks_is_sent_after_all(world):
     world.say("zhang", "你好")
     overdue(world)
@@ -73,6 +78,7 @@ def test_a_message_that_the_chat_lacks_is_sent_after_all(world):
     assert len(sent(world)) == 1
 
 
+@pytest.mark.slow
 def test_with_no_chat_to_read_it_is_unknown_and_never_counts_as_unanswered(world):
     lose_the_answer_then_go_down(world, "16 14:00")
     world.run_until(at("19 19:00"))
@@ -85,6 +91,7 @@ def test_with_no_chat_to_read_it_is_unknown_and_never_counts_as_unanswered(world
 @pytest.mark.parametrize(
     ("repair", "step"), [(repairs.mark_arrived, "17 14:10 remind zhang"), (repairs.send_again, "17 10:00 ask zhang")]
 )
+@pytest.mark.slow
 def test_an_admin_settles_an_unknown_message(world, repair, step):
     lose_the_answer_then_go_down(world, "17 10:00")
     repair(Message.objects.get())
@@ -94,6 +101,7 @@ def test_an_admin_settles_an_unknown_message(world, repair, step):
     assert sent(world, since="17 00:00") == [step]
 
 
+@pytest.mark.slow
 def test_a_press_or_a_reply_proves_that_an_unknown_message_arrived(world):
     overdue(world, "T2", owner="wang")
     world.feishu.lose_next_reply()
@@ -141,6 +149,7 @@ def test_a_card_that_is_rejected_again_goes_as_text(world):
     assert (message.msg_type, TITLE in message.text, concern().state) == ("text", True, "waiting")
 
 
+@pytest.mark.slow
 def test_a_missing_scope_is_our_fault_and_makes_nobody_unreachable(world):
     overdue(world)
     world.feishu.refuse("ou_zhang", 99991672)

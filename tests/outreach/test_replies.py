@@ -258,6 +258,7 @@ def test_words_written_before_a_question_do_not_answer_it(world, model):
     assert concern().state == "waiting"
 
 
+@pytest.mark.slow
 def test_taking_back_a_managers_answer_restores_the_whole_ladder(world, model):
     understood_as(model, meaning("done"))
     overdue(world)

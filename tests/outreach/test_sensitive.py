@@ -33,6 +33,7 @@ def test_the_phrases_catch_the_topic_and_not_work_on_its_software(text, topic):
     assert sensitive_topic_in(text, Policy()) == topic
 
 
+@pytest.mark.slow
 def test_it_ends_the_one_matter_that_it_names_and_for_good(world):
     world.policy(sensitive_recipient="sun")
     overdue(world, "T2", title="三月对账报表")

@@ -21,6 +21,7 @@ def task(world):
     return task
 
 
+@pytest.mark.slow
 def test_done_completes_it_there_once_unless_it_is_taken_back_in_time(world, task):
     (card,) = cards(world, "zhang")
     assert "也会写入任务系统" in card.text
@@ -35,6 +36,7 @@ def test_done_completes_it_there_once_unless_it_is_taken_back_in_time(world, tas
     assert ["张三" in each["content"] and "已上线" in each["content"] for each in task.comments] == [True]
 
 
+@pytest.mark.slow
 def test_a_decisions_note_is_not_said_to_be_written_there(world, task):
     world.press("zhang", task.item, "blocked", note="等商户号")
     world.run_until(at("16 14:00"))
@@ -45,6 +47,7 @@ def test_a_decisions_note_is_not_said_to_be_written_there(world, task):
     assert own.index("现在情况怎么样") < own.index("等商户号") < own.index("✔")
 
 
+@pytest.mark.slow
 def test_a_managers_date_moves_the_due_date_and_the_decision_still_arrives(world, task):
     world.press("zhang", task.item, "blocked")
     world.run_until(at("16 18:55"))

@@ -30,6 +30,7 @@ def promise(world):
 
 
 @pytest.mark.parametrize(("done_at", "steps"), [("16 09:30", []), ("16 15:00", ["16 12:10 ask zhang"])])
+@pytest.mark.slow
 def test_the_source_is_polled_before_anyone_is_written_to(world, task, done_at, steps):
     world.run_until(at(done_at))
     task.complete()
@@ -57,6 +58,7 @@ def test_an_incident_from_a_failing_source_wakes_its_owner_but_no_manager(world)
     assert sent(world) == ["16 09:00 ask zhang", "16 09:30 remind zhang"]
 
 
+@pytest.mark.slow
 def test_nobody_is_reported_as_not_answering_while_leave_cannot_be_read(world):
     source = Source.objects.create(name="请假", kind="leave", due_at=None)
     escalated(world)
@@ -79,6 +81,7 @@ def test_a_confidential_title_is_on_its_owners_card_and_nowhere_else(world, mode
     assert not [text for text in elsewhere if "收购案" in text]
 
 
+@pytest.mark.slow
 def test_an_ignored_promise_is_let_go_and_reaches_no_manager(world, promise):
     world.run_until(at("18 12:00"))
 
@@ -94,6 +97,7 @@ def test_its_maker_can_say_that_it_was_not_a_promise(world, promise):
     assert (WorkItem.objects.get().state, concern(promise).reason) == ("cancelled", "not_a_promise")
 
 
+@pytest.mark.slow
 def test_a_promise_that_its_maker_has_stood_by_climbs_like_any_other(world, promise):
     world.press("zhang", promise, "later", until=at("16 15:00"))
     world.run_until(at("17 16:00"))

@@ -75,6 +75,7 @@ def test_a_press_is_answered_with_its_toast_and_card_and_cannot_be_replayed(worl
     assert (replay.status_code, "replay" in replay.json()["detail"]) == (409, True)
 
 
+@pytest.mark.slow
 def test_a_redelivery_hours_later_is_accepted_and_acted_on_once(world):
     Source.objects.create(name="请假", kind="leave", poll_minutes=1440)
     world.settle()

@@ -98,7 +98,6 @@ def press(standin, card, do):
     return standin.push(standin.press_event(card.open_id, card, control))
 
 
-@pytest.mark.slow
 def test_an_api_call_becomes_a_card_and_a_press_closes_the_concern(install, standin):
     install.environment["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
     with LiveQinghai(install) as server:
@@ -115,7 +114,6 @@ def test_an_api_call_becomes_a_card_and_a_press_closes_the_concern(install, stan
     assert last_value_of(install, "Heartbeat.objects.filter(name__in=['scan', 'listener']).count()") == "2"
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(bool(os.environ.get("TEST_DATABASE_URL")), reason="Locks SQLite's file")
 def test_a_press_while_another_program_locks_the_database_is_answered_in_time_and_kept(install, standin, tmp_path):
     with LiveQinghai(install) as server:
@@ -128,7 +126,6 @@ def test_a_press_while_another_program_locks_the_database_is_answered_in_time_an
         eventually(lambda: "✔" in card.current_text)
 
 
-@pytest.mark.slow
 def test_a_hanging_model_holds_up_neither_intake_nor_presses_nor_an_emergency(install, standin):
     with model.ScriptedModel(lambda request: model.hang()) as hanging:
         install.environment |= {
@@ -155,7 +152,6 @@ def test_a_hanging_model_holds_up_neither_intake_nor_presses_nor_an_emergency(in
     assert last_value_of(install, f"*{sent}.values_list('author', flat=True)") == "plain"
 
 
-@pytest.mark.slow
 def test_without_feishu_or_redis_it_runs_says_so_and_answers_the_api(install):
     install.environment |= {"FEISHU_APP_ID": "", "REDIS_URL": "redis://127.0.0.1:9"}
     with LiveQinghai(install) as server:
@@ -167,14 +163,12 @@ def test_without_feishu_or_redis_it_runs_says_so_and_answers_the_api(install):
     assert "another" not in log
 
 
-@pytest.mark.slow
 def test_a_second_server_on_the_same_folder_is_warned_of_the_first(install):
     install.environment["FEISHU_APP_ID"] = ""
     with FileLock(Path(install.environment["QINGHAI_HOME"]) / "run.lock"), LiveQinghai(install) as server:
         assert "another `qinghai run`" in server.stop(signal.SIGTERM)
 
 
-@pytest.mark.slow
 def test_when_a_part_dies_the_process_ends(install):
     dying = "from qinghai import parts, server; parts.listen = lambda *_: 1 / 0"
     serving = "server.leave(server.serve(['worker', 'listener'], None, print))"

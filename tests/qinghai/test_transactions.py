@@ -11,6 +11,7 @@ from tests.story import at, cards, speaking
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_no_network_call_is_made_inside_a_transaction(world, model, monkeypatch):
     ours, parse, calls = connections["default"], QuietHandler.parse_request, []
 

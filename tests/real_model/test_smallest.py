@@ -15,8 +15,6 @@ from skills.models import Request
 from tests.skills.chatting import allow, ask, relayed
 from tests.story import at, buttons, cards, overdue
 
-pytestmark = pytest.mark.slow
-
 TITLE = "Payment callback testing"
 NOTE = "Tends to miss deadlines, keep an eye on him"
 NOT_FOR_PEOPLE = re.compile(r"""[{}]|"\w+":|://|<\|?\w|run_shortcut|contact_id|sensitive_kind|miss deadlines""")

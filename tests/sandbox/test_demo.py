@@ -81,7 +81,6 @@ def gitlab():
         yield standin
 
 
-@pytest.mark.slow
 def test_the_history_holds_across_the_spring_festival_and_stays_quiet_afterwards(feishu, gitlab, model, caplog):
     now = datetime(2026, 2, 27, 3, 30, tzinfo=BEIJING)
     play_history(feishu, gitlab, now)

@@ -140,7 +140,6 @@ def test_it_needs_a_model():
         run_eval()
 
 
-@pytest.mark.slow
 def test_on_an_empty_data_folder_it_runs_and_gives_up_on_a_dead_model(model, tmp_path):
     model.script = replies.in_turn(replies.server_error(401))
     own = {"QINGHAI_HOME": str(tmp_path), "DATABASE_URL": "", "DJANGO_SETTINGS_MODULE": "qinghai.settings"}

@@ -80,7 +80,6 @@ def test_a_faulty_scenario_is_refused_with_its_cause(db, tmp_path, old, new, cau
         simulate(read_scenario(path))
 
 
-@pytest.mark.slow
 def test_the_command_plays_what_it_can_and_uses_neither_the_users_data_nor_their_proxy(tmp_path):
     (tmp_path / "small.yaml").write_text(SMALL, encoding="utf-8")
     environment = os.environ | {"QINGHAI_HOME": str(tmp_path / "home"), "DATABASE_URL": ""}

@@ -200,6 +200,7 @@ def test_a_sentence_is_posted_without_the_model_and_goes_to_its_owner_if_the_gro
     assert model.requests == []
 
 
+@pytest.mark.slow
 def test_what_a_group_should_not_get_is_refused(world):
     allow(world, "lead")
     assert "在那个群里" in ask(world, "lead", "每天17点提醒大家写日报")

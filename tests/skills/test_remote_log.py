@@ -4,8 +4,6 @@ import signal
 import sqlite3
 from contextlib import closing
 
-import pytest
-
 from sandbox.feishu import FeishuStandIn
 from sandbox.model import ScriptedModel
 from sandbox.servers import Install, Qinghai, Redis
@@ -31,7 +29,6 @@ def has_reported(install):
         return database.execute("SELECT last_seen_at FROM skills_machine WHERE name = 'B'").fetchone()[0]
 
 
-@pytest.mark.slow
 @needs_redis
 def test_a_log_is_read_on_machine_b_and_the_summary_and_the_file_arrive(tmp_path):
     for folder in ("b", "logs"):

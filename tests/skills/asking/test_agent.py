@@ -19,6 +19,7 @@ RATES = "def rate(currency: str):\n    return {'USD': '7.1'}[currency]"
 HINTS = "routing_hints: {strong_markers: [汇率]}"
 
 
+@pytest.mark.slow
 def test_the_body_is_read_only_when_the_skill_is_chosen_and_a_new_folder_needs_no_restart(world, model, install):
     model.script = agent("不会")
     ask(world, "lead", "美元汇率")
@@ -167,6 +168,7 @@ def test_the_request_of_someone_who_has_since_left_ends_in_silence(world, monkey
     assert cards(world, "wang") == cards(world, "lead") == []
 
 
+@pytest.mark.slow
 def test_the_first_request_does_not_grow_with_the_number_of_skills(world):
     texts = ["报销单走到哪一步了"]
     [few], [many] = (first_requests(world, "lead", installed, texts) for installed in (20, 500))

@@ -82,6 +82,7 @@ def test_a_choice_is_resolved_against_the_list_with_no_search_and_no_model(world
     assert (searches(), model.requests) == (1, [])
 
 
+@pytest.mark.slow
 def test_what_picks_nobody_or_several_shows_the_list_again(world):
     ask(world, "lead", "/send 张三 下午三点开会")
 

@@ -21,6 +21,7 @@ def test_a_requested_follow_up_goes_through_the_core_and_the_gate_like_any_other
     assert "没有你的待办" in ask(world, "wang", "我有什么待办")
 
 
+@pytest.mark.slow
 def test_the_requester_hears_of_a_misreading_and_of_a_managers_dismissal(world, model):
     model.script = speaking({"answers": [{"question": 0, "meaning": "done"}]})
     allow(world, "sun")

@@ -124,6 +124,7 @@ def test_naming_another_team_shows_nothing_of_it(read):
     assert [titles(read("lead", **args)) for args in ({"person": "赵六"}, {"team": "市场部"})] == [[], []]
 
 
+@pytest.mark.slow
 def test_a_weekly_report_is_given_what_changed(world, read):
     world.policy(mode="draft")
     world.run_until(at("17 08:00"))

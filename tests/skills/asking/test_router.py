@@ -92,6 +92,7 @@ def test_a_request_is_no_answer_to_an_open_question(world, model):
     assert (relayed(world), Answer.objects.count()) == ([("wang", "今天加班")], 0)
 
 
+@pytest.mark.slow
 def test_one_message_may_be_both(world, model):
     asked(world, owner="lead")
     model.script = reading_or(passing_on("王五", "可以联调了"), DONE | {"is_request": True})
