@@ -36,9 +36,12 @@ TO_COME = (
     r"|(?:(?:done|finished|ready) )?"
     rf"(?:soon|shortly|tomorrow|tonight|next \w+|by (?:{WEEKDAY}|the end|end of|eod|noon)))\b"
 )
-FUTURE = re.compile(TO_COME, re.IGNORECASE)
+DENIAL = r"没(?!.{0,2}问题)|未|不[是归]我|找错|\bnot\b|n['’]t\b|\bwrong person\b"
 # What follows one of these, to the end of its clause, has not happened.
-NOT_YET = re.compile(rf"(?:{TO_COME}|没|未|\bnot\b|n['’]t\b)[^，。！？；,.!?;\n]*", re.IGNORECASE)
+NOT_YET = re.compile(rf"(?:{TO_COME}|{DENIAL})[^，。！？；,.!?;\n]*", re.IGNORECASE)
+ONLY_HEARD = re.compile(
+    r"(?:好的|收到|知道了|了解|明白|谢谢|嗯|ok|okay|noted|got it|thanks|thank you|[\s,.!，。！])+", re.IGNORECASE
+)
 PAST = re.compile(
     r"[了已啦咗]|完[成毕]|搞定|\b(?:(?!need)[a-z]{2,}ed|done|did|sent|went|gave|made|wrote|built|live|complete|already)\b",
     re.IGNORECASE,
@@ -46,8 +49,11 @@ PAST = re.compile(
 
 
 def may_be_done(text: str) -> bool:
-    """Not if it speaks of what is to come, and of nothing that has happened."""
-    return not FUTURE.search(text) or bool(PAST.search(NOT_YET.sub("", text)))
+    """Not if it only says that we were heard, nor if it promises, denies or asks and tells of nothing that happened."""
+    if ONLY_HEARD.fullmatch(text):
+        return False
+    rest = NOT_YET.sub("", text)
+    return (rest == text and not re.search("[?？]", text)) or bool(PAST.search(rest))
 
 
 def may_be_sensitive(text: str) -> bool:

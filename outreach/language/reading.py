@@ -212,6 +212,8 @@ def _drop_what_is_unused(found: Interpretation) -> None:
             answer.when = answer.colleague = ""
         elif answer.meaning == "later":
             answer.colleague = ""
+        if answer.meaning in ("approve", "reject"):
+            answer.needs_approval = False
 
 
 def _check(found: Interpretation, text: str, questions: Sequence[Question]) -> None:
@@ -227,7 +229,7 @@ def _check(found: Interpretation, text: str, questions: Sequence[Question]) -> N
         if answer.meaning not in allowed:
             raise ValueError(f"Question {answer.question} takes only {', '.join(allowed)}; else leave it out.")
         if answer.meaning == "done" and not grounds.may_be_done(text):
-            raise ValueError("The reply speaks only of what is still to come, so it is not done.")
+            raise ValueError("The reply tells of nothing that has happened, so it is not done.")
         if (answer.when or "") not in text or (answer.colleague or "") not in text:
             raise ValueError("when and colleague must be copied exactly from the reply, or be empty.")
         if answer.when and _is_clipped(answer.when, text):

@@ -41,6 +41,13 @@ def test_a_blank_that_the_meaning_has_no_use_for_is_dropped(model):
     assert read_reply("做完了", [LOGIN]).answers == [Understood(0, "done")]
 
 
+def test_an_approval_needs_no_approval(model):
+    model.script = in_turn({"answers": [answer("approve", needs_approval=True)]})
+    asked = Question("launch", "approver", ["approve", "reject"])
+
+    assert read_reply("Yes, go ahead", [asked]).answers == [Understood(0, "approve")]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -52,12 +59,23 @@ def test_a_blank_that_the_meaning_has_no_use_for_is_dropped(model):
         "明天就做完了",
         "还没完成，下周交",
         "快好了",
+        "Maria still hasn't given me the designs",
+        "That's not my task",
+        "Wrong person, I don't work on the website",
+        "Why are you asking me?",
+        "OK",
+        "Thanks, noted",
+        "设计稿还没给我",
+        "这不是我的活",
+        "你找错人了",
+        "为什么问我？",
+        "好的，知道了",
     ],
 )
-def test_words_about_the_future_are_never_done(model, text):
+def test_a_promise_a_denial_a_question_or_a_nod_is_never_done(model, text):
     model.script = lambda _request: {"answers": [answer("done")]}
 
-    with pytest.raises(BadAnswer, match="still to come"):
+    with pytest.raises(BadAnswer, match="nothing that has happened"):
         read_reply(text, [LOGIN])
 
 
@@ -70,6 +88,10 @@ def test_words_about_the_future_are_never_done(model, text):
         "周一就交了",
         "今天搞定了",
         "妥",
+        "没问题了",
+        "不是已经做完了吗？",
+        "OK, done",
+        "It's finished, didn't you see?",
     ],
 )
 def test_what_has_happened_is_done_whatever_else_is_to_come(model, text):
